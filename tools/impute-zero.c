@@ -6,12 +6,12 @@ static bool fill_zeros(void *state, ImputeJob *job, Error *error) {
     (void)error;
     const Panel *const panel = job->panel;
     for (size_t series = 0; series < panel->series_count; series++) {
-        if (panel_distinct_values(panel, series, 1) > 0) {
-            for (size_t cell = panel->first[series]; cell < panel->first[series + 1]; cell++) {
-                impute_cell(job, cell, 0, "zero");
-            }
+        for (size_t cell = panel->first[series];
+             panel->has_value[series] && cell < panel->first[series + 1]; cell++) {
+            impute_cell(job, cell, 0, "zero");
         }
     }
+
     return true;
 }
 

@@ -38,6 +38,14 @@ void buffer_printf(Buffer *buffer, const char *format, ...) {
     }
 }
 
+void buffer_add_flat(Buffer *buffer, Text text) {
+    const size_t start = buffer->length;
+    buffer_add(buffer, text);
+    if (buffer->length > start) {
+        text_flatten(buffer->bytes + start, text.length);
+    }
+}
+
 void buffer_drop(Buffer *buffer, size_t count) {
     if (count > 0) {
         buffer->length -= count;

@@ -23,6 +23,15 @@ static inline bool buffer_reserve(Buffer *buffer, size_t extra) {
     return buffer->capacity - buffer->length > extra || buffer_grow(buffer, extra);
 }
 
+/* A loop that writes many short texts into reserved room keeps the end in a register. */
+static inline char *buffer_end(const Buffer *buffer) {
+    return buffer->bytes + buffer->length;
+}
+
+static inline void buffer_end_at(Buffer *buffer, const char *end) {
+    buffer->length = (size_t)(end - buffer->bytes);
+}
+
 static inline void buffer_add(Buffer *buffer, Text text) {
     if (text.length > 0 && buffer_reserve(buffer, text.length)) {
         memcpy(buffer->bytes + buffer->length, text.start, text.length);
@@ -45,6 +54,9 @@ static inline Text buffer_text(const Buffer *buffer) {
 }
 
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
+/* Tabs and line ends become spaces, since no field of a stream can hold them. */
+void buffer_add_flat(Buffer *buffer, Text text);
+
 /* Removes the first `count` bytes. */
 void buffer_drop(Buffer *buffer, size_t count);
 void buffer_free(Buffer *buffer);

@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-enum { SHOWN_BYTES = 100, DISTANCE_BYTES = 128 };
+enum { SHOWN_BYTES = 100, DISTANCE_BYTES = 128, ASCII_RUN = 128 };
 
 static bool is_continuation(char byte) {
     return ((unsigned char)byte & 0xC0U) == 0x80U;
@@ -59,6 +59,26 @@ bool text_split(Text *rest, char separator, Text *part) {
     *part = (Text){rest->start, end == NULL ? rest->length : (size_t)(end - rest->start)};
     *rest = end == NULL ? (Text){NULL, 0} : (Text){end + 1, rest->length - part->length - 1};
     return true;
+}
+
+size_t text_count(Text text, char byte) {
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        count += text.start[i] == byte;
+    }
+    return count;
+}
+
+Text text_without_bom(Text text) {
+    const Text mark = text_of("\xEF\xBB\xBF");
+    return text_starts_with(text, mark.start) ? text_after(text, mark.length) : text;
+}
+
+void text_flatten(char *bytes, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        bytes[i] =
+            (char)(bytes[i] == '\t' || bytes[i] == '\n' || bytes[i] == '\r' ? ' ' : bytes[i]);
+    }
 }
 
 bool text_is_digits(Text text) {
@@ -151,21 +171,25 @@ static size_t character_at(Text text, size_t at) {
     return valid ? length : 0;
 }
 
+/* Whether the bytes are all in 1..127. */
+static bool is_ascii(const char *bytes) {
+    unsigned char bits = 0;
+    for (size_t i = 0; i < ASCII_RUN; i++) {
+        bits |= (unsigned char)(bytes[i] | (bytes[i] - 1));
+    }
+    return bits < 0x80;
+}
+
 size_t text_valid_length(Text text) {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
     size_t at = 0;
     while (at < text.length) {
-        uint64_t word = 0;
-        if (at + sizeof word <= text.length) {
-            memcpy(&word, text.start + at, sizeof word);
+        const size_t end = text.length - at < ASCII_RUN ? text.length : at + ASCII_RUN;
+        at = end - at == ASCII_RUN && is_ascii(text.start + at) ? end : at;
+        for (size_t step = 0; at < end; at += step) {
+            if ((step = character_at(text, at)) == 0) {
+                return at;
+            }
         }
-        /* Eight bytes in 1..127 leave every top bit clear, before and after subtracting 1. */
-        const bool ascii = ((word | (word - ones)) & (ones << 7U)) == 0;
-        const size_t step = ascii ? sizeof word : character_at(text, at);
-        if (step == 0) {
-            break;
-        }
-        at += step;
     }
     return at;
 }

@@ -29,6 +29,15 @@ static inline bool text_is(Text text, const char *string) {
     return text_equal(text, text_of(string));
 }
 
+static inline bool text_starts_with(Text text, const char *prefix) {
+    return text.length >= strlen(prefix) && memcmp(text.start, prefix, strlen(prefix)) == 0;
+}
+
+/* Without its first `count` bytes. */
+static inline Text text_after(Text text, size_t count) {
+    return (Text){text.start + count, text.length - count};
+}
+
 /* The ending of a regular noun in a message. */
 static inline const char *plural_ending(size_t count) {
     return count == 1 ? "" : "s";
@@ -40,6 +49,14 @@ bool text_equal_folded(Text a, Text b);
 Text text_trim(Text text);
 /* Cuts the part before the next separator off `rest`. False once all parts are taken. */
 bool text_split(Text *rest, char separator, Text *part);
+size_t text_count(Text text, char byte);
+
+/* Without a byte-order mark. */
+Text text_without_bom(Text text);
+
+/* Turns tabs and line ends into spaces. */
+void text_flatten(char *bytes, size_t length);
+
 /* One digit or more, and nothing else. */
 bool text_is_digits(Text text);
 /* Natural order: whole numbers by value and first, then all else by bytes. */

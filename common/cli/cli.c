@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "base/heap.h"
+#include "base/pages.h"
 #include "cli/messages.h"
 #include "cli/options.h"
 
@@ -183,7 +183,7 @@ int cli_main(const Tool *tool, int argc, char **argv) {
        is an error like a full disk. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
-    heap_prefer_huge();
+    pages_prepare_heap();
     Command command = {
         .seed = DEFAULT_SEED,
         .run = {.columns.counts = COUNTS_IF_PAIRS, .observer = messages_start(tool->name)}};

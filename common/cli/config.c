@@ -122,13 +122,9 @@ static bool apply_sections(lua_State *lua, OptionSet *set, const char *tool, Err
 }
 
 static bool run_config(Text code, OptionSet *set, const char *tool, Error *error) {
-    static const char MARK[] = "\xEF\xBB\xBF";
-    const size_t mark = code.length >= 3 && memcmp(code.start, MARK, 3) == 0 ? 3 : 0;
     lua_State *const lua = sandbox_open(error);
-    const bool ok =
-        lua != NULL &&
-        sandbox_load(lua, (Text){code.start + mark, code.length - mark}, "line", error) &&
-        sandbox_call(lua, 0, 1, error) && apply_sections(lua, set, tool, error);
+    const bool ok = lua != NULL && sandbox_load(lua, text_without_bom(code), "line", error) &&
+                    sandbox_call(lua, 0, 1, error) && apply_sections(lua, set, tool, error);
     sandbox_close(lua);
     return ok;
 }

@@ -101,13 +101,9 @@ static bool open_input(Job *job, Error *error) {
 /* The header is found by its looks, so the user should hear of what lay above it. */
 static void note_title(const Job *job) {
     const char *const title = job->input.table.header->preamble;
-    size_t line = 1;
-    for (const char *at = title; *at != '\0'; at++) {
-        line += *at == '\n';
-    }
     if (title[strspn(title, " \t\r\n,;")] != '\0') {
         observer_note(job->run->observer, "line %zu is the header; what is above it is left out",
-                      line);
+                      1 + text_count(text_of(title), '\n'));
     }
 }
 

@@ -45,19 +45,11 @@ bool dataset_begin(Dataset *dataset, const char *source, size_t rows, size_t col
     return true;
 }
 
-static void flatten(char *text, size_t length) {
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] == '\t' || text[i] == '\n' || text[i] == '\r') {
-            text[i] = ' ';
-        }
-    }
-}
-
 void dataset_name(Dataset *dataset, size_t column, const char *name) {
     const Text trimmed = text_trim(text_of(name));
     char *const copy = arena_string(&dataset->table.arena, trimmed.start, trimmed.length);
     if (copy != NULL) {
-        flatten(copy, trimmed.length);
+        text_flatten(copy, trimmed.length);
         dataset->table.header->names[column] = copy;
     }
 }
@@ -104,11 +96,7 @@ bool dataset_finish(Dataset *dataset, Error *error) {
 }
 
 void buffer_add_cell(Buffer *buffer, const char *text) {
-    const size_t start = buffer->length;
-    buffer_add(buffer, text_trim(text_of(text != NULL ? text : "")));
-    if (buffer->length > start) {
-        flatten(buffer->bytes + start, buffer->length - start);
-    }
+    buffer_add_flat(buffer, text_trim(text_of(text != NULL ? text : "")));
 }
 
 static void add_moment(Buffer *buffer, double seconds, bool clock) {

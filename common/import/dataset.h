@@ -51,7 +51,7 @@ static inline bool dataset_end_field(Dataset *dataset, size_t column) {
     return dataset_fits(dataset);
 }
 
-/* Tabs and line ends become spaces, since no field of a stream can hold them. */
+/* A library's string, which may be NULL, as a field. */
 void buffer_add_cell(Buffer *buffer, const char *text);
 /* From the start of 1970, in UTC. NAN adds nothing. */
 void buffer_add_date(Buffer *buffer, double days);

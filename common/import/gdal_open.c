@@ -1,5 +1,6 @@
 #include "import/gdal_open.h"
 
+#include "import/dataset.h"
 #include "table/number.h"
 #include "table/source.h"
 
@@ -263,11 +264,5 @@ void gdal_add_field(OGRFeatureH feature, int field, Buffer *out) {
         buffer_add_exact(out, OGR_F_GetFieldAsDouble(feature, field));
         return;
     }
-    const size_t start = out->length;
-    buffer_add(out, text_trim(text_of(OGR_F_GetFieldAsString(feature, field))));
-    for (size_t i = start; i < out->length; i++) {
-        if (out->bytes[i] == '\t' || out->bytes[i] == '\n' || out->bytes[i] == '\r') {
-            out->bytes[i] = ' ';
-        }
-    }
+    buffer_add_cell(out, OGR_F_GetFieldAsString(feature, field));
 }

@@ -112,5 +112,5 @@ bool keys_translate(const Keys *keys, const Factor *levels, Table *table, Error 
             buffer_add_byte(&rows, part + 1 < keys->by.count ? '\t' : '\n');
         }
     }
-    return stream_reread(&rows, &keys->header, table, error);
+    return table_from_rows(&rows, &keys->header, table, error);
 }

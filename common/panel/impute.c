@@ -1,6 +1,7 @@
 #include "panel/impute.h"
 
 #include "panel/excess.h"
+#include "panel/overlap.h"
 #include "stream/status.h"
 #include "table/reader.h"
 
@@ -41,7 +42,7 @@ static bool begin(void *state, const Header *input, Buffer *out, Error *error) {
     return status_set_aside(input, imputation->run->after, &imputation->arena, &header, error) &&
            panel_columns_find(&header, &imputation->run->columns, &imputation->arena,
                               &imputation->columns, error) &&
-           cells_write_header(&header, imputation->columns.cells, additions, out, error) &&
+           fill_write_header(&header, imputation->columns.cells, additions, out, error) &&
            (!has_context || read_context(imputation, error)) &&
            (imputer->prepare == NULL ||
             imputer->prepare(imputer->state, has_context ? &imputation->context : NULL,
@@ -52,7 +53,7 @@ static bool join_context(const Panel *context, ImputeJob *job, Error *error) {
     bool *const shadowed = ARENA_ARRAY(job->arena, bool, context->series_count);
     job->context = context;
     job->shadowed = shadowed;
-    return panel_mark_shared(&job->panel->unit, &context->unit, job->arena, shadowed, error);
+    return overlap_mark(&job->panel->unit, &context->unit, job->arena, shadowed, error);
 }
 
 /* Gives 0 to counts that were never observed, and counts the other series that were not. */
@@ -60,7 +61,7 @@ static size_t settle_unobserved(const char *method, ImputeJob *job) {
     const Panel *const panel = job->panel;
     size_t left = 0;
     for (size_t series = 0; series < panel->series_count; series++) {
-        if (panel_distinct_values(panel, series, 1) > 0) {
+        if (panel->has_value[series]) {
             continue;
         }
         bool open = false;
@@ -94,11 +95,11 @@ static size_t count_absent(const Panel *panel) {
 
 static bool write_result(const Imputer *imputer, ImputeJob *job, Part *part, Error *error) {
     if (imputer->draws == 0) {
-        return cells_write(&job->panel->cells, &job->fill, 0, part, error);
+        return fill_write(&job->panel->cells, &job->fill, 0, part, error);
     }
     for (uint64_t draw = 1; draw <= imputer->draws; draw++) {
         if (!imputer->draw(imputer->state, job, draw, error) ||
-            !cells_write(&job->panel->cells, &job->fill, draw, part, error)) {
+            !fill_write(&job->panel->cells, &job->fill, draw, part, error)) {
             return false;
         }
         observer_progress(job->observer, "draws", draw, imputer->draws);

@@ -58,7 +58,7 @@ static bool find_predictors(Arena *arena, LassoPool *pool, Error *error) {
     }
     size_t cells = 0;
     for (uint32_t series = 0; series < panel->series_count; series++) {
-        if (panel_distinct_values(panel, series, 1) > 0) {
+        if (panel->has_value[series]) {
             rows[pool->count] = panel->unit.first_row[series];
             pool->predictors[pool->count++].series = series;
             cells += panel_series_length(panel, series);

@@ -80,7 +80,7 @@ static bool choose_rows(Deck *deck, Arena *arena, Error *error) {
     }
     for (size_t series = 0; series < panel->series_count; series++) {
         wanted[series] =
-            transfers ? panel_distinct_values(panel, series, 1) > 0
+            transfers ? panel->has_value[series]
                       : deck->scheme.kind != SCHEME_PATTERNS || deck->scheme.eligible[series];
     }
     for (size_t row = 0; row < panel->cells.table->rows; row++) {
@@ -111,12 +111,15 @@ static bool prepare(const Masking *masking, Table *table, Deck *deck, Error *err
 
 static void add_row(const Deck *deck, FillPlan *plan, size_t row, Text prefix, Buffer *out) {
     const Cells *const cells = &deck->panel.cells;
-    buffer_add_field(out, prefix);
-    fill_add_row(plan, row, out);
-    buffer_add_byte(out, '\t');
-    if (deck->fill.status[row] == HIDDEN && cells->restyled) {
+    static const char TAB[SHORT_FIELD] = "\t\n";
+    const bool hidden = deck->fill.status[row] == HIDDEN;
+    fill_add_row(plan, row, prefix, (Text){TAB, hidden ? 1 : 2}, out);
+    if (!hidden) {
+        return;
+    }
+    if (cells->restyled) {
         buffer_add_exact(out, cells->value[row]);
-    } else if (deck->fill.status[row] == HIDDEN) {
+    } else {
         buffer_add_field(out, table_field(cells->table, row, cells->columns.value));
     }
     buffer_add_byte(out, '\n');

@@ -1,64 +1,10 @@
 #include "panel/panel.h"
 
+#include "base/vector.h"
 #include "table/column.h"
 #include "table/number.h"
 
 #include <stdlib.h>
-
-static bool is_named(const Header *header, size_t column, const char *name) {
-    return text_equal_folded(text_of(header->names[column]), text_of(name));
-}
-
-size_t panel_host_part(const Header *header, ColumnList unit) {
-    for (size_t part = 0; unit.count == 2 && part < 2; part++) {
-        if (is_named(header, unit.index[part], "host") &&
-            is_named(header, unit.index[1 - part], "origin")) {
-            return part;
-        }
-    }
-    return NO_COLUMN;
-}
-
-/* --unit id,year names the whole key, as Stata's xtset does: the series are those of id. */
-static void drop_time_from_unit(PanelColumns *columns) {
-    ColumnList *const unit = &columns->unit;
-    size_t kept = 0;
-    for (size_t part = 0; part < unit->count; part++) {
-        if (unit->index[part] != columns->time) {
-            unit->index[kept++] = unit->index[part];
-        }
-    }
-    unit->count = kept > 0 ? kept : unit->count;
-}
-
-bool panel_columns_find(const Header *header, const ColumnNames *names, Arena *arena,
-                        PanelColumns *columns, Error *error) {
-    const char *const time = names->time != NULL ? names->time : "year";
-    if (!header_require_list(header, names->unit != NULL ? names->unit : "host,origin", arena,
-                             &columns->unit, error)) {
-        error_append(error, "%s", names->unit != NULL ? "" : "; name the key with --unit");
-        return false;
-    }
-    columns->time = NO_COLUMN;
-    const bool timed =
-        names->time != NULL || names->unit == NULL || header_find(header, time) != NO_COLUMN;
-    if (timed && !header_require(header, time, &columns->time, error)) {
-        error_append(error, "%s", names->time != NULL ? "" : "; name it with --time");
-        return false;
-    }
-    drop_time_from_unit(columns);
-    const bool counts = names->counts == COUNTS_IF_PAIRS
-                            ? panel_host_part(header, columns->unit) != NO_COLUMN
-                            : names->counts == COUNTS_YES;
-    if (!cell_columns_find(header, names->value, counts, &columns->cells, error)) {
-        return false;
-    }
-    const bool in_key = columns->cells.value == columns->time ||
-                        column_list_has(columns->unit, columns->cells.value);
-    return !in_key ||
-           error_usage(error, "the column '%s' cannot be both the value and part of the key",
-                       header->names[columns->cells.value]);
-}
 
 static int compare_times(const void *a, const void *b, void *times) {
     const double first = ((const double *)times)[*(const uint32_t *)a];
@@ -110,23 +56,25 @@ static bool index_periods(const Table *table, size_t column, Arena *arena, Panel
         order[level] = (uint32_t)level;
     }
     qsort_r(order, spellings.levels, sizeof *order, compare_times, time);
+    bool in_order = true;
     for (size_t i = 0; i < spellings.levels; i++) {
         if (i == 0 || time[order[i]] != time[order[i - 1]]) {
             panel->times[panel->period_count++] = time[order[i]];
         }
         period[order[i]] = (uint32_t)panel->period_count - 1;
+        in_order = in_order && period[order[i]] == order[i];
     }
     panel->row_period = spellings.level;
-    for (size_t row = 0; row < table->rows; row++) {
+    for (size_t row = 0; !in_order && row < table->rows; row++) {
         panel->row_period[row] = period[panel->row_period[row]];
     }
     return true;
 }
 
 /* A blank or padded key would silently merge or split series. */
-static bool check_keys(const Factor *unit, Error *error) {
-    const bool pairs = panel_host_part(unit->table->header, unit->columns) != NO_COLUMN;
+static bool check_keys(const Factor *unit, bool pairs, Error *error) {
     for (size_t level = 0; level < unit->levels; level++) {
+        factor_prefetch(unit, level);
         size_t length = 0;
         for (size_t part = 0; part < unit->columns.count; part++) {
             const Text key = factor_key(unit, level, part);
@@ -194,76 +142,106 @@ static bool order_rows(const Panel *panel, const PanelColumns *columns, uint32_t
     return true;
 }
 
-/* People of an unknown host or origin are a residual, also where a row has lost its status. */
-static void mark_residuals(Panel *panel, size_t series, const uint32_t *rows, size_t count) {
-    Cells *const cells = &panel->cells;
-    if (!text_is(factor_key(&panel->unit, series, 0), UNKNOWN_CODE) &&
-        !text_is(factor_key(&panel->unit, series, 1), UNKNOWN_CODE)) {
-        return;
+VECTOR_CLONES static bool rows_are_sorted(const uint32_t *series, const uint32_t *period,
+                                          size_t rows) {
+    uint32_t faults = 0;
+    for (size_t row = 1; row < rows; row++) {
+        faults |= (uint32_t)(series[row] < series[row - 1]) |
+                  ((uint32_t)(series[row] == series[row - 1]) &
+                   (uint32_t)(period[row] <= period[row - 1]));
     }
-    for (size_t i = 0; i < count; i++) {
-        if (cells->columns.status == NO_COLUMN ||
-            field_is_missing(table_field(cells->table, rows[i], cells->columns.status))) {
-            cells->kind[rows[i]] = CELL_RESIDUAL;
-        }
-    }
+    return faults == 0;
 }
 
-/* Makes cells of a series' rows, from `cell` on, and gives the next free one. */
-static size_t add_cells(const Panel *panel, const uint32_t *rows, size_t count, size_t cell) {
-    const uint8_t *const kind = panel->cells.kind;
-    const double *const value = panel->cells.value;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t row = rows[i];
-        if (kind[row] != CELL_RESIDUAL) {
-            panel->row[cell] = row;
-            panel->period[cell] = panel->row_period[row];
-            panel->observed[cell++] = kind[row] == CELL_REPORTED ? value[row] : NAN;
-        }
+/* Leaves `row` NULL if the rows stand by series and time already, and else lists them so. */
+static bool sort_rows(const PanelColumns *columns, Arena *arena, Panel *panel, Error *error) {
+    const size_t rows = panel->cells.table->rows;
+    if (rows_are_sorted(panel->unit.level, panel->row_period, rows)) {
+        return true;
     }
-    return cell;
-}
-
-static bool index_series(const PanelColumns *columns, Arena *arena, Panel *panel, Error *error) {
-    const Cells *const cells = &panel->cells;
     Grouping series;
-    panel->series_count = panel->unit.levels;
-    panel->period = ARENA_ARRAY(arena, uint32_t, cells->table->rows);
-    panel->observed = ARENA_ARRAY(arena, double, cells->table->rows);
-    if (!grouping_build(panel->unit.level, cells->table->rows, panel->series_count, arena, &series,
-                        error)) {
+    bool ok = grouping_build(panel->unit.level, rows, panel->series_count, arena, &series, error);
+    for (size_t s = 0; ok && s < panel->series_count; s++) {
+        ok = order_rows(panel, columns, series.member + series.first[s],
+                        series.first[s + 1] - series.first[s], error);
+    }
+    panel->row = ok ? series.member : NULL;
+    return ok;
+}
+
+/* People of an unknown host or origin are a residual, also where a row has lost its status. */
+static bool mark_residuals(Panel *panel, Arena *arena, Error *error) {
+    const Cells cells = panel->cells;
+    bool *const unknown = ARENA_ARRAY(arena, bool, panel->series_count);
+    if (unknown == NULL) {
+        return error_memory(error);
+    }
+    for (size_t series = 0; series < panel->series_count; series++) {
+        factor_prefetch(&panel->unit, series);
+        unknown[series] = text_is(factor_key(&panel->unit, series, 0), UNKNOWN_CODE) ||
+                          text_is(factor_key(&panel->unit, series, 1), UNKNOWN_CODE);
+    }
+    const uint32_t *const series = panel->unit.level;
+    for (size_t row = 0, rows = cells.table->rows; row < rows; row++) {
+        if (unknown[series[row]] &&
+            (cells.columns.status == NO_COLUMN ||
+             field_is_missing(table_field(cells.table, row, cells.columns.status)))) {
+            cells.kind[row] = CELL_RESIDUAL;
+        }
+    }
+    return true;
+}
+
+bool panel_read(const Table *table, const PanelColumns *columns, Arena *arena, Panel *panel,
+                Error *error) {
+    *panel = (Panel){0};
+    if (!cells_read(table, columns->cells, arena, &panel->cells, error) ||
+        !factor_build(table, columns->unit, arena, &panel->unit, error)) {
         return false;
     }
-    /* The cells take the place of the rows, from which the residual ones drop out. */
-    panel->first = series.first;
-    panel->row = series.member;
-    const bool pairs = panel_host_part(cells->table->header, columns->unit) != NO_COLUMN;
-    size_t cell = 0;
-    for (size_t s = 0; s < panel->series_count; s++) {
-        uint32_t *const rows = series.member + series.first[s];
-        const size_t count = series.first[s + 1] - series.first[s];
-        if (!order_rows(panel, columns, rows, count, error)) {
-            return false;
+    panel->series_count = panel->unit.levels;
+    const bool pairs = panel_host_part(table->header, columns->unit) != NO_COLUMN;
+    return check_keys(&panel->unit, pairs, error) &&
+           index_periods(table, columns->time, arena, panel, error) &&
+           sort_rows(columns, arena, panel, error) &&
+           (!pairs || !panel->cells.unlabelled || mark_residuals(panel, arena, error));
+}
+
+/* The cells take the place of the sorted rows, from which the residual ones drop out. */
+static void add_cells(const uint32_t *sorted, Panel *panel) {
+    const Panel own = *panel;
+    uint32_t cell = 0;
+    for (uint32_t i = 0, rows = (uint32_t)own.cells.table->rows; i < rows; i++) {
+        const uint32_t row = sorted != NULL ? sorted[i] : i;
+        const CellKind kind = own.cells.kind[row];
+        own.row[cell] = row;
+        own.period[cell] = own.row_period[row];
+        own.observed[cell] = kind == CELL_REPORTED ? own.cells.value[row] : NAN;
+        cell += kind != CELL_RESIDUAL;
+        own.first[own.unit.level[row] + 1] = cell;
+        if (kind == CELL_REPORTED) {
+            own.has_value[own.unit.level[row]] = true;
         }
-        if (pairs) {
-            mark_residuals(panel, s, rows, count);
-        }
-        panel->first[s] = (uint32_t)cell;
-        cell = add_cells(panel, rows, count, cell);
     }
     panel->cell_count = cell;
-    panel->first[panel->series_count] = (uint32_t)cell;
-    return true;
 }
 
 bool panel_build(const Table *table, const PanelColumns *columns, Arena *arena, Panel *panel,
                  Error *error) {
-    *panel = (Panel){0};
-    return cells_read(table, columns->cells, arena, &panel->cells, error) &&
-           factor_build(table, columns->unit, arena, &panel->unit, error) &&
-           check_keys(&panel->unit, error) &&
-           index_periods(table, columns->time, arena, panel, error) &&
-           index_series(columns, arena, panel, error);
+    if (!panel_read(table, columns, arena, panel, error)) {
+        return false;
+    }
+    const uint32_t *const sorted = panel->row;
+    panel->row = sorted != NULL ? panel->row : ARENA_ARRAY(arena, uint32_t, table->rows);
+    panel->first = ARENA_ARRAY(arena, uint32_t, panel->series_count + 1);
+    panel->has_value = ARENA_ARRAY(arena, bool, panel->series_count);
+    panel->period = ARENA_ARRAY(arena, uint32_t, table->rows);
+    panel->observed = ARENA_ARRAY(arena, double, table->rows);
+    if (arena->failed) {
+        return error_memory(error);
+    }
+    add_cells(sorted, panel);
+    return true;
 }
 
 size_t panel_distinct_values(const Panel *panel, size_t series, size_t enough) {
@@ -280,58 +258,4 @@ size_t panel_distinct_values(const Panel *panel, size_t series, size_t enough) {
         }
     }
     return count;
-}
-
-/* The same for 007, 7 and 7.0, into which R, Stata and spreadsheets turn one another. */
-static uint64_t hash_by_number(const Factor *unit, size_t level) {
-    uint64_t hash = 0;
-    for (size_t part = 0; part < unit->columns.count; part++) {
-        const Text key = factor_key(unit, level, part);
-        double number = 0;
-        hash = text_hash(
-            field_number(key, &number) ? (Text){(const char *)&number, sizeof number} : key, hash);
-    }
-    return hash;
-}
-
-static int compare_hashes(const void *a, const void *b) {
-    return memcmp(a, b, sizeof(uint64_t));
-}
-
-/* A series under a second spelling would serve as its own predictor, hidden values and all. */
-static bool refuse_respelled(const Factor *other, const bool *shared, uint64_t *unmatched,
-                             size_t count, Error *error) {
-    qsort(unmatched, count, sizeof *unmatched, compare_hashes);
-    for (size_t level = 0; count > 0 && level < other->levels; level++) {
-        const uint64_t hash = hash_by_number(other, level);
-        if (!shared[level] &&
-            bsearch(&hash, unmatched, count, sizeof hash, compare_hashes) != NULL) {
-            return table_error(other->table, other->first_row[level], NO_COLUMN, error,
-                               "the input has this series too, with its key written differently, "
-                               "as 7 for 007 or 7.0; write the keys alike in both");
-        }
-    }
-    return true;
-}
-
-bool panel_mark_shared(const Factor *unit, const Factor *other, Arena *arena, bool *shared,
-                       Error *error) {
-    Text *const key = ARENA_ARRAY(arena, Text, unit->columns.count);
-    uint64_t *const unmatched = ARENA_ARRAY(arena, uint64_t, unit->levels);
-    if (arena->failed) {
-        return error_memory(error);
-    }
-    size_t count = 0;
-    for (size_t series = 0; series < unit->levels; series++) {
-        for (size_t part = 0; part < unit->columns.count; part++) {
-            key[part] = factor_key(unit, series, part);
-        }
-        const uint32_t match = factor_find(other, key);
-        if (match != NO_LEVEL) {
-            shared[match] = true;
-        } else {
-            unmatched[count++] = hash_by_number(unit, series);
-        }
-    }
-    return refuse_respelled(other, shared, unmatched, count, error);
 }

@@ -2,20 +2,9 @@
 #ifndef LACUNA_PANEL_PANEL_H
 #define LACUNA_PANEL_PANEL_H
 
-#include "stream/cells.h"
+#include "panel/columns.h"
+#include "stream/fill.h"
 #include "table/factor.h"
-
-typedef struct {
-    ColumnList unit;
-    size_t time; /* NO_COLUMN in a cross-section */
-    CellColumns cells;
-} PanelColumns;
-
-/* Where the unit is host and origin, in either order, the place of the host; else NO_COLUMN. */
-size_t panel_host_part(const Header *header, ColumnList unit);
-
-bool panel_columns_find(const Header *header, const ColumnNames *names, Arena *arena,
-                        PanelColumns *columns, Error *error);
 
 /* Series are in the natural order of their keys, and a series' cells in time order. Residual rows
    belong to no series, so a key that has only such rows is a series with no cells. */
@@ -28,12 +17,17 @@ typedef struct {
     double *times;        /* of each period, rising; a cross-section has one, at 0 */
     uint32_t *row_period; /* of each row, residual ones too */
     uint32_t *first;      /* series s has the cells first[s] to first[s + 1] - 1 */
+    bool *has_value;      /* of each series: some cell is observed */
     uint32_t *row;        /* of each cell */
     uint32_t *period;     /* of each cell */
     double *observed;     /* of each cell: its reported value, or NAN */
 } Panel;
 
-/* A key that occurs twice is an error. */
+/* Reads the rows and checks their keys: one that occurs twice is an error. It makes no cells. */
+bool panel_read(const Table *table, const PanelColumns *columns, Arena *arena, Panel *panel,
+                Error *error);
+
+/* The same, and the cells. */
 bool panel_build(const Table *table, const PanelColumns *columns, Arena *arena, Panel *panel,
                  Error *error);
 
@@ -53,10 +47,5 @@ static inline double panel_time(const Panel *panel, size_t cell) {
 
 /* The number of different observed values in a series, counted up to `enough`, at most 8. */
 size_t panel_distinct_values(const Panel *panel, size_t series, size_t enough);
-
-/* Sets `shared`, by level of `other`, where `unit` has the same key. A key that the two spell
-   differently is an error. */
-bool panel_mark_shared(const Factor *unit, const Factor *other, Arena *arena, bool *shared,
-                       Error *error);
 
 #endif

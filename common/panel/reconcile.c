@@ -40,7 +40,7 @@ static bool begin(void *state, const Header *header, Buffer *out, Error *error) 
     }
     const size_t named = panel_host_part(header, self->columns.unit);
     self->host_part = named != NO_COLUMN ? named : 0;
-    return cells_write_header(header, self->columns.cells, (Additions){0}, out, error);
+    return fill_write_header(header, self->columns.cells, (Additions){0}, out, error);
 }
 
 static bool read_bounds(const Table *table, CellColumns columns, Arena *arena, Job *job,
@@ -296,7 +296,7 @@ static bool work(void *state, Part *part, Error *error) {
     if (ok && part->alone) {
         add_up_changes(&job, self);
     }
-    return ok && cells_write(&panel.cells, &job.fill, 0, part, error);
+    return ok && fill_write(&panel.cells, &job.fill, 0, part, error);
 }
 
 bool reconcile_stream(const Run *run, double level, Error *error) {

@@ -2,6 +2,7 @@
 
 #include "stats/metrics.h"
 #include "stream/cells.h"
+#include "stream/driver.h"
 #include "table/column.h"
 #include "table/factor.h"
 #include "table/number.h"
@@ -250,7 +251,7 @@ static bool combine(void *state, Buffer *rows, size_t count, Buffer *out, Error 
     Table table;
     Masked masked;
     Factor draws;
-    bool ok = stream_reread(rows, scoring->header, &table, error);
+    bool ok = table_from_rows(rows, scoring->header, &table, error);
     ColumnList steady = {ARENA_ARRAY(&table.arena, size_t, table.columns), 0};
     for (size_t column = 0; steady.index != NULL && column < table.columns; column++) {
         if (column != cells->value && column != cells->status && column != cells->lower &&
@@ -278,7 +279,7 @@ static bool sum_up_scores(Scoring *scoring, Error *error) {
         return !scoring->scores.failed || error_memory(error);
     }
     Table table;
-    const bool ok = stream_reread(&scoring->scores, &scoring->scores_header, &table, error) &&
+    const bool ok = table_from_rows(&scoring->scores, &scoring->scores_header, &table, error) &&
                     summary_add(&scoring->summary, &table, error);
     table_free(&table);
     return ok;

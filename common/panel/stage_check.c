@@ -75,8 +75,8 @@ static bool begin(void *state, const Header *header, Buffer *out, Error *error) 
     return (cells->draw == NO_COLUMN ||
             error_set(error,
                       "returned draws; return one value for each row, such as their mean")) &&
-           cells_write_header(header, checking->given_columns.cells,
-                              (Additions){.intervals = checking->intervals}, out, error);
+           fill_write_header(header, checking->given_columns.cells,
+                             (Additions){.intervals = checking->intervals}, out, error);
 }
 
 static void describe_fault(const Part *part, const char *what, const Table *table, ColumnList key,
@@ -109,7 +109,7 @@ static bool respell_keys(const Table *table, ColumnList key, const Header *heade
             buffer_add_byte(&rows, i + 1 < key.count ? '\t' : '\n');
         }
     }
-    return stream_reread(&rows, header, keys, error);
+    return table_from_rows(&rows, header, keys, error);
 }
 
 /* Sets `match`, by given row, to the returned row plus 1. */
@@ -254,7 +254,7 @@ static bool work(void *state, Part *part, Error *error) {
                     read_answer(checking, part, &answer, error) &&
                     find_unobserved(checking, &cells, arena, &unobserved, error) &&
                     take_values(checking, part, &cells, &answer, unobserved, &fill, error) &&
-                    cells_write(&cells, &fill, 0, part, error);
+                    fill_write(&cells, &fill, 0, part, error);
     table_free(&answer.part.table);
     return ok;
 }

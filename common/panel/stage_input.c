@@ -1,5 +1,6 @@
 #include "panel/stage.h"
 
+#include "panel/overlap.h"
 #include "panel/panel.h"
 #include "table/reader.h"
 
@@ -61,8 +62,8 @@ static bool work(void *state, Part *part, Error *error) {
     Factor unit;
     bool ok = factor_build(table, hiding->columns.unit, &part->table.arena, &unit, error);
 #pragma omp critical(stage_shadow)
-    ok = ok && panel_mark_shared(&unit, &hiding->context_unit, &part->table.arena, hiding->shadowed,
-                                 error);
+    ok = ok &&
+         overlap_mark(&unit, &hiding->context_unit, &part->table.arena, hiding->shadowed, error);
     return ok;
 }
 

@@ -133,13 +133,15 @@ static bool add_totals(Totalling *totalling, const Cells *cells, const Factor *k
         return error_memory(error);
     }
     for (size_t row = 0; row < cells->table->rows; row++) {
-        Tally *const tally =
-            &tallies[merged != NULL ? merged[levels->level[row]] : levels->level[row]];
         const CellKind kind = cells->kind[row];
-        tally->of_kind[kind] += kind == CELL_MISSING       ? 1
-                                : isnan(cells->value[row]) ? 0
-                                                           : cells->value[row];
+        const double value = kind == CELL_MISSING ? 1 : cells->value[row];
+        /* Long doubles are slow, and most cells hold nobody. */
+        if (value < 0 || value > 0) {
+            const uint32_t level = levels->level[row];
+            tallies[merged != NULL ? merged[level] : level].of_kind[kind] += value;
+        }
     }
+
     for (size_t level = 0; level < keys->levels; level++) {
         add_total(totalling, keys, level, &tallies[level], part);
         if (level % SPILL_ROWS == 0 && !part_spill(part, error)) {
@@ -155,7 +157,7 @@ static bool sum_table(Totalling *totalling, const Table *table, Part *part, Erro
     Panel panel;
     Factor levels;
     if (!(totalling->columns.unit.count > 0
-              ? panel_build(table, &totalling->columns, arena, &panel, error)
+              ? panel_read(table, &totalling->columns, arena, &panel, error)
               : cells_read(table, totalling->columns.cells, arena, &panel.cells, error)) ||
         !factor_build(table, totalling->keys.by, arena, &levels, error)) {
         return false;
@@ -223,7 +225,7 @@ static bool pool(void *state, Buffer *draw_rows, size_t draws, Buffer *out, Erro
     Factor keys;
     Grouping rows;
     bool ok =
-        stream_reread(draw_rows, &totalling->draw_header, &table, error) &&
+        table_from_rows(draw_rows, &totalling->draw_header, &table, error) &&
         factor_build(&table, columns_from(draw_column + 1, totalling->keys.by.count, &table.arena),
                      &table.arena, &keys, error) &&
         grouping_build(keys.level, table.rows, keys.levels, &table.arena, &rows, error);

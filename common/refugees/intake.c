@@ -11,7 +11,7 @@ static const double LIMIT_COUNT = 1e10;
 static bool drop_tag_row(Intake *intake, size_t year_column, Error *error) {
     const Table *const table = intake->table;
     const Text year = table->rows > 0 ? table_field(table, 0, year_column) : text_of("");
-    if (year.length < strlen("#date") || memcmp(year.start, "#date", strlen("#date")) != 0) {
+    if (!text_starts_with(year, "#date")) {
         return true;
     }
     uint32_t *const rows = ARENA_ARRAY(intake->source.arena, uint32_t, table->rows);

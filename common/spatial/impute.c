@@ -76,7 +76,7 @@ static bool begin(void *state, const Header *input, Buffer *out, Error *error) {
     if (!header_require_list(header, options->by, &imputation->arena, &rules->by, error) ||
         !cell_columns_find(header, named ? imputation->formula.variables[0].column : NULL,
                            imputation->run->columns.counts == COUNTS_YES, &rules->cells, error) ||
-        !cells_write_header(header, rules->cells, additions, out, error)) {
+        !fill_write_header(header, rules->cells, additions, out, error)) {
         return false;
     }
     Buffer line = {0};
@@ -155,7 +155,7 @@ static bool write_rows(const GroupJob *job, const GroupResult *results, Part *pa
             group_take_draw(job, group, &results[group], draw);
         }
         const size_t added = job->rules->cells.draw == NO_COLUMN ? draw : 0;
-        if (!cells_write(&job->placement.cells, &job->fill, added, part, error)) {
+        if (!fill_write(&job->placement.cells, &job->fill, added, part, error)) {
             return false;
         }
     }

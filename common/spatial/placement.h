@@ -3,7 +3,7 @@
 #define LACUNA_SPATIAL_PLACEMENT_H
 
 #include "spatial/map.h"
-#include "stream/cells.h"
+#include "stream/fill.h"
 
 /* What becomes of the units of the map that have no row. */
 typedef enum { ABSENT_REFUSE = -1, ABSENT_FILL, ABSENT_DROP } AbsentRule;

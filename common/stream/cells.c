@@ -1,5 +1,6 @@
 #include "stream/cells.h"
 
+#include "base/vector.h"
 #include "table/column.h"
 
 bool cell_columns_find(const Header *header, const char *value, bool counts, CellColumns *columns,
@@ -45,30 +46,36 @@ static Meaning interpret(Text status) {
     return meaning;
 }
 
-/* A stream has a handful of statuses, so their meanings are kept by length and first letter. */
-static void classify(Cells *cells) {
+/* A stream has a handful of statuses, so their meanings are kept by length and first letter. Says
+ * whether some row has none. */
+VECTOR_CLONES static bool classify(const Table *whole, Cells cells) {
     enum { REMEMBERED = 64 };
     struct {
         Text status;
+        uint64_t word;
         Meaning meaning;
-    } known[REMEMBERED] = {0};
-    const Table *const table = cells->table;
-    const size_t column = cells->columns.status;
-    for (size_t row = 0; row < table->rows; row++) {
-        Meaning meaning = {CELL_REPORTED, false};
-        const Text status = column != NO_COLUMN ? table_field(table, row, column) : (Text){0};
-        if (status.length > 0) {
-            const size_t slot = (status.length * 7 + (unsigned char)status.start[0]) % REMEMBERED;
-            if (known[slot].status.start == NULL || !field_equal(known[slot].status, status)) {
-                known[slot].status = status;
-                known[slot].meaning = interpret(status);
-            }
-            meaning = known[slot].meaning;
+    } known[REMEMBERED] = {{.word = 1}}; /* which no empty status matches */
+    bool unlabelled = false;
+    const Table table = *whole;
+    for (size_t row = 0; row < table.rows; row++) {
+        const Text status = cells.columns.status != NO_COLUMN
+                                ? table_field(&table, row, cells.columns.status)
+                                : (Text){table.text.bytes, 0};
+        const uint64_t word = field_word(status, 0);
+        const size_t slot = (status.length * 7 + word) % REMEMBERED;
+        if (known[slot].word != word || known[slot].status.length != status.length ||
+            (status.length > sizeof word && !field_equal(known[slot].status, status))) {
+            known[slot].status = status;
+            known[slot].word = word;
+            known[slot].meaning = interpret(status);
+            unlabelled = unlabelled || field_is_missing(status);
         }
-        const bool gap = isnan(cells->value[row]) && meaning.kind != CELL_RESIDUAL;
-        cells->kind[row] = (uint8_t)(gap ? CELL_MISSING : meaning.kind);
-        cells->redacted[row] = meaning.redacted;
+        const Meaning meaning = known[slot].meaning;
+        const bool gap = isnan(cells.value[row]) && meaning.kind != CELL_RESIDUAL;
+        cells.kind[row] = (uint8_t)(gap ? CELL_MISSING : meaning.kind);
+        cells.redacted[row] = meaning.redacted;
     }
+    return unlabelled;
 }
 
 bool cells_read(const Table *table, CellColumns columns, Arena *arena, Cells *cells, Error *error) {
@@ -85,7 +92,7 @@ bool cells_read(const Table *table, CellColumns columns, Arena *arena, Cells *ce
         return false;
     }
     cells->restyled = style.restyled;
-    classify(cells);
+    cells->unlabelled = classify(table, *cells);
     for (size_t row = 0; columns.counts && row < table->rows; row++) {
         if (cells->value[row] < 0 && cells->kind[row] != CELL_FILLED) {
             return table_error(

@@ -1,7 +1,6 @@
 #include "stream/driver.h"
 
 #include "stream/splitter.h"
-#include "table/limits.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -260,27 +259,4 @@ bool stream_generate(const Run *run, size_t count, Shard shard, const Filter *fi
     Queue queue = {
         .run = run, .filter = filter, .state = state, .replicates = count, .shard = shard};
     return run_queue(&queue, NULL, error);
-}
-
-bool stream_reread(Buffer *rows, const Header *header, Table *table, Error *error) {
-    *table = (Table){.header = header, .text = *rows};
-    *rows = (Buffer){0};
-    for (size_t i = 0; i < table->text.length; i++) {
-        table->rows += table->text.bytes[i] == '\n';
-    }
-    if (table->text.length > LIMIT_TABLE_BYTES) {
-        return error_set(
-            error,
-            "the draws of one replicate are past the limit of %d MB; use fewer draws or groups",
-            LIMIT_TABLE_BYTES >> 20);
-    }
-    return table_index(table, error);
-}
-
-ColumnList columns_from(size_t first, size_t count, Arena *arena) {
-    const ColumnList list = {ARENA_ARRAY(arena, size_t, count), count};
-    for (size_t i = 0; list.index != NULL && i < count; i++) {
-        list.index[i] = first + i;
-    }
-    return list;
 }

@@ -46,9 +46,4 @@ bool stream_generate(const Run *run, size_t count, Shard shard, const Filter *fi
 bool part_spill(Part *part, Error *error);
 enum { SPILL_ROWS = 1024 }; /* often enough to call it */
 
-/* Makes a table of clean rows that the work wrote, and takes the buffer over. */
-bool stream_reread(Buffer *rows, const Header *header, Table *table, Error *error);
-/* The columns first..first+count-1 of such a table. If memory runs out, the arena says so. */
-ColumnList columns_from(size_t first, size_t count, Arena *arena);
-
 #endif

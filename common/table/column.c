@@ -26,9 +26,9 @@ static bool is_absent(Text field, const NumberStyle *style) {
            (field.length == 1 && style->marks != NULL && strchr(style->marks, field.start[0]));
 }
 
+/* The length of the prefix if the text has it at `at`, or 0. */
 static size_t starts_with(Text text, size_t at, const char *prefix) {
-    const size_t length = strlen(prefix);
-    return at + length <= text.length && memcmp(text.start + at, prefix, length) == 0 ? length : 0;
+    return text_starts_with(text_after(text, at), prefix) ? strlen(prefix) : 0;
 }
 
 /* The length of the thousands separator at `at`, or 0. */

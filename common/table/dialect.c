@@ -208,10 +208,7 @@ bool dialect_detect(Text sample, const char *source, Arena *arena, Dialect *dial
                          .row_numbers = row_names == ROW_NUMBERS,
                          .margin = margin,
                          .body = shape->end,
-                         .body_line = 1};
-    for (size_t i = 0; i < shape->end; i++) {
-        dialect->body_line += sample.start[i] == '\n';
-    }
+                         .body_line = 1 + text_count((Text){sample.start, shape->end}, '\n')};
 
     Record record;
     record_start(&record, survey.separator, NULL);

@@ -59,70 +59,90 @@ static inline bool same_key(const Table *table, ColumnList columns, size_t row, 
     return true;
 }
 
+/* Makes room for half as many levels as slots. */
 static bool make_slots(Factor *factor, size_t count, Arena *arena) {
     FactorSlot *const slots = ARENA_ARRAY(arena, FactorSlot, count);
-    for (size_t old = 0; slots != NULL && old < factor->slot_count; old++) {
-        if (factor->slots[old].level_after != 0) {
-            size_t slot = scramble(factor->slots[old].signature) & (count - 1);
-            while (slots[slot].level_after != 0) {
-                slot = (slot + 1) & (count - 1);
-            }
-            slots[slot] = factor->slots[old];
-        }
+    uint32_t *const first_row = ARENA_ARRAY(arena, uint32_t, count / 2 + 1);
+    uint64_t *const signature = ARENA_ARRAY(arena, uint64_t, count / 2 + 2);
+    if (slots == NULL || first_row == NULL || signature == NULL) {
+        return false;
     }
+    for (uint32_t level = 0; level < factor->levels; level++) {
+        first_row[level] = factor->first_row[level];
+        signature[level] = factor->signature[level];
+        size_t slot = scramble(signature[level]) & (count - 1);
+        while (slots[slot].level_after != 0) {
+            slot = (slot + 1) & (count - 1);
+        }
+        slots[slot] = (FactorSlot){signature[level], level + 1, first_row[level]};
+    }
+    signature[factor->levels] = signature[factor->levels + 1] = HASHED;
     factor->slots = slots;
     factor->slot_count = count;
-    return slots != NULL;
+    factor->first_row = first_row;
+    factor->signature = signature;
+    return true;
 }
 
-/* The slot of the row's key, or the free one where it belongs. */
-static inline FactorSlot *probe(const Factor *factor, const Table *table, ColumnList columns,
-                                uint64_t signature, size_t row) {
-    for (size_t at = scramble(signature);; at++) {
-        FactorSlot *const slot = &factor->slots[at & (factor->slot_count - 1)];
-        if (slot->level_after == 0 ||
-            (slot->signature == signature &&
-             (signature < HASHED || same_key(table, columns, row, slot->row)))) {
-            return slot;
+/* The level of a row, which may be a new one; NO_LEVEL if memory ran out. */
+__attribute__((noinline)) static uint32_t look_up(Factor *factor, uint64_t signature, size_t row,
+                                                  Arena *arena) {
+    FactorSlot *slot = NULL;
+    for (size_t at = scramble(signature);
+         (slot = &factor->slots[at & (factor->slot_count - 1)])->level_after != 0; at++) {
+        if (slot->signature == signature &&
+            (signature < HASHED || same_key(factor->table, factor->columns, row, slot->row))) {
+            return slot->level_after - 1;
         }
     }
+    const uint32_t level = (uint32_t)factor->levels++;
+    *slot = (FactorSlot){signature, level + 1, (uint32_t)row};
+    factor->first_row[level] = (uint32_t)row;
+    factor->signature[level] = signature;
+    factor->signature[level + 1] = HASHED;
+    const bool roomy = 2 * factor->levels <= factor->slot_count ||
+                       make_slots(factor, 4 * factor->slot_count, arena);
+    return roomy ? level : NO_LEVEL;
 }
 
-/* Numbers the levels as they first appear. It is inlined for each usual number of columns. */
-ALWAYS_INLINE bool number_rows(Factor *factor, ColumnList columns, Arena *arena) {
+/* Numbers the levels as they first appear. In sorted rows a key is mostly that of the row before,
+   or the next level's. Two `adjacent` columns are compared as one text. */
+ALWAYS_INLINE bool number_rows(Factor *factor, ColumnList columns, bool adjacent, Arena *arena) {
     const Table table = *factor->table;
     uint32_t *const levels = factor->level;
-    FactorSlot last = {0};
+    Text last = {table.text.bytes, SIZE_MAX};
+    uint32_t level = 0;
     for (size_t row = 0; row < table.rows; row++) {
-        const uint64_t signature = sign_row(&table, columns, row);
-        if (row == 0 || signature != last.signature ||
-            (signature >= HASHED && !same_key(&table, columns, row, row - 1))) {
-            FactorSlot *const slot = probe(factor, &table, columns, signature, row);
-            if (slot->level_after == 0) {
-                factor->first_row[factor->levels++] = (uint32_t)row;
-                *slot = (FactorSlot){signature, (uint32_t)factor->levels, (uint32_t)row};
+        const Text both =
+            adjacent ? table_span(&table, row, columns.index[0], columns.index[0] + 1) : last;
+        if (!adjacent || !field_equal(both, last)) {
+            last = both;
+            const uint64_t signature = sign_row(&table, columns, row);
+            if (signature != factor->signature[level]) {
+                level++;
             }
-            last = *slot;
-            if (2 * factor->levels > factor->slot_count &&
-                !make_slots(factor, 4 * factor->slot_count, arena)) {
+            if ((signature != factor->signature[level] || signature >= HASHED) &&
+                (level = look_up(factor, signature, row, arena)) == NO_LEVEL) {
                 return false;
             }
         }
-        levels[row] = last.level_after - 1;
+        levels[row] = level;
     }
     return true;
 }
 
-static bool number_levels(Factor *factor, Arena *arena) {
-    size_t *const index = factor->columns.index;
-    switch (factor->columns.count) {
-    case 1:
-        return number_rows(factor, (ColumnList){(size_t[]){index[0]}, 1}, arena);
-    case 2:
-        return number_rows(factor, (ColumnList){(size_t[]){index[0], index[1]}, 2}, arena);
-    default:
-        return number_rows(factor, factor->columns, arena);
+/* A copy of the loop for each usual shape of key. */
+VECTOR_CLONES static bool number_levels(Factor *factor, Arena *arena) {
+    const size_t *const index = factor->columns.index;
+    if (factor->columns.count == 1) {
+        return number_rows(factor, (ColumnList){(size_t[]){index[0]}, 1}, false, arena);
     }
+    if (factor->columns.count != 2) {
+        return number_rows(factor, factor->columns, false, arena);
+    }
+    const ColumnList pair = {(size_t[]){index[0], index[1]}, 2};
+    return index[1] == index[0] + 1 ? number_rows(factor, pair, true, arena)
+                                    : number_rows(factor, pair, false, arena);
 }
 
 static int compare_rows(const void *a, const void *b, void *context) {
@@ -198,6 +218,7 @@ static bool sort_levels(Factor *factor, Arena *arena) {
     }
     bool sorted = true;
     for (size_t level = 0; level < factor->levels; level++) {
+        factor_prefetch(factor, level);
         keys[level] = sort_key(factor, level);
         sorted = sorted && (level == 0 || compare_keys(&keys[level - 1], &keys[level], factor) < 0);
     }
@@ -237,10 +258,8 @@ bool factor_order_by_value(Factor *factor, Arena *arena, Error *error) {
 
 bool factor_build(const Table *table, ColumnList columns, Arena *arena, Factor *factor,
                   Error *error) {
-    *factor = (Factor){.table = table,
-                       .columns = columns,
-                       .level = ARENA_ARRAY(arena, uint32_t, table->rows),
-                       .first_row = ARENA_ARRAY(arena, uint32_t, table->rows)};
+    *factor = (Factor){
+        .table = table, .columns = columns, .level = ARENA_ARRAY(arena, uint32_t, table->rows)};
     return (!arena->failed && make_slots(factor, FIRST_SLOTS, arena) &&
             number_levels(factor, arena) && sort_levels(factor, arena)) ||
            error_memory(error);

@@ -2,6 +2,7 @@
 #ifndef LACUNA_TABLE_FACTOR_H
 #define LACUNA_TABLE_FACTOR_H
 
+#include "base/vector.h"
 #include "table/table.h"
 
 #define NO_LEVEL UINT32_MAX
@@ -21,6 +22,7 @@ typedef struct {
     uint32_t *first_row; /* of each level */
     FactorSlot *slots;   /* the hash table behind factor_find */
     size_t slot_count;
+    uint64_t *signature; /* of each level, while they are in the order of first appearance */
 } Factor;
 
 /* With no columns, all rows have one level. */
@@ -36,6 +38,17 @@ uint32_t factor_find(const Factor *factor, const Text *key);
 
 static inline Text factor_key(const Factor *factor, size_t level, size_t part) {
     return table_field(factor->table, factor->first_row[level], factor->columns.index[part]);
+}
+
+/* Keys lie far apart in the table, so a loop over the levels asks for later ones ahead of time. */
+ALWAYS_INLINE void factor_prefetch(const Factor *factor, size_t level) {
+    enum { AHEAD = 8 };
+    if (level + 2 * AHEAD < factor->levels) {
+        const size_t row = factor->first_row[level + 2 * AHEAD];
+        __builtin_prefetch(factor->table->starts + row * factor->table->columns +
+                           factor->columns.index[0]);
+        __builtin_prefetch(factor_key(factor, level + AHEAD, 0).start);
+    }
 }
 
 /* Depends on the key's text alone: it keys random numbers. */

@@ -1,6 +1,14 @@
-#include "table/table.h"
+#include "table/header.h"
 
 enum { LISTED_COLUMNS = 40 };
+
+ColumnList columns_from(size_t first, size_t count, Arena *arena) {
+    const ColumnList list = {ARENA_ARRAY(arena, size_t, count), count};
+    for (size_t i = 0; list.index != NULL && i < count; i++) {
+        list.index[i] = first + i;
+    }
+    return list;
+}
 
 /* The first column from `start` on with the name. */
 static size_t search(const Header *header, Text name, bool (*equal)(Text, Text), size_t start) {

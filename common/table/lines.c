@@ -6,14 +6,6 @@
 /* A chunk is read at once. One odd line sends only its piece down the slow path. */
 enum { CHUNK_BYTES = 1 << 18, PIECE_BYTES = 1 << 13 };
 
-static size_t count_lines(Text text) {
-    size_t count = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        count += text.start[i] == '\n';
-    }
-    return count;
-}
-
 static bool check_encoding(const Lines *lines, Text text, Error *error) {
     const size_t valid = text_valid_length(text);
     return valid == text.length ||
@@ -21,7 +13,7 @@ static bool check_encoding(const Lines *lines, Text text, Error *error) {
                      "%s, line %zu: this is not UTF-8 text; save it as \"CSV UTF-8\", or pass a "
                      "workbook, zip, map, or Stata or R file through convert-table",
                      source_name(lines->source),
-                     lines->line + count_lines((Text){text.start, valid}));
+                     lines->line + text_count((Text){text.start, valid}, '\n'));
 }
 
 static bool read_chunk(Lines *lines, Error *error) {
@@ -74,9 +66,10 @@ bool lines_open(Lines *lines, Source *source, Arena *arena, Error *error) {
     if (!whole_lines(lines, &sample, error)) {
         return false;
     }
-    const size_t mark = sample.length >= 3 && memcmp(sample.start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    sample = (Text){sample.start + mark, sample.length - mark};
-    if (!dialect_detect(sample, source_name(source), arena, &lines->dialect, error)) {
+    const size_t mark = sample.length - text_without_bom(sample).length;
+
+    if (!dialect_detect(text_after(sample, mark), source_name(source), arena, &lines->dialect,
+                        error)) {
         return false;
     }
     buffer_drop(&lines->raw, mark + lines->dialect.body);

@@ -8,10 +8,35 @@
 bool number_parse(Text text, double *value);
 /* The same, and faster, for text that lies in a table or another Buffer. */
 bool field_number(Text field, double *value);
-/* Ten significant digits, or all digits of a whole number. NAN adds nothing. */
-void buffer_add_number(Buffer *buffer, double value);
-/* Enough digits to read back the same double. NAN adds nothing. */
-void buffer_add_exact(Buffer *buffer, double value);
-void buffer_add_integer(Buffer *buffer, int64_t value);
+/* No number's text is longer. */
+enum { NUMBER_BYTES = 32 };
+
+/* These write into a Buffer's reserved room, and give the end of the text. NAN has no text. */
+
+/* Ten significant digits, or all digits of a whole number. */
+char *number_put(char *out, double value);
+
+/* Enough digits to read back the same double. */
+char *number_put_exact(char *out, double value);
+
+char *number_put_integer(char *out, int64_t value);
+
+static inline void buffer_add_number(Buffer *buffer, double value) {
+    if (buffer_reserve(buffer, NUMBER_BYTES)) {
+        buffer_end_at(buffer, number_put(buffer_end(buffer), value));
+    }
+}
+
+static inline void buffer_add_exact(Buffer *buffer, double value) {
+    if (buffer_reserve(buffer, NUMBER_BYTES)) {
+        buffer_end_at(buffer, number_put_exact(buffer_end(buffer), value));
+    }
+}
+
+static inline void buffer_add_integer(Buffer *buffer, int64_t value) {
+    if (buffer_reserve(buffer, NUMBER_BYTES)) {
+        buffer_end_at(buffer, number_put_integer(buffer_end(buffer), value));
+    }
+}
 
 #endif

@@ -20,14 +20,8 @@ static void end_field(Record *record, bool filled) {
 }
 
 static void add_field(Record *record, Text field) {
-    if (buffer_reserve(&record->text, field.length)) {
-        char *const out = record->text.bytes + record->text.length;
-        for (size_t i = 0; i < field.length; i++) {
-            const char byte = field.start[i];
-            out[i] = (char)(byte == '\t' || byte == '\n' || byte == '\r' ? ' ' : byte);
-        }
-        record->text.length += field.length;
-    }
+    buffer_add_flat(&record->text, field);
+
     end_field(record, field.length > 0 && (record->stream == NULL || text_trim(field).length > 0));
 }
 
@@ -69,14 +63,6 @@ static void split_line(Record *record, Text line) {
     }
 }
 
-static size_t count_quotes(Text text) {
-    size_t count = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        count += text.start[i] == '"';
-    }
-    return count;
-}
-
 /* A quote that does not begin a field, as in 5" or 12'30", is text. Between tabs, so is one that is
    closed within its field: such files are seldom quoted by the rules of CSV. */
 static bool needs_parser(const Record *record, Text line) {
@@ -86,7 +72,7 @@ static bool needs_parser(const Record *record, Text line) {
     for (Text field; text_split(&line, record->separator, &field);) {
         field = text_trim(field);
         if (field.length > 0 && field.start[0] == '"' &&
-            (record->separator != '\t' || (count_quotes(field) % 2 == 1 && !is_quoted(field)))) {
+            (record->separator != '\t' || (text_count(field, '"') % 2 == 1 && !is_quoted(field)))) {
             return true;
         }
     }

@@ -2,35 +2,70 @@
 
 #include "base/vector.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include <limits.h>
 
 enum { BLOCK = 64 };
 
 /* Bit i is set where block[i] is the byte. */
-ALWAYS_INLINE uint64_t find(const char *block, char byte) {
+typedef uint64_t Find(const char *block, char byte);
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+static inline uint64_t find_narrow(const char *block, char byte) {
     uint64_t bits = 0;
-#ifdef __SSE2__
     for (unsigned at = 0; at < BLOCK; at += sizeof(__m128i)) {
         const __m128i bytes = _mm_loadu_si128((const void *)(block + at));
         bits |= (uint64_t)(unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte)))
                 << at;
     }
+    return bits;
+}
+
+#define WIDE __attribute__((target("avx2,bmi,bmi2,popcnt"), flatten))
+
+WIDE static inline uint64_t find_wide(const char *block, char byte) {
+    uint64_t bits = 0;
+    for (unsigned at = 0; at < BLOCK; at += sizeof(__m256i)) {
+        const __m256i bytes = _mm256_loadu_si256((const void *)(block + at));
+        bits |= (uint64_t)(unsigned)_mm256_movemask_epi8(
+                    _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte)))
+                << at;
+    }
+    return bits;
+}
+
+/* VECTOR_CLONES cannot choose among intrinsics, so this defines scan_LOOP to choose by itself. */
+#define SCAN(Result, loop, PARAMETERS, ...)                                                        \
+    WIDE static Result loop##_wide PARAMETERS {                                                    \
+        return loop(find_wide, __VA_ARGS__);                                                       \
+    }                                                                                              \
+    Result scan_##loop PARAMETERS {                                                                \
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")                    \
+                   ? loop##_wide(__VA_ARGS__)                                                      \
+                   : loop(find_narrow, __VA_ARGS__);                                               \
+    }
 #else
+static inline uint64_t find_narrow(const char *block, char byte) {
+    uint64_t bits = 0;
     for (unsigned at = 0; at < BLOCK; at++) {
         bits |= (uint64_t)(block[at] == byte) << at;
     }
-#endif
     return bits;
 }
+
+#define SCAN(Result, loop, PARAMETERS, ...)                                                        \
+    Result scan_##loop PARAMETERS {                                                                \
+        return loop(find_narrow, __VA_ARGS__);                                                     \
+    }
+#endif
 
 /* The bits of the first `count` bytes of a block. */
 ALWAYS_INLINE uint64_t first_bits(size_t count) {
     return count >= BLOCK ? UINT64_MAX : (UINT64_C(1) << count) - 1;
 }
 
-VECTOR_CLONES static bool is_clean(Text lines, size_t columns, bool verbatim, size_t *rows) {
+ALWAYS_INLINE bool is_clean(Find *find, Text lines, size_t columns, bool verbatim, size_t *rows) {
     size_t tabs_before = 0;
     size_t line_start = 0;
     size_t count = 0;
@@ -67,9 +102,8 @@ VECTOR_CLONES static bool is_clean(Text lines, size_t columns, bool verbatim, si
     return faults == 0;
 }
 
-bool scan_is_clean(Text lines, size_t columns, bool verbatim, size_t *rows) {
-    return is_clean(lines, columns, verbatim, rows);
-}
+SCAN(bool, is_clean, (Text lines, size_t columns, bool verbatim, size_t *rows), lines, columns,
+     verbatim, rows)
 
 /* Bit i is set where bits 0..i hold an odd number of ones. */
 ALWAYS_INLINE uint64_t odd_so_far(uint64_t bits) {
@@ -92,7 +126,7 @@ ALWAYS_INLINE char *copy_without(const char *block, size_t count, uint64_t dropp
     return out + (count - from);
 }
 
-VECTOR_CLONES static size_t unquote(Text lines, char separator, char *out) {
+ALWAYS_INLINE size_t unquote(Find *find, Text lines, char separator, char *out) {
     char *const start = out;
     char tabbed[2 * BLOCK] = {0};
     uint64_t last_quoted = 0; /* all ones or none; of the other two, the lowest bit counts */
@@ -131,11 +165,9 @@ VECTOR_CLONES static size_t unquote(Text lines, char separator, char *out) {
     return faults == 0 ? (size_t)(out - start) : 0;
 }
 
-size_t scan_unquote(Text lines, char separator, char *out) {
-    return unquote(lines, separator, out);
-}
+SCAN(size_t, unquote, (Text lines, char separator, char *out), lines, separator, out)
 
-VECTOR_CLONES static bool is_plain_csv(Text lines) {
+ALWAYS_INLINE bool is_plain_csv(Find *find, Text lines) {
     uint64_t last_edge = 1;
     uint64_t faults = 0;
     for (size_t at = 0; at < lines.length && faults == 0; at += BLOCK) {
@@ -151,30 +183,41 @@ VECTOR_CLONES static bool is_plain_csv(Text lines) {
     return faults == 0;
 }
 
-bool scan_is_plain_csv(Text lines) {
-    return is_plain_csv(lines);
-}
+SCAN(bool, is_plain_csv, (Text lines), lines)
 
-/* Offsets are written in fixed batches, past the last one too, which spares a branch for each. */
-VECTOR_CLONES static void write_offsets(Text lines, uint32_t *offsets) {
-    for (size_t at = 0; at < lines.length; at += BLOCK) {
-        const char *const block = lines.start + at;
-        uint64_t edges = (find(block, '\t') | find(block, '\n')) & first_bits(lines.length - at);
-        uint32_t *const next = offsets + __builtin_popcountll(edges);
-        for (; offsets < next; offsets += SCAN_SPARE) {
-            for (size_t i = 0; i < SCAN_SPARE; i++) {
-                const uint64_t never_zero = edges | UINT64_C(1) << (BLOCK - 1U);
-                offsets[i] = (uint32_t)at + (uint32_t)__builtin_ctzll(never_zero) + 1;
-                edges &= edges - 1;
-            }
-        }
-        offsets = next;
+/* For each pattern of eight bits, the places that follow its ones. */
+typedef uint32_t Places[1U << CHAR_BIT][SCAN_SPARE];
+
+ALWAYS_INLINE void list_places(Places places) {
+    memset(places[0], 0, sizeof places[0]);
+    for (unsigned bits = 1; bits < 1U << CHAR_BIT; bits++) {
+        places[bits][0] = (uint32_t)__builtin_ctz(bits) + 1;
+        memcpy(places[bits] + 1, places[bits & (bits - 1)], sizeof places[0] - sizeof(uint32_t));
     }
 }
 
-void scan_fields(Text lines, uint32_t *offsets) {
-    write_offsets(lines, offsets);
+/* Eight bytes give eight offsets at once, of which the needless ones are overwritten next. */
+ALWAYS_INLINE size_t fields(Find *find, Text lines, uint32_t *restrict offsets) {
+    Places places;
+    list_places(places);
+    size_t count = 0;
+    for (size_t at = 0; at < lines.length; at += BLOCK) {
+        const char *const block = lines.start + at;
+        const uint64_t edges =
+            (find(block, '\t') | find(block, '\n')) & first_bits(lines.length - at);
+        for (uint32_t byte = 0; byte < BLOCK; byte += CHAR_BIT) {
+            const uint8_t bits = (uint8_t)(edges >> byte);
+#pragma omp simd
+            for (size_t i = 0; i < SCAN_SPARE; i++) {
+                offsets[count + i] = (uint32_t)at + byte + places[bits][i];
+            }
+            count += (size_t)__builtin_popcount(bits);
+        }
+    }
+    return count;
 }
+
+SCAN(size_t, fields, (Text lines, uint32_t *offsets), lines, offsets)
 
 Text scan_cut_lines(Text *lines, size_t bytes) {
     Text first = *lines;

@@ -16,9 +16,10 @@ size_t scan_unquote(Text lines, char separator, char *out);
 /* Whether clean rows hold no comma, semicolon or quote, and no field starts with = + - or @. */
 bool scan_is_plain_csv(Text lines);
 
-/* Writes the offset that follows each tab and LF, and up to SCAN_SPARE more entries of no use. */
-enum { SCAN_SPARE = 16 };
-void scan_fields(Text lines, uint32_t *offsets);
+/* Writes the offset that follows each tab and LF, and up to SCAN_SPARE more entries of no use.
+ * Gives the number of fields. */
+enum { SCAN_SPARE = 8 };
+size_t scan_fields(Text lines, uint32_t *offsets);
 
 /* Cuts the first lines, of about that many bytes, off whole lines. */
 Text scan_cut_lines(Text *lines, size_t bytes);

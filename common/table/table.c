@@ -17,6 +17,17 @@ bool table_index(Table *table, Error *error) {
     return true;
 }
 
+bool table_from_rows(Buffer *rows, const Header *header, Table *table, Error *error) {
+    *table = (Table){.header = header, .text = *rows, .rows = text_count(buffer_text(rows), '\n')};
+    *rows = (Buffer){0};
+    return table->text.length > LIMIT_TABLE_BYTES
+               ? error_set(error,
+                           "the draws of one replicate are past the limit of %d MB; use fewer "
+                           "draws or groups",
+                           LIMIT_TABLE_BYTES >> 20)
+               : table_index(table, error);
+}
+
 bool table_select(const Table *table, const uint32_t *rows, size_t count, Table *selection,
                   Error *error) {
     *selection = (Table){.header = table->header, .rows = count};

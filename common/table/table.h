@@ -2,23 +2,9 @@
 #ifndef LACUNA_TABLE_TABLE_H
 #define LACUNA_TABLE_TABLE_H
 
-#include "base/arena.h"
-#include "base/buffer.h"
+#include "table/header.h"
 
 #include <endian.h>
-
-#define NO_COLUMN SIZE_MAX
-
-/* What is known of a file before its rows. */
-typedef struct {
-    const char *source;   /* its name in messages */
-    const char *preamble; /* the lines above the header, as they were written */
-    const char **names;
-    size_t columns;
-    char separator; /* the file's own; fields in memory are always tab-separated */
-    bool stream;    /* tab-separated with a status column, so the point is the decimal mark */
-    char decimal;   /* the mark in 1,234 and 1.234, if the user has said; otherwise 0 */
-} Header;
 
 /* From `row` on, rows are consecutive lines of `source`. */
 typedef struct {
@@ -52,7 +38,7 @@ static inline Text table_row(const Table *table, size_t row) {
     return table_span(table, row, 0, table->columns - 1);
 }
 
-/* The next three take text that lies in a table or another Buffer, and move it in whole words. */
+/* The next four take text that lies in a table or another Buffer, and move it in whole words. */
 
 /* Up to eight bytes from `at`, as a number. */
 static inline uint64_t field_word(Text field, size_t at) {
@@ -63,47 +49,36 @@ static inline uint64_t field_word(Text field, size_t at) {
 }
 
 static inline bool field_equal(Text a, Text b) {
+    enum { WORD = sizeof(uint64_t) };
     return a.length == b.length && field_word(a, 0) == field_word(b, 0) &&
-           (a.length <= sizeof(uint64_t) || memcmp(a.start, b.start, a.length) == 0);
+           (a.length <= WORD ||
+            (field_word(a, WORD) == field_word(b, WORD) &&
+             (a.length <= 2 * WORD || memcmp(a.start, b.start, a.length) == 0)));
+}
+
+enum { SHORT_FIELD = 32 };
+
+/* Into a Buffer's reserved room. Gives the end of the copy. */
+static inline char *field_put(char *out, Text field) {
+    if (field.length > SHORT_FIELD) {
+        memcpy(out, field.start, field.length);
+    } else {
+        memcpy(out, field.start, SHORT_FIELD);
+    }
+    return out + field.length;
 }
 
 static inline void buffer_add_field(Buffer *buffer, Text field) {
-    enum { SHORT = 32 };
-    if (field.length > SHORT) {
-        buffer_add(buffer, field);
-    } else if (buffer_reserve(buffer, SHORT)) {
-        memcpy(buffer->bytes + buffer->length, field.start, SHORT);
-        buffer->length += field.length;
+    if (buffer_reserve(buffer, field.length)) {
+        buffer_end_at(buffer, field_put(buffer_end(buffer), field));
     }
 }
-
-/* Columns of a header, in the order in which they were named. */
-typedef struct {
-    size_t *index;
-    size_t count;
-} ColumnList;
-
-static inline bool column_list_has(ColumnList list, size_t column) {
-    for (size_t i = 0; i < list.count; i++) {
-        if (list.index[i] == column) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* An exact match wins; then one that differs only in case. NO_COLUMN if there is none. */
-size_t header_find(const Header *header, const char *name);
-/* The same, but absence or a doubled name is an error that lists the columns there are. */
-bool header_require(const Header *header, const char *name, size_t *column, Error *error);
-/* `names` is comma-separated; NULL gives an empty list. */
-bool header_require_list(const Header *header, const char *names, Arena *arena, ColumnList *list,
-                         Error *error);
-/* Adds the names, tab-separated, without a line end. */
-void header_write(const Header *header, Buffer *out);
 
 /* Finds the fields of `text`, given `header`. The rows must be clean, as the reader leaves them. */
 bool table_index(Table *table, Error *error);
+/* Makes a table of clean rows that a tool wrote, and takes the buffer over. */
+bool table_from_rows(Buffer *rows, const Header *header, Table *table, Error *error);
+
 /* Copies the given rows, in that order. The copy shares the header and keeps the line numbers. */
 bool table_select(const Table *table, const uint32_t *rows, size_t count, Table *selection,
                   Error *error);

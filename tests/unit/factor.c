@@ -32,7 +32,7 @@ static void levels_follow_the_order_of_keys(void **state) {
     Table table;
     Error error;
     const Header header = {.source = "test", .columns = COLUMNS};
-    assert_true(stream_reread(&rows, &header, &table, &error));
+    assert_true(table_from_rows(&rows, &header, &table, &error));
     for (size_t parts = 0; parts <= COLUMNS; parts++) {
         Factor factor;
         assert_true(factor_build(&table, columns_from(0, parts, &table.arena), &table.arena,
