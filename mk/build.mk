@@ -15,13 +15,16 @@ LIBRARY_INCLUDES := $(addprefix -isystem /usr/include/,\
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wno-missing-field-initializers
+# The name by which a library is loaded at run time: see common/import/lazy.h.
+soname = $(shell readelf -d "$$($(CC) -print-file-name=lib$1.so)" 2>/dev/null | sed -n 's/.*soname: .\(.*\)./\1/p')
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DLACUNA_VERSION='"$(VERSION)"' -fopenmp \
+	-DGDAL_LIBRARY='"$(call soname,gdal)"' -DARCHIVE_LIBRARY='"$(call soname,archive)"' \
 	-Icommon -Ibuild/generated $(LIBRARY_INCLUDES)
 SANITIZERS := $(if $(SANITIZE),-O1 -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(if $(STRICT),-Werror) -fno-math-errno \
 	-ffunction-sections $(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
 # Of these, each executable keeps only what it uses.
-LIBRARIES := -lgdal -larchive -lreadstat -lrdata -lcholmod -lamd -lsuitesparseconfig \
+LIBRARIES := -lgdal -lreadstat -lrdata -lcholmod -lamd -lsuitesparseconfig \
 	-llapacke -lgsl -lopenblas -lcsv -llua5.4 -lz -lm
 LINK_PATHS := -L$(OPENBLAS) -Wl,--as-needed,--disable-new-dtags,-rpath,$(OPENBLAS)
 LINK := $(CC) -fopenmp $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -Wl,--gc-sections $(LINK_PATHS)

@@ -4,16 +4,12 @@
 #include "refugees/regions.h"
 #include "table/reader.h"
 
-#include <stdatomic.h>
-
-static TotalsOptions totals = {.level = 0.9};
-static const char *where;
+static TotalsOptions totals = {.level = 0.9, .where.select = where_select};
 static const char *groups_path;
-static atomic_size_t undecided;
 
 static const Option OPTIONS[] = {
     {"by", OPTION_STRING, &totals.by, "COLS", "sum by these columns (default: one grand total)"},
-    {"where", OPTION_STRING, &where, "LUA", WHERE_HELP},
+    {"where", OPTION_STRING, &totals.where.expression, "LUA", WHERE_HELP},
     {"groups", OPTION_STRING, &groups_path, "FILE",
      "sum hosts and origins by their groups, from a table of codes and groups; the name un-regions "
      "gives the built-in table of UN regions"},
@@ -21,18 +17,6 @@ static const Option OPTIONS[] = {
     {"level", OPTION_NUMBER, &totals.level, "P", "the level of that interval (default 0.9)", 0.01,
      0.9999},
     {0}};
-
-static bool select_rows(const Table *table, Arena *arena, const uint32_t **rows, size_t *count,
-                        Error *error) {
-    Selection selection;
-    if (!where_select(where, table, arena, &selection, error)) {
-        return false;
-    }
-    undecided += selection.missing;
-    *rows = selection.rows;
-    *count = selection.count;
-    return true;
-}
 
 static bool read_groups(Table *groups, Error *error) {
     return strcmp(groups_path, "un-regions") == 0
@@ -43,13 +27,8 @@ static bool read_groups(Table *groups, Error *error) {
 static bool run(const Run *settings, Error *error) {
     Table groups = {0};
     totals.groups = groups_path != NULL ? &groups : NULL;
-    totals.select = where != NULL ? select_rows : NULL;
     const bool ok = (groups_path == NULL || read_groups(&groups, error)) &&
                     totals_stream(settings, &totals, error);
-    if (ok && undecided > 0) {
-        observer_note(settings->observer, "left out %zu rows in which --where met a missing value",
-                      (size_t)undecided);
-    }
     table_free(&groups);
     return ok;
 }
@@ -63,11 +42,10 @@ int main(int argc, char **argv) {
                     "aggregate --by year --where 'origin == 652' filled.tsv.gz\n"
                     "impute-hier --draws 20 panel.tsv.gz | reconcile | aggregate --by year --pool",
         .description =
-            "In the result, value = reported + imputed and benchmark = reported + residual. "
-            "The missing column counts unfilled cells; where there are any, value is empty, since "
-            "a "
-            "gap is never summed as 0. Replicates and draws stay apart. A key that occurs twice "
-            "is an error; --unit and --time name it.",
+            "In the result, value = reported + imputed and benchmark = reported + residual. The "
+            "missing column counts unfilled cells; where there are any, value is empty, since a "
+            "gap is never summed as 0. Replicates and draws stay apart. A key that occurs twice is "
+            "an error; --unit and --time name it.",
         .options = OPTIONS,
         .takes = TAKES_PANEL,
         .run = run};

@@ -2,10 +2,9 @@
 #include "cli/where.h"
 #include "convert/convert.h"
 
-static Conversion conversion = {.format = FORMAT_BY_NAME, .stack = STACK_NONE};
-static const char *where;
+static Conversion conversion = {
+    .format = FORMAT_BY_NAME, .where.select = where_select, .stack = STACK_NONE};
 static int decimal = -1;
-static size_t rows_with_gaps;
 
 static const Option OPTIONS[] = {
     {"to", OPTION_CHOICE, &conversion.format, FORMAT_CHOICES,
@@ -17,7 +16,7 @@ static const Option OPTIONS[] = {
     {"from-wide", OPTION_FLAG, &conversion.from_wide, NULL,
      "turn a column for each year into a row for each year; --time and --value name the new "
      "columns"},
-    {"where", OPTION_STRING, &where, "LUA", WHERE_HELP},
+    {"where", OPTION_STRING, &conversion.where.expression, "LUA", WHERE_HELP},
     {"complete", OPTION_FLAG, &conversion.complete, NULL,
      "add a missing row for each year that a unit lacks"},
     {"mi", OPTION_CHOICE, &conversion.stack, "stata|mice",
@@ -32,16 +31,6 @@ static const Option OPTIONS[] = {
      "write a workbook's cells as they are, title rows too, as TSV; other options don't apply"},
     {0}};
 
-static bool select_rows(const Table *table, Table *kept, Error *error) {
-    Arena arena = {0};
-    Selection selection = {0};
-    const bool ok = where_select(where, table, &arena, &selection, error) &&
-                    table_select(table, selection.rows, selection.count, kept, error);
-    rows_with_gaps += selection.missing;
-    arena_free(&arena);
-    return ok;
-}
-
 static bool run(const Run *settings, Error *error) {
     MapJoin *const map = &conversion.map;
     if (map->path == NULL && (map->id != NULL || map->layer != NULL)) {
@@ -50,13 +39,7 @@ static bool run(const Run *settings, Error *error) {
     map->unit = settings->columns.unit != NULL ? settings->columns.unit : "id";
     map->id = map->id != NULL ? map->id : map->unit;
     conversion.decimal = (char)(decimal < 0 ? 0 : ".,"[decimal]);
-    conversion.select = where != NULL ? select_rows : NULL;
-    const bool ok = convert_table(settings, &conversion, error);
-    if (ok && rows_with_gaps > 0) {
-        observer_note(settings->observer, "--where met a missing value in %zu rows, left out",
-                      rows_with_gaps);
-    }
-    return ok;
+    return convert_table(settings, &conversion, error);
 }
 
 int main(int argc, char **argv) {

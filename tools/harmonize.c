@@ -55,7 +55,7 @@ static const Table *with_year_column(const Table *export, Dataset *made_long, Er
 }
 
 static bool run_harmonize(const Run *run, Error *error) {
-    HarmonizeOptions options = {.frame = {from, to, microstates == MICROSTATES_DROP},
+    HarmonizeOptions options = {.coverage = {from, to, microstates == MICROSTATES_DROP},
                                 .codes = (StateCodes)codes,
                                 .doubt_zeros = zeros == ZEROS_DOUBT,
                                 .names = names,

@@ -5,7 +5,7 @@ static HierImputer hier = {.level = 0.9};
 static Imputer imputer = {
     .name = "hier", .state = &hier, .intervals = true, .fill = hier_fill, .draw = hier_draw};
 
-static const Option options[] = {
+static const Option OPTIONS[] = {
     {"context", OPTION_STRING, &imputer.context_path, "FILE",
      "further series to learn from; those also in the input are not read"},
     {"draws", OPTION_COUNT, &hier.draws, "M",
@@ -32,15 +32,13 @@ int main(int argc, char **argv) {
             "impute-hier --draws 20 panel.tsv.gz | reconcile | aggregate --by host,year --pool\n"
             "impute-hier --unit country --value gdp gdp.csv -o filled.tsv\n"
             "mask --replicates 500 panel.tsv.gz | impute-hier --context panel.tsv.gz | score",
-        .description =
-            "The model learns by hiding observed cells and predicting them from the rest of their "
-            "series, and from the series that share their first or second key column. value is the "
-            "median of a cell's predictive distribution; lower and upper are its quantiles, in "
-            "draws too. Counts are whole and never negative. It takes a gap to be like the cells "
-            "that were observed: for UNHCR's counts, where a gap often means nobody, follow it "
-            "with "
-            "reconcile.",
-        .options = options,
+        .description = "The model learns by hiding observed cells and predicting them from the "
+                       "rest of their series, and from the series that share their first or second "
+                       "key column. value is the median of a cell's predictive distribution; lower "
+                       "and upper are its quantiles, in draws too. Counts are whole and never "
+                       "negative. It takes a gap to be like the cells that were observed: for "
+                       "UNHCR's counts, where a gap often means nobody, follow it with reconcile.",
+        .options = OPTIONS,
         .takes = TAKES_IMPUTER | TAKES_SEED,
         .run = impute};
     return cli_main(&tool, argc, argv);

@@ -18,8 +18,7 @@ static const Option OPTIONS[] = {
      1e7},
     {"to-residual", OPTION_NUMBER, &mask.to_residual, "SHARE",
      "move the hidden people, or that share of them, into their host's residual; writes every "
-     "series "
-     "that was ever reported, and the residual rows",
+     "series that was ever reported, and the residual rows",
      0, 1, .implied = "1"},
     {"shard", OPTION_SHARD, &mask.shard, "K/N", "write only replicates K, K + N, K + 2N and so on"},
     {0}};
@@ -51,8 +50,7 @@ int main(int argc, char **argv) {
             "The patterns scheme (Marbach 2018) writes only the series with no gap, and gives each "
             "the gaps of a series drawn at random. The others write every row: mcar hides cells at "
             "random, block one run in each series, and mar cells in the lowest quarter of a "
-            "column. "
-            "All three leave every series in time one value.",
+            "column. All three leave every series in time one value.",
         .options = OPTIONS,
         .takes = TAKES_PANEL | TAKES_SEED,
         .run = run};

@@ -68,10 +68,8 @@ static bool read_polygons(const MapFile *map, const Observer *observer, PolygonS
     Selection selection = {0};
     bool ok = gdal_read_attributes(map->layer, map->path, &attributes, error) &&
               where_select(where, table, &table->arena, &selection, error);
-    if (selection.missing > 0) {
-        observer_note(observer, "features left out because --where met a missing value: %zu",
-                      selection.missing);
-    }
+    selection_note_missing(observer, selection.missing);
+
     request.keep = selection.keep;
     request.features = table->rows;
     ok = ok && polygons_read(map, &request, store, error);

@@ -4,8 +4,8 @@
 
 static RegressOptions regress = {
     .level = 0.95,
+    .where.select = where_select,
     .stocks = {.key = "ccode1,ccode2,year", .columns = "logref1,logref2", .scale = 1000}};
-static const char *where;
 static bool robust;
 static const char *cluster;
 static const char *dyadic;
@@ -15,7 +15,7 @@ static const Option OPTIONS[] = {
      "the model, such as 'y ~ a + b*c + factor(g) + log(d) + log1p(e)'; a:b is a product alone, "
      "and - 1 removes the constant",
      .required = true},
-    {"where", OPTION_STRING, &where, "LUA", WHERE_HELP},
+    {"where", OPTION_STRING, &regress.where.expression, "LUA", WHERE_HELP},
     {"link", OPTION_CHOICE, &regress.link, "probit|linear",
      "a probit (the default), or least squares"},
     {"robust", OPTION_FLAG, &robust, NULL, "errors that are robust, as Stata's vce(robust)"},
@@ -55,20 +55,6 @@ static const Option OPTIONS[] = {
      .writes = true},
     {0}};
 
-static bool select_rows(const Table *table, const Observer *observer, Arena *arena, bool **keep,
-                        Error *error) {
-    Selection selection;
-    if (!where_select(where, table, arena, &selection, error)) {
-        return false;
-    }
-    if (selection.missing > 0) {
-        observer_note(observer, "%zu %s dropped, in which --where met a missing value",
-                      selection.missing, selection.missing == 1 ? "row" : "rows");
-    }
-    *keep = selection.keep;
-    return true;
-}
-
 static bool run(const Run *settings, Error *error) {
     if (robust + (cluster != NULL) + (dyadic != NULL) > 1) {
         return error_usage(error, "give only one of --robust, --cluster and --dyadic");
@@ -86,7 +72,6 @@ static bool run(const Run *settings, Error *error) {
                                        : ERRORS_CLASSICAL;
     regress.groups = dyadic != NULL ? dyadic : cluster;
     regress.stocks.panel = settings->columns;
-    regress.select = select_rows;
     return regress_run(settings, &regress, error);
 }
 

@@ -3,7 +3,7 @@
 
 static double level = 0.9;
 
-static const Option options[] = {
+static const Option OPTIONS[] = {
     {"level", OPTION_NUMBER, &level, "P",
      "the probability between the input's lower and upper (default 0.9)", 0.01, 0.999},
     {0}};
@@ -30,7 +30,7 @@ int main(int argc, char **argv) {
             "A changed value is marked +reconciled. An inner gap between two counts of at least "
             "100 that are within a factor of 3 is exempt from the bound, and marked +unbounded. "
             "Reported and residual rows never change. A redacted cell is only kept in 1 to 4.",
-        .options = options,
+        .options = OPTIONS,
         .takes = TAKES_STREAM | TAKES_VALUE | TAKES_KEY,
         .run = reconcile};
     return cli_main(&tool, argc, argv);

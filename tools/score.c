@@ -41,10 +41,9 @@ int main(int argc, char **argv) {
                     "score --merge shard-1.tsv shard-2.tsv",
         .description =
             "Each metric is worked out on the masked cells of each replicate, and then averaged "
-            "over the "
-            "replicates in which it is defined: rmse, median_ae, mean_ae, pearson, log_rmse (of "
-            "ln(1 + value)), bias and, given lower and upper, coverage and interval_score. "
-            "Draws are scored by their mean. An unfilled masked cell is an error.",
+            "over the replicates in which it is defined: rmse, median_ae, mean_ae, pearson, "
+            "log_rmse (of ln(1 + value)), bias and, given lower and upper, coverage and "
+            "interval_score. Draws are scored by their mean. An unfilled masked cell is an error.",
         .options = OPTIONS,
         .takes = TAKES_STREAM | TAKES_VALUE,
         .run = run};

@@ -89,6 +89,14 @@ bool text_is_digits(Text text) {
     return i > 0 && i == text.length;
 }
 
+Text text_without_point(Text text) {
+    if (text.length < 3 || !text_is(text_after(text, text.length - 2), ".0")) {
+        return text;
+    }
+    const Text whole = {text.start, text.length - 2};
+    return text_is_digits(whole) ? whole : text;
+}
+
 static Text without_leading_zeros(Text text) {
     while (text.length > 1 && text.start[0] == '0') {
         text = (Text){text.start + 1, text.length - 1};

@@ -9,6 +9,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+enum { WORD = sizeof(uint64_t) }; /* bytes that are compared, hashed or parsed at once */
+
 typedef struct {
     const char *start;
     size_t length;
@@ -38,6 +40,23 @@ static inline Text text_after(Text text, size_t count) {
     return (Text){text.start + count, text.length - count};
 }
 
+#define NOT_PLAIN UINT32_MAX
+
+/* The value of up to nine digits with no leading zero, as most ids are; otherwise NOT_PLAIN. */
+static inline uint32_t text_plain_number(Text text) {
+    if (text.length == 0 || text.length > 9 || (text.start[0] == '0' && text.length > 1)) {
+        return NOT_PLAIN;
+    }
+    uint32_t number = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.start[i] < '0' || text.start[i] > '9') {
+            return NOT_PLAIN;
+        }
+        number = 10 * number + (uint32_t)(text.start[i] - '0');
+    }
+    return number;
+}
+
 /* The ending of a regular noun in a message. */
 static inline const char *plural_ending(size_t count) {
     return count == 1 ? "" : "s";
@@ -59,6 +78,9 @@ void text_flatten(char *bytes, size_t length);
 
 /* One digit or more, and nothing else. */
 bool text_is_digits(Text text);
+/* 2 for 2.0, as pandas writes a code in a column with gaps; any other text as it is. */
+Text text_without_point(Text text);
+
 /* Natural order: whole numbers by value and first, then all else by bytes. */
 int text_compare(Text a, Text b);
 /* Stable across machines and versions, since it keys random numbers. */

@@ -1,10 +1,15 @@
+/* Hot loops in the widest instructions that the processor has, chosen at run time. */
 #ifndef LACUNA_BASE_VECTOR_H
 #define LACUNA_BASE_VECTOR_H
 
-/* Put before a static function with hot loops: it is compiled for several instruction sets, and
-   the loader picks the widest that the processor has. */
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
+/* VECTOR_CLONES goes before a static function, and compiles it for each width. Code that differs
+   by width is marked VECTOR_256 or VECTOR_512, and called only if VECTOR_BITS allows. */
+#if defined(__x86_64__) && __GNUC__ >= 12
 #define VECTOR_CLONES __attribute__((target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4")))
+#define VECTOR_256 __attribute__((target("arch=x86-64-v3"), flatten))
+#define VECTOR_512 __attribute__((target("arch=x86-64-v4"), flatten))
+#define VECTOR_BITS                                                                                \
+    (__builtin_cpu_supports("x86-64-v4") ? 512 : __builtin_cpu_supports("x86-64-v3") ? 256 : 128)
 #else
 #define VECTOR_CLONES
 #endif

@@ -2,17 +2,10 @@
 #ifndef LACUNA_CLI_WHERE_H
 #define LACUNA_CLI_WHERE_H
 
-#include "table/table.h"
+#include "table/selection.h"
 
 #define WHERE_HELP                                                                                 \
     "keep the rows where this Lua expression is true, such as 'year >= 1989 and micro == 0'"
-
-typedef struct {
-    bool *keep;     /* of each row */
-    uint32_t *rows; /* those kept, rising */
-    size_t count;
-    size_t missing; /* rows left out because the expression met a missing value */
-} Selection;
 
 /* A NULL expression keeps every row. Several threads may call this at once. */
 bool where_select(const char *expression, const Table *table, Arena *arena, Selection *selection,

@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-/* Past this span, the years must fill a tenth of it, so that a slip such as 20015 builds no grid.
- */
+/* Past this span, the years must fill a tenth of it, so that a slip such as 20015 builds
+   no grid. */
 enum { FREE_SPAN = 1000, LEAST_SHARE = 10 };
 
 typedef struct {

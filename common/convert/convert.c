@@ -2,7 +2,7 @@
 
 #include "convert/formats.h"
 #include "import/gdal_read.h"
-#include "table/reader.h"
+#include "import/import.h"
 #include "table/scan.h"
 
 /* A stream is taken in pieces of this size, so that one of any length can become CSV or be cut
@@ -23,12 +23,11 @@ typedef struct {
     Table gathered;
     Dataset completed;
     Dataset stacked;
+    size_t undecided; /* rows in which --where met a missing value */
 } Job;
 
 static bool choose_format(Job *job, Error *error) {
     static const char *const written[] = {"tsv", "csv", "dta", "rds"};
-    static const char *const others[] = {"xlsx",    "xls", "ods", "rda", "rdata", "shp",
-                                         "geojson", "sav", "zip", "bz2", "xz",    "parquet"};
     const Destination output = job->run->output;
     const bool mapped = job->conversion->map.path != NULL;
     Format named = FORMAT_BY_NAME;
@@ -37,14 +36,15 @@ static bool choose_format(Job *job, Error *error) {
     }
     const Format asked = (Format)job->conversion->format;
     job->format = asked != FORMAT_BY_NAME ? asked : named != FORMAT_BY_NAME ? named : FORMAT_TSV;
-    for (size_t i = 0; asked == FORMAT_BY_NAME && i < COUNT_OF(others); i++) {
-        if (destination_ends_in(output, others[i])) {
-            return error_usage(error,
-                               "cannot write .%s; end the name in .tsv, .csv, .dta or .rds, "
-                               "or with --map in .gpkg",
-                               others[i]);
-        }
+    const char *const foreign = destination_foreign_format(output);
+    if (asked == FORMAT_BY_NAME && named == FORMAT_BY_NAME && foreign != NULL &&
+        strcmp(foreign, "gpkg") != 0) {
+        return error_usage(error,
+                           "cannot write .%s; end the name in .tsv, .csv, .dta or .rds, "
+                           "or with --map in .gpkg",
+                           foreign);
     }
+
     if (mapped && (asked != FORMAT_BY_NAME || named != FORMAT_BY_NAME)) {
         return error_usage(error, "--map writes a GeoPackage: leave out --to, and name the output "
                                   "NAME.gpkg");
@@ -76,21 +76,15 @@ static bool read_piece(Job *job, Error *error) {
 }
 
 static bool open_input(Job *job, Error *error) {
-    const Importer importer = {job->conversion->table, gdal_read_workbook, gdal_read_map};
-    Source *const source = source_open(job->run->inputs[0], error);
-    bool text = false;
-    if (source == NULL || !import_is_text(source, &text, error)) {
-        source_close(source);
+    const Importer importer = {job->conversion->table, .maps = true};
+    if (!import_open(job->run->inputs[0], importer, &job->reader, &job->input, error)) {
         return false;
     }
-    if (!text || importer.wanted != NULL) {
-        return import_source(&importer, source, &job->input, error);
-    }
-    job->reader = reader_open_source(source, error);
     if (job->reader == NULL) {
-        return false;
+        return true;
     }
-    const bool thinned = is_delimited(job) || job->conversion->select != NULL;
+
+    const bool thinned = is_delimited(job) || job->conversion->where.expression != NULL;
     if (reader_header(job->reader)->stream && thinned && !job->conversion->from_wide) {
         return read_piece(job, error);
     }
@@ -111,6 +105,17 @@ static bool has_more(const Job *job) {
     return job->reader != NULL && !reader_done(job->reader);
 }
 
+static bool select_rows(Job *job, const Table *all, Error *error) {
+    const Where where = job->conversion->where;
+    Arena arena = {0};
+    Selection selection = {0};
+    const bool ok = where.select(where.expression, all, &arena, &selection, error) &&
+                    table_select(all, selection.rows, selection.count, &job->selected, error);
+    job->undecided += selection.missing;
+    arena_free(&arena);
+    return ok;
+}
+
 /* The steps that take a row at a time. */
 static bool prepare_rows(Job *job, const Table **table, Error *error) {
     const Conversion *const conversion = job->conversion;
@@ -125,20 +130,21 @@ static bool prepare_rows(Job *job, const Table **table, Error *error) {
         *table = &job->wide.table;
     }
     /* A style is settled from the whole column, so before any row is left out. */
-    if (job->input.variables == NULL && (conversion->select != NULL || is_delimited(job))) {
+    if (job->input.variables == NULL &&
+        (conversion->where.expression != NULL || is_delimited(job))) {
         table_free(&job->restyled.table);
         if (!reshape_restyle(*table, &job->restyled, error)) {
             return false;
         }
         *table = job->restyled.table.header != NULL ? &job->restyled.table : *table;
     }
-    if (conversion->select == NULL) {
+    if (conversion->where.expression == NULL) {
         return true;
     }
     const Table *const all = *table;
     table_free(&job->selected);
     *table = &job->selected;
-    return conversion->select(all, &job->selected, error);
+    return select_rows(job, all, error);
 }
 
 static bool write_text(const Table *table, bool with_header, Writer *writer, Error *error) {
@@ -216,14 +222,13 @@ static bool convert_whole(Job *job, Error *error) {
 }
 
 static bool copy_cells(const Job *job, Error *error) {
-    const Importer importer = {job->conversion->table};
     Source *const source = source_open(job->run->inputs[0], error);
     Buffer bytes = {0};
     Buffer cells = {0};
-    const bool ok =
-        source != NULL && source_read_all(source, &bytes, error) &&
-        gdal_read_workbook(&importer, buffer_text(&bytes), source_name(source), &cells, error) &&
-        writer_drain(job->writer, &cells, error);
+    const bool ok = source != NULL && source_read_all(source, &bytes, error) &&
+                    gdal_read_workbook(buffer_text(&bytes), source_name(source),
+                                       job->conversion->table, &cells, error) &&
+                    writer_drain(job->writer, &cells, error);
     source_close(source);
     buffer_free(&bytes);
     buffer_free(&cells);
@@ -243,6 +248,7 @@ bool convert_table(const Run *run, const Conversion *conversion, Error *error) {
             note_title(&job);
         }
         ok = ok && (whole ? convert_whole : convert_in_pieces)(&job, error);
+        selection_note_missing(run->observer, ok ? job.undecided : 0);
     }
     Table *const tables[] = {&job.input.table,    &job.wide.table, &job.selected,
                              &job.restyled.table, &job.gathered,   &job.completed.table,

@@ -4,6 +4,7 @@
 
 #include "convert/gpkg.h"
 #include "convert/reshape.h"
+#include "table/selection.h"
 
 #define FORMAT_CHOICES "tsv|csv|dta|rds"
 typedef enum { FORMAT_BY_NAME = -1, FORMAT_TSV, FORMAT_CSV, FORMAT_DTA, FORMAT_RDS } Format;
@@ -14,8 +15,8 @@ typedef struct {
     char decimal;      /* the mark in numbers such as 1,234; 0 if it is not known */
     bool cells;        /* a workbook's cells as they are, and nothing else */
     bool from_wide;
-    /* Optional. Copies the rows to keep; it may be given the table in several pieces. */
-    bool (*select)(const Table *table, Table *selection, Error *error);
+    Where where;
+
     bool complete;
     int stack; /* a StackStyle */
     MapJoin map;

@@ -107,7 +107,7 @@ static void label_values(readstat_writer_t *file, readstat_variable_t *variable,
 static void add_variable(readstat_writer_t *file, const TypedTable *typed, size_t index,
                          const char *name) {
     const TypedColumn *const column = &typed->columns[index];
-    const Variable *const ours = &column->variable;
+    const ColumnTraits *const ours = &column->variable;
     const size_t width = column->values == NULL ? widest_field(typed->table, index) : 0;
     const readstat_type_t type = width == 0                     ? number_storage(column)
                                  : width <= WIDEST_FIXED_STRING ? READSTAT_TYPE_STRING

@@ -3,9 +3,8 @@
 #include "convert/join.h"
 #include "convert/names.h"
 #include "convert/typed.h"
+#include "import/gdal_lazy.h"
 
-#include <cpl_conv.h>
-#include <cpl_string.h>
 #include <math.h>
 
 #define SCRATCH_FILE "/vsimem/joined.gpkg"

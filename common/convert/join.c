@@ -1,9 +1,10 @@
 #include "convert/join.h"
 
+#include "import/gdal_lazy.h"
 #include "spatial/map.h"
 #include "table/scan.h"
 
-enum { MOST_ID_FIELDS = 8, NAMED_STRAYS = 5 };
+enum { NAMED_STRAYS = 5 };
 
 /* A shape's id as the map spells it, and as a weights file does, with underscores for blanks. */
 enum { ID_SPELLED, ID_JOINED, ID_COLUMNS };
@@ -26,19 +27,10 @@ static OGRFeatureH shape_at(const Joined *joined, size_t index) {
 }
 
 static bool read_shapes(MapJoin join, Joined *joined, Dataset *ids, Error *error) {
-    int fields[MOST_ID_FIELDS];
-    size_t count = 0;
-    Text rest = text_of(join.id);
-    for (Text name; text_split(&rest, ',', &name); count++) {
-        if (count == MOST_ID_FIELDS) {
-            return error_usage(error, "--id takes at most %d fields", MOST_ID_FIELDS);
-        }
-        if (!map_file_field(&joined->map, text_trim(name), &fields[count], error)) {
-            error_append(error, "; name the one that holds the ids with --id");
-            return false;
-        }
-    }
-    if (!dataset_begin(ids, join.path, 0, ID_COLUMNS, error)) {
+    IdFields id;
+
+    if (!map_file_id_fields(&joined->map, join.id, &id, error) ||
+        !dataset_begin(ids, join.path, 0, ID_COLUMNS, error)) {
         return false;
     }
     for (OGRFeatureH shape = NULL; (shape = OGR_L_GetNextFeature(joined->map.layer)) != NULL;) {
@@ -46,8 +38,8 @@ static bool read_shapes(MapJoin join, Joined *joined, Dataset *ids, Error *error
         for (size_t column = 0; column < ID_COLUMNS; column++) {
             Buffer *const text = &ids->table.text;
             const size_t start = text->length;
-            for (size_t i = 0; i < count; i++) {
-                gdal_add_field(shape, fields[i], text);
+            for (size_t i = 0; i < id.count; i++) {
+                gdal_add_field(shape, id.field[i], text);
             }
             if (column == ID_JOINED && text->length > start) {
                 scan_replace(text->bytes + start, text->length - start, ' ', '_');

@@ -32,9 +32,9 @@ static const struct {
     {"mi_id", "Row within the imputation"},
 };
 
-static Variable describe(const Header *header, size_t column, const Dataset *origin) {
+static ColumnTraits describe(const Header *header, size_t column, const Dataset *origin) {
     const char *const name = header->names[column];
-    Variable variable = {0};
+    ColumnTraits variable = {0};
     if (origin != NULL && origin->variables != NULL) {
         const Header *const before = origin->table.header;
         const bool in_place = column < before->columns && strcmp(before->names[column], name) == 0;
@@ -69,20 +69,23 @@ static bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
 }
 
-/* Leading zeros, or more digits than a double holds. */
+/* Leading zeros, more digits than a double holds, or the likes of 12E3: no program writes an
+   exponent so. */
 static bool is_code(Text field, double value) {
-    const double exact_below = 0x1p53;
     if ((field.start[0] == '0') & is_digit(field.start[1])) {
         return true;
     }
-    if (!(fabs(value) >= exact_below)) {
+    if (field.length < strlen("12E3")) {
         return false;
     }
-    size_t digits = field.start[0] == '-';
-    while (digits < field.length && is_digit(field.start[digits])) {
-        digits++;
+    const size_t sign = field.start[0] == '-';
+    size_t end = sign;
+    while (is_digit(field.start[end])) {
+        end++;
     }
-    return digits == field.length;
+    return end == field.length ? fabs(value) >= 0x1p53
+                               : end - sign > 1 && (field.start[end] | 0x20) == 'e' &&
+                                     is_digit(field.start[end + 1]);
 }
 
 /* Notes the range of the numbers. False if they had better stay text. */

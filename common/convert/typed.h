@@ -6,10 +6,10 @@
 
 typedef struct {
     const char *name;
-    Variable variable; /* never untyped */
-    double *values;    /* of a number, or a date's days since 1970; NAN where missing */
-    bool whole;        /* no number has a fraction */
-    bool digits;       /* text that is codes in digits, among which NA is missing */
+    ColumnTraits variable; /* never untyped */
+    double *values;        /* of a number, or a date's days since 1970; NAN where missing */
+    bool whole;            /* no number has a fraction */
+    bool digits;           /* text that is codes in digits, among which NA is missing */
     double least;
     double most;
 } TypedColumn;

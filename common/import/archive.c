@@ -1,34 +1,17 @@
 #include "import/archive.h"
 
+#include "import/lazy.h"
 #include "table/limits.h"
 #include "table/table.h"
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <dlfcn.h>
 #include <locale.h>
 
-/* libarchive brings libxml2, ICU and the C++ runtime, which take several times as long to load as
-   a small job takes to run. So it is loaded only when an archive turns up. */
-#define ARCHIVE_FUNCTIONS(X)                                                                       \
-    X(read_new)                                                                                    \
-    X(read_support_format_zip)                                                                     \
-    X(read_support_format_raw)                                                                     \
-    X(read_support_filter_bzip2)                                                                   \
-    X(read_support_filter_xz)                                                                      \
-    X(read_support_filter_zstd)                                                                    \
-    X(read_open_memory)                                                                            \
-    X(read_next_header)                                                                            \
-    X(read_data)                                                                                   \
-    X(read_free)                                                                                   \
-    X(error_string)                                                                                \
-    X(entry_pathname)                                                                              \
-    X(entry_filetype)                                                                              \
-    X(entry_size)
+/* libarchive brings libxml2, ICU and the C++ runtime, so it is loaded only for an archive. */
+#define ARCHIVE(function) LAZY(ARCHIVE_LIBRARY, archive_##function)
 
 typedef struct {
-#define DECLARE(function) __typeof__(archive_##function) *(function);
-    ARCHIVE_FUNCTIONS(DECLARE)
     const char *name;
     struct archive *handle;
     struct archive_entry *entry; /* NULL after the last */
@@ -36,18 +19,8 @@ typedef struct {
     locale_t utf8; /* libarchive gives no name that the locale can't spell */
 } Archive;
 
-static bool load_library(Archive *archive, Error *error) {
-    void *const library = dlopen("libarchive.so.13", RTLD_LAZY);
-    bool found = library != NULL;
-#define FIND(function)                                                                             \
-    found = found && (*(void **)&archive->function = dlsym(library, "archive_" #function)) != NULL;
-    ARCHIVE_FUNCTIONS(FIND)
-    return found ||
-           error_set(error, "%s: unpacking it needs libarchive: %s", archive->name, dlerror());
-}
-
 static bool refuse_damaged(const Archive *archive, Error *error) {
-    const char *const cause = archive->error_string(archive->handle);
+    const char *const cause = ARCHIVE(error_string)(archive->handle);
     return error_set(error,
                      "%s: cut off or damaged, so it can't be unpacked (%.*s); fetch it again",
                      archive->name, TEXT_ARGS(text_trim(text_of(cause != NULL ? cause : "?"))));
@@ -60,30 +33,30 @@ static bool refuse_size(const Archive *archive, Error *error) {
 /* Call close_archive whether or not this succeeds. */
 static bool open_archive(Text bytes, const char *name, bool zip, Archive *archive, Error *error) {
     *archive = (Archive){.name = name};
-    if (!load_library(archive, error)) {
+    if (!lazy_load(ARCHIVE_LIBRARY, name, error)) {
         return false;
     }
     archive->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     uselocale(archive->utf8);
-    archive->handle = archive->read_new();
+    archive->handle = ARCHIVE(read_new)();
     if (archive->handle == NULL) {
         return error_memory(error);
     }
     if (zip) {
-        archive->read_support_format_zip(archive->handle);
+        ARCHIVE(read_support_format_zip)(archive->handle);
     } else {
-        archive->read_support_filter_bzip2(archive->handle);
-        archive->read_support_filter_xz(archive->handle);
-        archive->read_support_filter_zstd(archive->handle);
-        archive->read_support_format_raw(archive->handle);
+        ARCHIVE(read_support_filter_bzip2)(archive->handle);
+        ARCHIVE(read_support_filter_xz)(archive->handle);
+        ARCHIVE(read_support_filter_zstd)(archive->handle);
+        ARCHIVE(read_support_format_raw)(archive->handle);
     }
-    return archive->read_open_memory(archive->handle, bytes.start, bytes.length) == ARCHIVE_OK ||
+    return ARCHIVE(read_open_memory)(archive->handle, bytes.start, bytes.length) == ARCHIVE_OK ||
            refuse_damaged(archive, error);
 }
 
 static void close_archive(Archive *archive) {
     if (archive->handle != NULL) {
-        archive->read_free(archive->handle);
+        ARCHIVE(read_free)(archive->handle);
     }
     if (archive->utf8 != NULL) {
         uselocale(LC_GLOBAL_LOCALE);
@@ -94,16 +67,16 @@ static void close_archive(Archive *archive) {
 /* Steps over folders, and over the hidden twins that macOS adds. */
 static bool next_file(Archive *archive, Error *error) {
     for (;;) {
-        const int status = archive->read_next_header(archive->handle, &archive->entry);
+        const int status = ARCHIVE(read_next_header)(archive->handle, &archive->entry);
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
             archive->entry = NULL;
             return status == ARCHIVE_EOF || refuse_damaged(archive, error);
         }
-        const char *const path = archive->entry_pathname(archive->entry);
+        const char *const path = ARCHIVE(entry_pathname)(archive->entry);
         archive->member = path != NULL ? path : "?";
         const char *const slash = strrchr(archive->member, '/');
         const bool hidden = (slash != NULL ? slash[1] : archive->member[0]) == '.';
-        if (archive->entry_filetype(archive->entry) == AE_IFREG && !hidden) {
+        if (ARCHIVE(entry_filetype)(archive->entry) == AE_IFREG && !hidden) {
             return true;
         }
     }
@@ -114,7 +87,7 @@ static bool read_file(const Archive *archive, Buffer *out, Error *error) {
     if (archive->entry == NULL) {
         return refuse_damaged(archive, error);
     }
-    if (archive->entry_size(archive->entry) > LIMIT_TABLE_BYTES) {
+    if (ARCHIVE(entry_size)(archive->entry) > LIMIT_TABLE_BYTES) {
         return refuse_size(archive, error);
     }
     while (out->length <= LIMIT_TABLE_BYTES) {
@@ -122,7 +95,7 @@ static bool read_file(const Archive *archive, Buffer *out, Error *error) {
             return error_memory(error);
         }
         const la_ssize_t count =
-            archive->read_data(archive->handle, out->bytes + out->length, STEP);
+            ARCHIVE(read_data)(archive->handle, out->bytes + out->length, STEP);
         if (count <= 0) {
             return count == 0 || refuse_damaged(archive, error);
         }
@@ -150,7 +123,7 @@ bool zip_list(Text bytes, const char *name, Choice *files, ZipKind *kind, Error 
     *kind = ZIP_OF_FILES;
     while (ok && (ok = next_file(&archive, error)) && archive.entry != NULL) {
         choice_offer(files, archive.member);
-        size += (double)archive.entry_size(archive.entry);
+        size += (double)ARCHIVE(entry_size)(archive.entry);
         *kind = *kind == ZIP_OF_FILES ? kind_told_by(archive.member) : *kind;
     }
     const bool workbook = *kind == ZIP_XLSX || *kind == ZIP_ODS;

@@ -16,7 +16,7 @@ bool dataset_derive(Dataset *dataset, const Header *from, size_t rows, size_t co
     Header *const header = ARENA_ARRAY(arena, Header, 1);
     const char **const names = ARENA_ARRAY(arena, const char *, columns);
     const char *const name = arena_string(arena, source, strlen(source));
-    dataset->variables = ARENA_ARRAY(arena, Variable, columns);
+    dataset->variables = ARENA_ARRAY(arena, ColumnTraits, columns);
     if (arena->failed) {
         return error_memory(error);
     }

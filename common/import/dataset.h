@@ -20,12 +20,12 @@ typedef struct {
     const char *label;  /* NULL if there is none */
     const char *format; /* Stata's display format of a number, or NULL */
     ValueLabel *value_labels;
-} Variable;
+} ColumnTraits;
 
 /* Everything lives in the table's arena. */
 typedef struct {
     Table table;
-    Variable *variables; /* of each column; NULL if the file was text */
+    ColumnTraits *variables; /* of each column; NULL if the file was text */
 } Dataset;
 
 /* To build one: begin, name each column, add each field's text and end the field, then finish. */

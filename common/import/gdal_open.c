@@ -1,12 +1,10 @@
 #include "import/gdal_open.h"
 
 #include "import/dataset.h"
+#include "import/gdal_lazy.h"
 #include "table/number.h"
 #include "table/source.h"
 
-#include <cpl_conv.h>
-#include <cpl_http.h>
-#include <cpl_string.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -33,9 +31,12 @@ static bool reads_files_only(GDALDriverH driver) {
            CSLFindString((CSLConstList)others, GDALGetDriverShortName(driver)) < 0;
 }
 
-void gdal_start(void) {
+bool gdal_start(const char *path, Error *error) {
+    if (!lazy_load(GDAL_LIBRARY, path, error)) {
+        return false;
+    }
     if (GDALGetDriverCount() > 0) {
-        return;
+        return true;
     }
     CPLSetErrorHandler(CPLQuietErrorHandler);
     CPLHTTPSetFetchCallback(refuse_fetch, NULL);
@@ -51,6 +52,7 @@ void gdal_start(void) {
             GDALDestroyDriver(driver);
         }
     }
+    return true;
 }
 
 bool gdal_check(const char *path, Error *error) {
@@ -87,7 +89,9 @@ static char *copy_to_memory(const char *path, Error *error) {
 
 /* The name by which GDAL sees the file as a file, and not as an address or as inline text. */
 static char *local_name(const char *path, Error *error) {
-    gdal_start();
+    if (!gdal_start(path, error)) {
+        return NULL;
+    }
     struct stat status = {0};
     if (strcmp(path, "-") != 0 && (stat(path, &status) != 0 || access(path, R_OK) != 0)) {
         error_format(error, false, "%s: %s", path, strerror(errno));
@@ -233,7 +237,7 @@ void map_file_list_fields(const MapFile *map, Error *error) {
     }
 }
 
-bool map_file_field(const MapFile *map, Text name, int *field, Error *error) {
+static bool find_field(const MapFile *map, Text name, int *field, Error *error) {
     *field =
         OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(map->layer), CPLSPrintf("%.*s", TEXT_ARGS(name)));
     if (*field >= 0 || text_equal_folded(name, text_of("fid")) ||
@@ -242,7 +246,22 @@ bool map_file_field(const MapFile *map, Text name, int *field, Error *error) {
     }
     error_format(error, false, "%s: no field '%.*s'", map->path, TEXT_ARGS(name));
     map_file_list_fields(map, error);
+    error_append(error, "; name the one that holds the ids with --id");
     return false;
+}
+
+bool map_file_id_fields(const MapFile *map, const char *names, IdFields *id, Error *error) {
+    id->count = 0;
+    Text rest = text_of(names);
+    for (Text name; text_split(&rest, ',', &name); id->count++) {
+        if (id->count == MOST_ID_FIELDS) {
+            return error_usage(error, "--id takes at most %d fields", MOST_ID_FIELDS);
+        }
+        if (!find_field(map, text_trim(name), &id->field[id->count], error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void map_file_close(MapFile *map) {

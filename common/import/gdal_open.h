@@ -7,8 +7,9 @@
 #include <gdal.h>
 #include <ogr_api.h>
 
-/* Registers the drivers of files. The functions below call it; call it before GDAL's own. */
-void gdal_start(void);
+/* Loads GDAL, with the drivers of local files only. The functions that open a file call it. */
+
+bool gdal_start(const char *path, Error *error);
 /* False, with "PATH: GDAL's reason", if a call to GDAL has failed since the last check. */
 bool gdal_check(const char *path, Error *error);
 
@@ -27,9 +28,17 @@ typedef struct {
 bool map_file_open(const char *path, const char *layer, MapFile *map, Error *error);
 /* The number that GDAL gives each feature: "fid", or a GeoPackage's key column. */
 enum { FIELD_FEATURE_ID = -1 };
+enum { MOST_ID_FIELDS = 16 };
 
-/* Finds an attribute, ignoring case. Absence is an error that lists those there are. */
-bool map_file_field(const MapFile *map, Text name, int *field, Error *error);
+/* The attributes that together make a shape's id. */
+typedef struct {
+    int field[MOST_ID_FIELDS];
+    size_t count;
+} IdFields;
+
+/* Finds them by their names, which commas separate, ignoring case. */
+bool map_file_id_fields(const MapFile *map, const char *names, IdFields *id, Error *error);
+
 /* Appends "; its fields are ..." */
 void map_file_list_fields(const MapFile *map, Error *error);
 void map_file_close(MapFile *map);

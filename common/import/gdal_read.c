@@ -1,12 +1,12 @@
 #include "import/gdal_read.h"
 
 #include "import/choice.h"
+#include "import/gdal_lazy.h"
 #include "import/gdal_open.h"
 #include "table/comma.h"
 #include "table/limits.h"
 #include "table/number.h"
 
-#include <cpl_conv.h>
 #include <sys/stat.h>
 #include <time.h>
 
@@ -78,13 +78,15 @@ static bool choose_layer(GDALDatasetH file, const char *wanted, const char *name
     return true;
 }
 
-bool gdal_read_workbook(const Importer *importer, Text bytes, const char *name, Buffer *text,
+bool gdal_read_workbook(Text bytes, const char *name, const char *wanted, Buffer *text,
                         Error *error) {
     /* GDAL goes by the extension. An OpenDocument file names its type first, unpacked. */
     const bool ods = memmem(bytes.start, bytes.length < 100 ? bytes.length : 100, "mimetype", 8);
     const char *const path = ods ? "/vsimem/workbook.ods" : "/vsimem/workbook.xlsx";
     const char *const drivers[] = {"XLSX", "ODS", NULL};
-    gdal_start();
+    if (!gdal_start(name, error)) {
+        return false;
+    }
     /* The header and the style of numbers are for our reader to find, as in any other text. */
     CPLSetConfigOption(ods ? "OGR_ODS_HEADERS" : "OGR_XLSX_HEADERS", "DISABLE");
     CPLSetConfigOption(ods ? "OGR_ODS_FIELD_TYPES" : "OGR_XLSX_FIELD_TYPES", "STRING");
@@ -93,8 +95,7 @@ bool gdal_read_workbook(const Importer *importer, Text bytes, const char *name, 
     OGRLayerH sheet = NULL;
     const bool ok =
         (file != NULL || error_set(error, "%s: the workbook is damaged; save it again", name)) &&
-        choose_layer(file, importer->wanted, name, &sheet, error) &&
-        add_sheet(sheet, name, text, error);
+        choose_layer(file, wanted, name, &sheet, error) && add_sheet(sheet, name, text, error);
     if (file != NULL) {
         GDALClose(file);
     }
@@ -130,10 +131,13 @@ bool gdal_read_attributes(OGRLayerH layer, const char *path, Dataset *dataset, E
     return gdal_check(path, error) && dataset_finish(dataset, error);
 }
 
-bool gdal_read_map(const Importer *importer, const char *path, Dataset *dataset, Error *error) {
+bool gdal_read_map(const char *path, const char *wanted, Dataset *dataset, Error *error) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
         return error_set(error, "%s: a map is read from its file, not from a pipe", path);
+    }
+    if (!gdal_start(path, error)) {
+        return false;
     }
     MapFile map = {0};
     bool ok = false;
@@ -141,7 +145,7 @@ bool gdal_read_map(const Importer *importer, const char *path, Dataset *dataset,
         map.dataset = gdal_open(path, NULL, error);
         ok = map.dataset != NULL && choose_layer(map.dataset, NULL, path, &map.layer, error);
     } else {
-        ok = map_file_open(path, importer->wanted, &map, error);
+        ok = map_file_open(path, wanted, &map, error);
     }
     ok = ok && gdal_read_attributes(map.layer, path, dataset, error);
     map_file_close(&map);

@@ -1,15 +1,16 @@
-/* The two readers of an Importer that need GDAL. */
+/* The tables that only GDAL reads. `wanted` names one of several sheets or layers, or is NULL. */
 #ifndef LACUNA_IMPORT_GDAL_READ_H
 #define LACUNA_IMPORT_GDAL_READ_H
 
-#include "import/import.h"
+#include "import/dataset.h"
 
 #include <ogr_api.h>
 
-bool gdal_read_workbook(const Importer *importer, Text bytes, const char *name, Buffer *text,
+/* Adds the cells of one sheet as tab-separated text, with any title above the header. */
+bool gdal_read_workbook(Text bytes, const char *name, const char *wanted, Buffer *text,
                         Error *error);
 /* The attributes of a map, or a .dbf by itself. */
-bool gdal_read_map(const Importer *importer, const char *path, Dataset *dataset, Error *error);
+bool gdal_read_map(const char *path, const char *wanted, Dataset *dataset, Error *error);
 /* Reads on from the layer's present feature, and leaves its shapes switched off. */
 bool gdal_read_attributes(OGRLayerH layer, const char *path, Dataset *dataset, Error *error);
 

@@ -1,11 +1,10 @@
 #include "import/import.h"
 
 #include "import/archive.h"
-#include "import/delegate.h"
+#include "import/gdal_read.h"
 #include "import/rdata.h"
 #include "import/signature.h"
 #include "import/stata.h"
-#include "table/reader.h"
 
 /* A file within a file: an .rda in a zip is packed again. */
 enum { MOST_WRAPPINGS = 3 };
@@ -14,6 +13,7 @@ typedef struct {
     Importer importer;
     const char *name;
     int wrappings;
+    Reader **reader; /* takes text that is not within another file; or NULL */
 } Layer;
 
 static bool read_layer(Layer layer, Source *source, Dataset *dataset, Error *error);
@@ -27,20 +27,19 @@ static bool read_inner(Layer layer, const Buffer *bytes, Dataset *dataset, Error
 }
 
 static bool read_map(Layer layer, Dataset *dataset, Error *error) {
-    if (layer.importer.read_map == NULL || layer.wrappings > 0) {
+    if (!layer.importer.maps || layer.wrappings > 0) {
         return error_set(error,
                          "%s: a map, JSON or XML, not a table; convert-table reads a map's "
                          "attributes from its own file",
                          layer.name);
     }
-    return layer.importer.read_map(&layer.importer, layer.name, dataset, error);
+    return gdal_read_map(layer.name, layer.importer.wanted, dataset, error);
 }
 
 static bool read_workbook(Layer layer, Text bytes, Dataset *dataset, Error *error) {
     Buffer text = {0};
-    const bool ok =
-        layer.importer.read_workbook(&layer.importer, bytes, layer.name, &text, error) &&
-        table_parse(buffer_text(&text), layer.name, &dataset->table, error);
+    const bool ok = gdal_read_workbook(bytes, layer.name, layer.importer.wanted, &text, error) &&
+                    table_parse(buffer_text(&text), layer.name, &dataset->table, error);
     buffer_free(&text);
     return ok;
 }
@@ -86,68 +85,60 @@ static bool read_packed(Layer layer, Text bytes, Dataset *dataset, Error *error)
     return ok;
 }
 
-static bool read_binary(Layer layer, FileKind kind, Text bytes, Dataset *dataset, Error *error) {
+static bool read_binary(Layer layer, FileKind kind, Buffer *file, Dataset *dataset, Error *error) {
+    const Text bytes = buffer_text(file);
     switch (kind) {
     case FILE_ZIP:
         return read_zip(layer, bytes, dataset, error);
     case FILE_PACKED:
         return read_packed(layer, bytes, dataset, error);
     case FILE_R:
-        return rdata_read(bytes, layer.name, layer.importer.wanted, dataset, error);
+        return rdata_read(file, layer.name, layer.importer.wanted, dataset, error);
     default:
         return stata_read(bytes, layer.name, dataset, error);
     }
 }
 
-static bool peek_signature(Source *source, Signature *signature, Error *error) {
-    Text head = {0};
-    if (!source_peek(source, SIGNATURE_BYTES, &head, error)) {
-        return false;
-    }
-    *signature = signature_of(head);
-    return signature->kind != FILE_OTHER ||
-           error_set(error, "%s: this is %s", source_name(source), signature->refusal);
-}
-
 static bool read_layer(Layer layer, Source *source, Dataset *dataset, Error *error) {
-    Signature signature = {0};
-    bool ok = peek_signature(source, &signature, error);
+    Text head = text_of("");
+    bool ok = source_peek(source, SIGNATURE_BYTES, &head, error);
+    const Signature signature = signature_of(head);
+    if (ok && signature.kind == FILE_OTHER) {
+        ok = error_set(error, "%s: this is %s", layer.name, signature.refusal);
+    }
+
     if (ok && layer.importer.wanted != NULL &&
         (signature.kind == FILE_TEXT || signature.kind == FILE_STATA)) {
         ok = error_set(error, "%s: is one table, with no name; leave out --table", layer.name);
     }
     if (ok && signature.kind == FILE_TEXT) {
-        return table_read_source(source, &dataset->table, error);
+        return layer.reader != NULL && layer.wrappings == 0
+                   ? (*layer.reader = reader_open_source(source, error)) != NULL
+                   : table_read_source(source, &dataset->table, error);
     }
     Buffer bytes = {0};
     if (ok && signature.kind == FILE_MAP) {
         ok = read_map(layer, dataset, error);
     } else if (ok) {
         ok = source_read_all(source, &bytes, error) &&
-             read_binary(layer, signature.kind, buffer_text(&bytes), dataset, error);
+             read_binary(layer, signature.kind, &bytes, dataset, error);
     }
     buffer_free(&bytes);
     source_close(source);
     return ok;
 }
 
-bool import_is_text(Source *source, bool *text, Error *error) {
-    Signature signature = {0};
-    const bool ok = peek_signature(source, &signature, error);
-    *text = signature.kind == FILE_TEXT;
-    return ok;
-}
-
-bool import_source(const Importer *importer, Source *source, Dataset *dataset, Error *error) {
+bool import_open(const char *path, Importer importer, Reader **reader, Dataset *dataset,
+                 Error *error) {
     *dataset = (Dataset){0};
-    return read_layer((Layer){*importer, source_name(source), 0}, source, dataset, error);
+    Source *const source = source_open(path, error);
+    return source != NULL &&
+           read_layer((Layer){importer, source_name(source), 0, reader}, source, dataset, error);
 }
 
 bool import_table(const char *path, Table *table, Error *error) {
-    const Importer importer = {.read_workbook = delegate_workbook};
-    Dataset dataset = {0};
-    Source *const source = source_open(path, error);
-    const bool ok = source != NULL && import_source(&importer, source, &dataset, error);
+    Dataset dataset;
+    const bool ok = import_open(path, (Importer){0}, NULL, &dataset, error);
     *table = dataset.table;
     return ok;
 }

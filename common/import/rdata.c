@@ -9,9 +9,14 @@
 #include <rdata/rdata.h>
 #include <stdlib.h>
 
-/* Strings, each found by its offset into the file's pool of text. */
+/* A string in the file's pool of text, where a NUL follows it. */
 typedef struct {
-    Buffer offsets;
+    uint32_t start;
+    uint32_t length;
+} Span;
+
+typedef struct {
+    Buffer spans;
     size_t count;
 } Strings;
 
@@ -50,18 +55,28 @@ static Vector *last_vector(const RFile *file) {
     return (Vector *)(file->vectors.bytes + file->vectors.length) - 1;
 }
 
-static int add_string(RFile *file, Strings *strings, const char *text) {
-    const uint32_t offset = (uint32_t)file->pool.length;
-    buffer_add_cell(&file->pool, text);
-    buffer_add_byte(&file->pool, '\0');
-    buffer_add(&strings->offsets, (Text){(const char *)&offset, sizeof offset});
-    strings->count++;
-    return file->pool.failed || strings->offsets.failed;
+static Text string_at(const RFile *file, const Strings *strings, size_t index) {
+    static const char NONE[SHORT_FIELD] = "";
+    const Span *const spans = (const Span *)strings->spans.bytes;
+    return index < strings->count
+               ? (Text){file->pool.bytes + spans[index].start, spans[index].length}
+               : (Text){NONE, 0};
 }
 
-static const char *string_at(const RFile *file, const Strings *strings, size_t index) {
-    const uint32_t *const offsets = (const uint32_t *)strings->offsets.bytes;
-    return index < strings->count ? file->pool.bytes + offsets[index] : "";
+/* A string that repeats the one before shares its text. */
+static int add_string(RFile *file, Strings *strings, const char *text) {
+    Span span = {(uint32_t)file->pool.length};
+    if (strings->count > 0 && text != NULL &&
+        strcmp(text, string_at(file, strings, strings->count - 1).start) == 0) {
+        span = ((const Span *)strings->spans.bytes)[strings->count - 1];
+    } else {
+        buffer_add_cell(&file->pool, text);
+        span.length = (uint32_t)file->pool.length - span.start;
+        buffer_add_byte(&file->pool, '\0');
+    }
+    buffer_add(&strings->spans, (Text){(const char *)&span, sizeof span});
+    strings->count++;
+    return file->pool.failed || strings->spans.failed;
 }
 
 static int take_frame(const char *name, void *state) {
@@ -122,8 +137,8 @@ static int take_row_name(const char *text, int index, void *state) {
 }
 
 /* librdata doesn't tell whether a date is stored as a double or, like data.table's, as an integer.
-   The two words before a vector's elements do: the first ends in the type, the second counts them.
- */
+   The two words before a vector's elements do: the first ends in the type, the second
+   counts them. */
 static ssize_t read_noting_integers(void *out, size_t count, void *state) {
     enum { INTEGER_VECTOR = 13 };
     RFile *const file = state;
@@ -191,14 +206,16 @@ static double number_at(const Vector *vector, size_t row) {
 
 static void add_element(const RFile *file, const Vector *vector, size_t row, Buffer *text) {
     if (vector->type == RDATA_TYPE_STRING) {
-        buffer_add_string(text, string_at(file, &vector->strings, row));
+        buffer_add_field(text, string_at(file, &vector->strings, row));
     } else if (vector->type == RDATA_TYPE_DATE) {
         buffer_add_date(text, number_at(vector, row));
     } else if (vector->type == RDATA_TYPE_TIMESTAMP) {
         buffer_add_time(text, number_at(vector, row));
     } else if (vector->integers && vector->strings.count > 0) {
         const size_t level = (size_t)((const int32_t *)vector->values)[row] - 1;
-        buffer_add_string(text, string_at(file, &vector->strings, level));
+        buffer_add_field(text, string_at(file, &vector->strings, level));
+    } else if (vector->integers && ((const int32_t *)vector->values)[row] != INT32_MIN) {
+        buffer_add_integer(text, ((const int32_t *)vector->values)[row]);
     } else {
         buffer_add_exact(text, number_at(vector, row));
     }
@@ -260,7 +277,7 @@ static bool check_frame(const RFile *file, const Frame *frame, const char *name,
         rectangular = frame->vectors[i].length == frame->vectors[0].length;
         if (holds_integer64(&frame->vectors[i])) {
             return error_set(error, "%s, column %s: convert integer64 with as.numeric() first",
-                             name, string_at(file, &frame->names, i));
+                             name, string_at(file, &frame->names, i).start);
         }
     }
     return rectangular || refuse_object(name, error);
@@ -269,7 +286,7 @@ static bool check_frame(const RFile *file, const Frame *frame, const char *name,
 static bool has_row_labels(const RFile *file, const Frame *frame) {
     for (size_t row = 0; row < frame->row_names.count; row++) {
         double number = 0;
-        if (!number_parse(text_of(string_at(file, &frame->row_names, row)), &number) ||
+        if (!number_parse(string_at(file, &frame->row_names, row), &number) ||
             number != (double)row + 1) {
             return true;
         }
@@ -286,7 +303,8 @@ static bool build(const RFile *file, const Frame *frame, const char *name, Datas
         return false;
     }
     for (size_t i = 0; i < lead + frame->count; i++) {
-        dataset_name(dataset, i, i < lead ? "row_name" : string_at(file, &frame->names, i - lead));
+        dataset_name(dataset, i,
+                     i < lead ? "row_name" : string_at(file, &frame->names, i - lead).start);
         dataset->variables[i].type =
             i < lead ? VARIABLE_TEXT : variable_type(&frame->vectors[i - lead]);
     }
@@ -303,25 +321,29 @@ static bool build(const RFile *file, const Frame *frame, const char *name, Datas
 
 static void file_free(RFile *file) {
     for (; file->frames.length > 0; file->frames.length -= sizeof(Frame)) {
-        buffer_free(&last_frame(file)->names.offsets);
-        buffer_free(&last_frame(file)->row_names.offsets);
+        buffer_free(&last_frame(file)->names.spans);
+        buffer_free(&last_frame(file)->row_names.spans);
     }
     for (; file->vectors.length > 0; file->vectors.length -= sizeof(Vector)) {
-        buffer_free(&last_vector(file)->strings.offsets);
+        buffer_free(&last_vector(file)->strings.spans);
     }
     buffer_free(&file->frames);
     buffer_free(&file->vectors);
     buffer_free(&file->pool);
-    buffer_free(&file->levels.offsets);
+    buffer_free(&file->levels.spans);
     arena_free(&file->arena);
 }
 
-bool rdata_read(Text bytes, const char *name, const char *wanted, Dataset *dataset, Error *error) {
+bool rdata_read(Buffer *bytes, const char *name, const char *wanted, Dataset *dataset,
+                Error *error) {
     RFile file = {0};
     Frame frame = {0};
-    const bool ok =
-        parse(bytes, name, &file, error) && choose_frame(&file, name, wanted, &frame, error) &&
-        check_frame(&file, &frame, name, error) && build(&file, &frame, name, dataset, error);
+    const bool parsed = parse(buffer_text(bytes), name, &file, error);
+    buffer_free(bytes);
+    const bool ok = parsed && choose_frame(&file, name, wanted, &frame, error) &&
+                    check_frame(&file, &frame, name, error) &&
+                    build(&file, &frame, name, dataset, error);
+
     file_free(&file);
     return ok;
 }

@@ -48,7 +48,7 @@ static int take_variable(int index, readstat_variable_t *theirs, const char *lab
                          void *state) {
     StataReading *const reading = state;
     Dataset *const dataset = reading->dataset;
-    Variable *const ours = &dataset->variables[index];
+    ColumnTraits *const ours = &dataset->variables[index];
     const bool text = readstat_variable_get_type_class(theirs) == READSTAT_TYPE_CLASS_STRING;
     const int unit = time_unit(theirs->format);
     const bool clock = unit == 'c' || unit == 'C';

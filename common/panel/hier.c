@@ -1,8 +1,8 @@
 #include "panel/hier.h"
 
+#include "panel/hier_copula.h"
 #include "panel/hier_learn.h"
 #include "panel/hier_sample.h"
-#include "panel/hier_scores.h"
 #include "stats/gauss.h"
 
 #include <stdlib.h>

@@ -166,8 +166,8 @@ bool hier_tracks_build(HierSample sample, const HierScale *scale, const HierPeer
     return true;
 }
 
-/* The covariance of a change with the mean of its peers' is the variance that they have in common.
- */
+/* The covariance of a change with the mean of its peers' is the variance that they have
+   in common. */
 void hier_common_shares(const HierTracks *tracks, float shares[HIER_KEYED_GROUPINGS]) {
     double square = 1;
     double cross[HIER_KEYED_GROUPINGS] = {0};

@@ -84,8 +84,8 @@ static const HierTarget *draw_target(const HierLessons *lessons, HierShare share
     return &lessons->targets[at < first ? at : at - first + lessons->first[share.fold + 1]];
 }
 
-/* The share of lessons in which all earlier observations are hidden; as many hide all later ones.
- */
+/* The share of lessons in which all earlier observations are hidden; as many hide all
+   later ones. */
 static const float END_SHARE = 0.25F;
 /* Inside a series, the chance on each side that the next observation is left in sight. */
 static const float ADJACENT_SHARE = 0.5F;

@@ -22,8 +22,7 @@ typedef struct {
    job it spreads series over threads with OpenMP. */
 typedef struct {
     const char *name;
-    const char
-        *unobserved_status; /* of counts that become 0 for want of any value; NULL for `name` */
+    const char *unobserved_status; /* of counts set to 0 for want of any value; NULL for `name` */
     void *state;
     const char *context_path; /* or NULL */
     bool intervals;           /* it sets fill.lower and fill.upper */

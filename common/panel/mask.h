@@ -8,9 +8,8 @@ typedef struct {
     int scheme; /* a SchemeKind */
     double rate;
     const char *by;
-    size_t replicates; /* 0: one, or those that the stream has */
-    double
-        to_residual; /* the share of hidden people that reach the residual; NAN for no transfer */
+    size_t replicates;  /* 0: one, or those that the stream has */
+    double to_residual; /* the share of hidden people that reach the residual; NAN for none */
     Shard shard;
 } MaskOptions;
 

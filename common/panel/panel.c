@@ -71,31 +71,47 @@ static bool index_periods(const Table *table, size_t column, Arena *arena, Panel
     return true;
 }
 
-/* A blank or padded key would silently merge or split series. */
-static bool check_keys(const Factor *unit, bool pairs, Error *error) {
-    for (size_t level = 0; level < unit->levels; level++) {
-        factor_prefetch(unit, level);
-        size_t length = 0;
-        for (size_t part = 0; part < unit->columns.count; part++) {
-            const Text key = factor_key(unit, level, part);
-            length += key.length;
-            if (pairs && key.length == 0) {
-                return table_error(unit->table, unit->first_row[level], unit->columns.index[part],
-                                   error,
-                                   "is empty; fill it in, with " UNKNOWN_CODE " if it is unknown");
-            }
-            if (key.length > 0 && (key.start[0] == ' ' || key.start[key.length - 1] == ' ')) {
-                return table_error(unit->table, unit->first_row[level], unit->columns.index[part],
-                                   error, "'%.*s' has spaces around it; remove them",
-                                   TEXT_ARGS(key));
-            }
+/* A blank, padded or respelled key would silently merge or split series. `plain` is room for its
+ * parts. */
+static bool check_key(const Factor *unit, size_t level, bool pairs, Text *plain, Error *error) {
+    const size_t row = unit->first_row[level];
+    size_t length = 0;
+    size_t pointed = NO_COLUMN;
+    for (size_t part = 0; part < unit->columns.count; part++) {
+        const size_t column = unit->columns.index[part];
+        const Text key = factor_key(unit, level, part);
+        length += key.length;
+        if (pairs && key.length == 0) {
+            return table_error(unit->table, row, column, error,
+                               "is empty; fill it in, with " UNKNOWN_CODE " if it is unknown");
         }
-        if (length == 0) {
-            return table_error(unit->table, unit->first_row[level], unit->columns.index[0], error,
-                               "the key is empty; fill it in, or remove the row");
+        if (key.length > 0 && (key.start[0] == ' ' || key.start[key.length - 1] == ' ')) {
+            return table_error(unit->table, row, column, error,
+                               "'%.*s' has spaces around it; remove them", TEXT_ARGS(key));
         }
+        plain[part] = key.start[0] != '0' ? text_without_point(key) : key;
+        pointed = plain[part].length < key.length ? column : pointed;
     }
-    return true;
+    const uint32_t twin = pointed != NO_COLUMN ? factor_find(unit, plain) : NO_LEVEL;
+    if (twin != NO_LEVEL) {
+        return table_error(
+            unit->table, row, pointed, error,
+            "'%.*s' is written without its .0 in line %zu; write the key alike in all rows",
+            TEXT_ARGS(table_field(unit->table, row, pointed)),
+            table_locate(unit->table, unit->first_row[twin]).line);
+    }
+    return length > 0 || table_error(unit->table, row, unit->columns.index[0], error,
+                                     "the key is empty; fill it in, or remove the row");
+}
+
+static bool check_keys(const Factor *unit, bool pairs, Arena *arena, Error *error) {
+    Text *const plain = ARENA_ARRAY(arena, Text, unit->columns.count);
+    bool ok = plain != NULL || error_memory(error);
+    for (size_t level = 0; ok && level < unit->levels; level++) {
+        factor_prefetch(unit, level);
+        ok = check_key(unit, level, pairs, plain, error);
+    }
+    return ok;
 }
 
 static int compare_periods(const void *a, const void *b, void *periods) {
@@ -178,8 +194,9 @@ static bool mark_residuals(Panel *panel, Arena *arena, Error *error) {
     }
     for (size_t series = 0; series < panel->series_count; series++) {
         factor_prefetch(&panel->unit, series);
-        unknown[series] = text_is(factor_key(&panel->unit, series, 0), UNKNOWN_CODE) ||
-                          text_is(factor_key(&panel->unit, series, 1), UNKNOWN_CODE);
+        unknown[series] =
+            text_is(text_without_point(factor_key(&panel->unit, series, 0)), UNKNOWN_CODE) ||
+            text_is(text_without_point(factor_key(&panel->unit, series, 1)), UNKNOWN_CODE);
     }
     const uint32_t *const series = panel->unit.level;
     for (size_t row = 0, rows = cells.table->rows; row < rows; row++) {
@@ -201,7 +218,7 @@ bool panel_read(const Table *table, const PanelColumns *columns, Arena *arena, P
     }
     panel->series_count = panel->unit.levels;
     const bool pairs = panel_host_part(table->header, columns->unit) != NO_COLUMN;
-    return check_keys(&panel->unit, pairs, error) &&
+    return check_keys(&panel->unit, pairs, arena, error) &&
            index_periods(table, columns->time, arena, panel, error) &&
            sort_rows(columns, arena, panel, error) &&
            (!pairs || !panel->cells.unlabelled || mark_residuals(panel, arena, error));

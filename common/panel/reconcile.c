@@ -45,16 +45,16 @@ static bool begin(void *state, const Header *header, Buffer *out, Error *error) 
 
 static bool read_bounds(const Table *table, CellColumns columns, Arena *arena, Job *job,
                         Error *error) {
-    const size_t column[SIDES] = {columns.lower, columns.upper};
+    const size_t column[TAILS] = {columns.lower, columns.upper};
     const bool intervals = columns.lower != NO_COLUMN && columns.upper != NO_COLUMN;
     job->marks = ARENA_ARRAY(arena, uint8_t, table->rows);
     if (!fill_create(table->rows, intervals, arena, &job->fill, error)) {
         return false;
     }
-    double *const bound[SIDES] = {job->fill.lower, job->fill.upper};
-    for (Side side = 0; intervals && side < SIDES; side++) {
-        job->imputed.bound[side] = bound[side];
-        if (!table_numbers(table, column[side], NULL, bound[side], error)) {
+    double *const bound[TAILS] = {job->fill.lower, job->fill.upper};
+    for (Tail tail = 0; intervals && tail < TAILS; tail++) {
+        job->imputed.bound[tail] = bound[tail];
+        if (!table_numbers(table, column[tail], NULL, bound[tail], error)) {
             return false;
         }
     }
@@ -154,8 +154,8 @@ static void record(const Estimate *estimate, Job *job) {
     bool touched = false;
     job->fill.value[row] = estimate->value;
     if (job->fill.lower != NULL) {
-        double lower = estimate->bound[SIDE_BELOW];
-        double upper = estimate->bound[SIDE_ABOVE];
+        double lower = estimate->bound[TAIL_LOWER];
+        double upper = estimate->bound[TAIL_UPPER];
         if (moved && !job->imputed.is_draw) {
             lower = lower > estimate->value ? estimate->value : lower;
             upper = upper < estimate->value ? estimate->value : upper;

@@ -78,17 +78,17 @@ static void lay_grid(EvidenceYear *year, const double neighbours[2]) {
     _Static_assert(2 * (COUNT_OF(SCORES) + COUNT_OF(NEAR)) + BASE_STEPS + 2 <= EVIDENCE_EDGES,
                    "room");
     year->cells = 0;
-    if (year->residual < 1 || year->sigma[SIDE_ABOVE] == 0) {
+    if (year->residual < 1 || year->sigma[TAIL_UPPER] == 0) {
         return;
     }
     double totals[EVIDENCE_EDGES];
     size_t count = 0;
-    for (size_t side = 0; side < 2; side++) {
+    for (size_t tail = 0; tail < 2; tail++) {
         for (size_t i = 0; i < COUNT_OF(SCORES); i++) {
-            totals[count++] = expm1(level_at(year, side == 0 ? -SCORES[i] : SCORES[i]));
+            totals[count++] = expm1(level_at(year, tail == 0 ? -SCORES[i] : SCORES[i]));
         }
         for (size_t i = 0; i < COUNT_OF(NEAR); i++) {
-            totals[count++] = year->residual - neighbours[side] * NEAR[i];
+            totals[count++] = year->residual - neighbours[tail] * NEAR[i];
         }
     }
     for (size_t i = 1; i < BASE_STEPS; i++) {

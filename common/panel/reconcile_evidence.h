@@ -15,7 +15,7 @@ typedef struct {
     double time;
     double residual;
     double median;       /* of the gaps' total */
-    double sigma[SIDES]; /* of ln(1 + total); 0 if the year has no gaps */
+    double sigma[TAILS]; /* of ln(1 + total); 0 if the year has no gaps */
     double ceiling;      /* of the total */
     double correlation;  /* of its error with that of the year before */
     double entering;     /* the share of the total that had no gap in the year before */

@@ -4,7 +4,7 @@
 
 /* Of the 90% interval, on which the uncertainty of a total is worked out. */
 static const double INTERVAL_SCORE = 1.644854;
-static const double INTERVAL_RANK[SIDES] = {0.05, 0.95};
+static const double INTERVAL_RANK[TAILS] = {0.05, 0.95};
 static const double LEAST_SIGMA = 0.01;
 static const double MOST_CORRELATION = 0.95;
 static const double UNREST_SIGMAS = 3;
@@ -52,32 +52,32 @@ static Claimants claimants_of(HostYear *year) {
 }
 
 static void describe_total(Claimants now, EvidenceYear *evidence) {
-    double sum[SIDES] = {0};
-    double squares[SIDES] = {0};
+    double sum[TAILS] = {0};
+    double squares[TAILS] = {0};
     for (const Estimate *estimate = now.estimates; estimate < now.estimates + now.count;
          estimate++) {
         evidence->median += estimate->centre;
         evidence->ceiling += fmax(estimate->ceiling, estimate->centre);
-        for (Side side = 0; side < SIDES && evidence->residual > 0; side++) {
+        for (Tail tail = 0; tail < TAILS && evidence->residual > 0; tail++) {
             const double step =
-                (side == SIDE_ABOVE ? 1 : -1) * INTERVAL_SCORE * estimate->sigma[side];
+                (tail == TAIL_UPPER ? 1 : -1) * INTERVAL_SCORE * estimate->sigma[tail];
             const double reach =
                 fabs(fmax((1 + estimate->centre) * expf((float)step) - 1, 0) - estimate->centre);
-            sum[side] += reach;
-            squares[side] += reach * reach;
+            sum[tail] += reach;
+            squares[tail] += reach * reach;
         }
     }
-    for (Side side = 0; side < SIDES && sum[SIDE_ABOVE] > 0; side++) {
-        const double reach = sqrt((1 - ESTIMATE_CORRELATION) * squares[side] +
-                                  ESTIMATE_CORRELATION * sum[side] * sum[side]);
-        const double end = evidence->median + (side == SIDE_ABOVE ? reach : -reach);
-        evidence->sigma[side] =
+    for (Tail tail = 0; tail < TAILS && sum[TAIL_UPPER] > 0; tail++) {
+        const double reach = sqrt((1 - ESTIMATE_CORRELATION) * squares[tail] +
+                                  ESTIMATE_CORRELATION * sum[tail] * sum[tail]);
+        const double end = evidence->median + (tail == TAIL_UPPER ? reach : -reach);
+        evidence->sigma[tail] =
             fmax(fabs(log1p(fmax(end, 0)) - log1p(evidence->median)) / INTERVAL_SCORE, LEAST_SIGMA);
     }
 }
 
 static double weight_of(const Estimate *estimate) {
-    return (1 + estimate->centre) * (estimate->sigma[SIDE_BELOW] + estimate->sigma[SIDE_ABOVE]);
+    return (1 + estimate->centre) * (estimate->sigma[TAIL_LOWER] + estimate->sigma[TAIL_UPPER]);
 }
 
 static double squared_weights(Claimants claimants) {
@@ -111,7 +111,7 @@ static void link_years(Claimants before, Claimants now, EvidenceYear *evidence) 
     evidence->leaving = evidence[-1].median > 0 ? fmax(1 - stayed[0] / evidence[-1].median, 0) : 1;
     evidence->entering = evidence->median > 0 ? fmax(1 - stayed[1] / evidence->median, 0) : 1;
     /* Without this a steady base would explain a smooth residual better than a smooth stock. */
-    const double sigma = evidence->sigma[SIDE_ABOVE];
+    const double sigma = evidence->sigma[TAIL_UPPER];
     const double reach =
         fmin(stayed[0], stayed[1]) * exp(INTERVAL_SCORE * sigma) / (1 + evidence->residual);
     evidence->unrest = UNREST_SIGMAS * fmin(reach, 1) * sigma *
@@ -123,21 +123,21 @@ static void link_years(Claimants before, Claimants now, EvidenceYear *evidence) 
 static void follow_evidence(Claimants now, const EvidenceYear *evidence, bool is_draw) {
     const double total = estimates_sum(now.estimates, now.count);
     const double rank =
-        is_draw ? fmin(fmax(evidence_prior_rank(evidence, total), INTERVAL_RANK[SIDE_BELOW]),
-                       INTERVAL_RANK[SIDE_ABOVE])
+        is_draw ? fmin(fmax(evidence_prior_rank(evidence, total), INTERVAL_RANK[TAIL_LOWER]),
+                       INTERVAL_RANK[TAIL_UPPER])
                 : 0.5;
     const double median = evidence_quantile(evidence, 0.5);
     const double prior_median = log1p(evidence->median);
-    double left[SIDES];
+    double left[TAILS];
     bool informed =
         fabs(median - prior_median) > LEAST_MOVE * evidence->sigma[median > prior_median];
-    for (Side side = 0; side < SIDES; side++) {
-        const double width = evidence_prior_quantile(evidence, INTERVAL_RANK[side]) - prior_median;
-        left[side] =
+    for (Tail tail = 0; tail < TAILS; tail++) {
+        const double width = evidence_prior_quantile(evidence, INTERVAL_RANK[tail]) - prior_median;
+        left[tail] =
             fabs(width) > 1e-9
-                ? fmin((evidence_quantile(evidence, INTERVAL_RANK[side]) - median) / width, 1)
+                ? fmin((evidence_quantile(evidence, INTERVAL_RANK[tail]) - median) / width, 1)
                 : 1;
-        informed |= left[side] < 0.5;
+        informed |= left[tail] < 0.5;
     }
     if (!informed) {
         return;
@@ -146,8 +146,8 @@ static void follow_evidence(Claimants now, const EvidenceYear *evidence, bool is
     const double level = evidence_quantile(evidence, rank) + beyond * left[beyond > 0];
     estimates_move(now.estimates, now.count, fmax(expm1(level), 0));
     if (!is_draw) {
-        estimates_narrow(now.estimates, now.count, left[SIDE_BELOW],
-                         expm1(evidence_quantile(evidence, INTERVAL_RANK[SIDE_ABOVE])));
+        estimates_narrow(now.estimates, now.count, left[TAIL_LOWER],
+                         expm1(evidence_quantile(evidence, INTERVAL_RANK[TAIL_UPPER])));
     }
 }
 
@@ -173,8 +173,8 @@ static void impose_bound(HostYear *year, Test *applies, double bound, bool whole
         estimates_round(year->estimates + bounded, year->count - bounded, INFINITY);
     }
     for (size_t i = 0; i < bounded; i++) {
-        for (Side side = 0; side < SIDES; side++) {
-            double *const end = &year->estimates[i].bound[side];
+        for (Tail tail = 0; tail < TAILS; tail++) {
+            double *const end = &year->estimates[i].bound[tail];
             *end = *end > bound ? bound : *end;
         }
     }

@@ -10,12 +10,12 @@ static const double ASSUMED_SIGMA = 0.4;
 static const double LEAST_SIGMA = 0.05;
 static const double LEAST_RISE = 0.2;
 /* Evidence raises an estimate to at most this many times the pair's largest count, or to the step
-   that the residual made at the gap's edge; and never past the second factor times the count there.
- */
+   that the residual made at the gap's edge; and never past the second factor times the
+   count there. */
 static const double LARGEST_FACTOR = 5;
 static const double ANCHOR_FACTOR = 20;
-/* But where that step matches a large count to a factor of two, the residual is plainly the pair's.
- */
+/* But where that step matches a large count to a factor of two, the residual is plainly
+   the pair's. */
 static const double MATCH_LEAST = 1000;
 static const double MATCH_FACTOR = 100;
 /* A residual below this share of a pair's count does not hold that pair. */
@@ -45,17 +45,17 @@ static void assume_sigma(const Anchor anchor[2], Estimate *estimate) {
     const double sigma = ASSUMED_SIGMA * sqrt(estimate->distance);
     const double low = log_count(fmin(anchor[0].count, anchor[1].count));
     const double high = log_count(fmax(anchor[0].count, anchor[1].count));
-    estimate->sigma[SIDE_BELOW] = fmax(sigma, (level - low) / 2);
-    estimate->sigma[SIDE_ABOVE] = fmax(sigma, (high - level) / 2);
+    estimate->sigma[TAIL_LOWER] = fmax(sigma, (level - low) / 2);
+    estimate->sigma[TAIL_UPPER] = fmax(sigma, (high - level) / 2);
 }
 
 static void read_sigma(const Imputed *imputed, Estimate *estimate) {
-    const double low = log_count(estimate->bound[SIDE_BELOW]);
-    const double high = log_count(estimate->bound[SIDE_ABOVE]);
+    const double low = log_count(estimate->bound[TAIL_LOWER]);
+    const double high = log_count(estimate->bound[TAIL_UPPER]);
     const double middle = imputed->is_draw ? (low + high) / 2 : log_count(estimate->value);
     estimate->centre = imputed->is_draw ? fmax(expf((float)middle) - 1, 0) : estimate->value;
-    estimate->sigma[SIDE_BELOW] = fmax((middle - low) / imputed->score, LEAST_SIGMA);
-    estimate->sigma[SIDE_ABOVE] =
+    estimate->sigma[TAIL_LOWER] = fmax((middle - low) / imputed->score, LEAST_SIGMA);
+    estimate->sigma[TAIL_UPPER] =
         fmax((high - middle) / imputed->score, LEAST_RISE * sqrt(estimate->distance));
 }
 
@@ -98,11 +98,11 @@ static Estimate estimate_of(const Imputed *imputed, size_t cell, const Stretch *
                          .exempt = is_exempt(stretch->anchor),
                          .early = !stretch->anchor[0].exists};
     relate_to_reports(stretch, cell, &estimate);
-    for (Side side = 0; side < SIDES; side++) {
-        const double bound = imputed->bound[side] != NULL ? imputed->bound[side][row] : NAN;
-        estimate.bound[side] = bound < 0 ? 0 : bound;
+    for (Tail tail = 0; tail < TAILS; tail++) {
+        const double bound = imputed->bound[tail] != NULL ? imputed->bound[tail][row] : NAN;
+        estimate.bound[tail] = bound < 0 ? 0 : bound;
     }
-    if (estimate.bound[SIDE_BELOW] <= estimate.bound[SIDE_ABOVE]) {
+    if (estimate.bound[TAIL_LOWER] <= estimate.bound[TAIL_UPPER]) {
         read_sigma(imputed, &estimate);
     } else {
         assume_sigma(stretch->anchor, &estimate);
@@ -111,7 +111,7 @@ static Estimate estimate_of(const Imputed *imputed, size_t cell, const Stretch *
 }
 
 static bool is_nobody(const Imputed *imputed, size_t row) {
-    const double *const upper = imputed->bound[SIDE_ABOVE];
+    const double *const upper = imputed->bound[TAIL_UPPER];
     return imputed->panel->cells.value[row] == 0 && !(upper != NULL && upper[row] > 0);
 }
 

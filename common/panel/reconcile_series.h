@@ -7,7 +7,7 @@
 
 typedef struct {
     const Panel *panel;
-    const double *bound[SIDES]; /* of each row, or NULL without intervals */
+    const double *bound[TAILS]; /* of each row, or NULL without intervals */
     double score;               /* the half-width of those intervals, in standard deviations */
     bool is_draw;
 } Imputed;

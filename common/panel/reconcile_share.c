@@ -19,17 +19,17 @@ double estimates_sum(const Estimate *estimates, size_t count) {
 
 /* Sets each `pull` to the covariance of the estimate's standardised error with the total, and gives
    the total's variance, both to first order. */
-static double set_covariances(Estimate *estimates, size_t count, Side side) {
+static double set_covariances(Estimate *estimates, size_t count, Tail tail) {
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
-        const double sigma = estimates[i].sigma[side];
+        const double sigma = estimates[i].sigma[tail];
         /* Upwards, a vague estimate reaches further than its slope says. */
-        estimates[i].pull = (1 + estimates[i].value) * sigma * (side == SIDE_ABOVE ? 1 + sigma : 1);
-        sum += side == SIDE_ABOVE || estimates[i].value > 0 ? estimates[i].pull : 0;
+        estimates[i].pull = (1 + estimates[i].value) * sigma * (tail == TAIL_UPPER ? 1 + sigma : 1);
+        sum += tail == TAIL_UPPER || estimates[i].value > 0 ? estimates[i].pull : 0;
     }
     double variance = 0;
     for (size_t i = 0; i < count; i++) {
-        const double own = side == SIDE_ABOVE || estimates[i].value > 0 ? estimates[i].pull : 0;
+        const double own = tail == TAIL_UPPER || estimates[i].value > 0 ? estimates[i].pull : 0;
         estimates[i].pull = (1 - ESTIMATE_CORRELATION) * own + ESTIMATE_CORRELATION * sum;
         variance += own * estimates[i].pull;
     }
@@ -76,21 +76,21 @@ static double solve_shift(const Estimate *estimates, size_t count, double total)
     return x;
 }
 
-static void move_leg(Estimate *estimates, size_t count, Side side, double total) {
-    const double variance = set_covariances(estimates, count, side);
+static void move_leg(Estimate *estimates, size_t count, Tail tail, double total) {
+    const double variance = set_covariances(estimates, count, tail);
     if (!(variance > 0)) {
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        estimates[i].pull *= estimates[i].sigma[side] / sqrt(variance);
+        estimates[i].pull *= estimates[i].sigma[tail] / sqrt(variance);
     }
     const double x = solve_shift(estimates, count, total);
     for (Estimate *estimate = estimates; estimate < estimates + count; estimate++) {
         const double value = moved(estimate, x);
         const double factor = (1 + value) / (1 + estimate->value);
         estimate->value = value;
-        estimate->bound[SIDE_BELOW] = scaled(estimate->bound[SIDE_BELOW], factor);
-        estimate->bound[SIDE_ABOVE] = scaled(estimate->bound[SIDE_ABOVE], factor);
+        estimate->bound[TAIL_LOWER] = scaled(estimate->bound[TAIL_LOWER], factor);
+        estimate->bound[TAIL_UPPER] = scaled(estimate->bound[TAIL_UPPER], factor);
     }
 }
 
@@ -99,15 +99,15 @@ void estimates_move(Estimate *estimates, size_t count, double total) {
     const double ratio = (1 + total) / (1 + start);
     const int legs = total > 0 ? (int)fmin(ceil(2 * fabs(log(ratio))), MOST_LEGS) : 0;
     for (int leg = 1; leg <= legs; leg++) {
-        move_leg(estimates, count, total > start ? SIDE_ABOVE : SIDE_BELOW,
+        move_leg(estimates, count, total > start ? TAIL_UPPER : TAIL_LOWER,
                  scaled(start, pow(ratio, (double)leg / legs)));
     }
     const double reached = estimates_sum(estimates, count);
     const double factor = reached > 0 ? fmin(total / reached, 1 + TOLERANCE) : 1;
     for (size_t i = 0; i < count; i++) {
         estimates[i].value *= factor;
-        estimates[i].bound[SIDE_BELOW] *= factor;
-        estimates[i].bound[SIDE_ABOVE] *= factor;
+        estimates[i].bound[TAIL_LOWER] *= factor;
+        estimates[i].bound[TAIL_UPPER] *= factor;
     }
 }
 
@@ -117,12 +117,12 @@ void estimates_narrow(Estimate *estimates, size_t count, double left, double mos
     double squares = 0;
     for (size_t i = 0; i < count; i++) {
         estimates[i].pull =
-            RIVAL_ALLOWANCE * (1 + estimates[i].value) * estimates[i].sigma[SIDE_ABOVE];
+            RIVAL_ALLOWANCE * (1 + estimates[i].value) * estimates[i].sigma[TAIL_UPPER];
         sum += estimates[i].pull;
         squares += estimates[i].pull * estimates[i].pull;
     }
     for (Estimate *estimate = estimates; estimate < estimates + count; estimate++) {
-        const double own = (1 + estimate->value) * estimate->sigma[SIDE_BELOW];
+        const double own = (1 + estimate->value) * estimate->sigma[TAIL_LOWER];
         const double rest = sum - estimate->pull;
         const double rest_variance =
             (1 - ESTIMATE_CORRELATION) * fmax(squares - estimate->pull * estimate->pull, 0) +
@@ -131,10 +131,10 @@ void estimates_narrow(Estimate *estimates, size_t count, double left, double mos
         const double variance = own * own + 2 * ESTIMATE_CORRELATION * own * rest + rest_variance;
         const double explained = variance > 0 ? fmin(covariance * covariance / variance, 1) : 0;
         const double kept = sqrt(1 - explained * (1 - left * left));
-        const double ratio = (1 + estimate->bound[SIDE_BELOW]) / (1 + estimate->value);
-        estimate->bound[SIDE_BELOW] = scaled(estimate->value, powf((float)ratio, (float)kept));
-        estimate->bound[SIDE_ABOVE] =
-            estimate->bound[SIDE_ABOVE] > most ? most : estimate->bound[SIDE_ABOVE];
+        const double ratio = (1 + estimate->bound[TAIL_LOWER]) / (1 + estimate->value);
+        estimate->bound[TAIL_LOWER] = scaled(estimate->value, powf((float)ratio, (float)kept));
+        estimate->bound[TAIL_UPPER] =
+            estimate->bound[TAIL_UPPER] > most ? most : estimate->bound[TAIL_UPPER];
     }
 }
 
@@ -151,8 +151,8 @@ void estimates_round(Estimate *estimates, size_t count, double most) {
     for (Estimate *estimate = estimates; estimate < estimates + count; estimate++) {
         estimate->pull = rint(estimate->value) - estimate->value;
         estimate->value = rint(estimate->value);
-        estimate->bound[SIDE_BELOW] = floor(estimate->bound[SIDE_BELOW] + 1e-6);
-        estimate->bound[SIDE_ABOVE] = ceil(estimate->bound[SIDE_ABOVE] - 1e-6);
+        estimate->bound[TAIL_LOWER] = floor(estimate->bound[TAIL_LOWER] + 1e-6);
+        estimate->bound[TAIL_UPPER] = ceil(estimate->bound[TAIL_UPPER] - 1e-6);
     }
     double excess = estimates_sum(estimates, count) - most;
     if (excess > 0) {

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum { SIDE_BELOW, SIDE_ABOVE, SIDES } Side;
+typedef enum { TAIL_LOWER, TAIL_UPPER, TAILS } Tail;
 
 /* The errors of two estimates in one host and year are taken to have this correlation. */
 #define ESTIMATE_CORRELATION 0.1
@@ -14,9 +14,9 @@ typedef enum { SIDE_BELOW, SIDE_ABOVE, SIDES } Side;
 /* A filled cell. Its uncertainty is two half-normal distributions on the scale ln(1 + count). */
 typedef struct {
     double value;
-    double bound[SIDES]; /* of its interval, or NAN */
+    double bound[TAILS]; /* of its interval, or NAN */
     double centre;       /* its median, which a draw is not */
-    double sigma[SIDES];
+    double sigma[TAILS];
     double ceiling; /* no evidence raises it past this */
     double pull;    /* scratch */
     uint32_t row;

@@ -1,5 +1,6 @@
 #include "panel/score.h"
 
+#include "panel/score_summary.h"
 #include "stats/metrics.h"
 #include "stream/cells.h"
 #include "stream/driver.h"
@@ -73,7 +74,7 @@ static bool begin(void *state, const Header *header, Buffer *out, Error *error) 
 
 /* The masked cells of a table. */
 typedef struct {
-    Estimate *estimates;
+    ScoredCell *estimates;
     uint32_t *rows;
     size_t count;
 } Masked;
@@ -98,7 +99,7 @@ static bool read_masked(const Scoring *scoring, Table *table, Masked *masked, Er
         masked->rows[masked->count] = (uint32_t)row;
         masked->count += isnan(numbers[0][row]) ? 0 : 1;
     }
-    masked->estimates = ARENA_ARRAY(&table->arena, Estimate, masked->count);
+    masked->estimates = ARENA_ARRAY(&table->arena, ScoredCell, masked->count);
     if (masked->rows == NULL || masked->estimates == NULL) {
         return error_memory(error);
     }
@@ -111,8 +112,8 @@ static bool read_masked(const Scoring *scoring, Table *table, Masked *masked, Er
                 "fill every gap before scoring");
         }
         masked->estimates[i] =
-            (Estimate){numbers[0][row], numbers[1][row], intervals ? numbers[2][row] : NAN,
-                       intervals ? numbers[3][row] : NAN};
+            (ScoredCell){numbers[0][row], numbers[1][row], intervals ? numbers[2][row] : NAN,
+                         intervals ? numbers[3][row] : NAN};
     }
     return true;
 }
@@ -149,7 +150,7 @@ static bool score_groups(const Scoring *scoring, Table *table, const Masked *mas
                          Error *error) {
     Arena *const arena = &table->arena;
     uint32_t *const group = ARENA_ARRAY(arena, uint32_t, masked->count);
-    Estimate *const members = ARENA_ARRAY(arena, Estimate, masked->count);
+    ScoredCell *const members = ARENA_ARRAY(arena, ScoredCell, masked->count);
     double *const work = ARENA_ARRAY(arena, double, masked->count);
     Factor groups;
     Grouping cells;
@@ -202,7 +203,7 @@ static bool average_draws(Table *table, ColumnList columns, const Factor *draws,
                           bool *matched, Error *error) {
     Factor identity;
     Grouping rows;
-    Estimate *const means = ARENA_ARRAY(&table->arena, Estimate, table->rows);
+    ScoredCell *const means = ARENA_ARRAY(&table->arena, ScoredCell, table->rows);
     uint32_t *const firsts = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
     if (!factor_build(table, columns, &table->arena, &identity, error) ||
         !grouping_build(identity.level, table->rows, identity.levels, &table->arena, &rows,
@@ -221,16 +222,16 @@ static bool average_draws(Table *table, ColumnList columns, const Factor *draws,
                  (draws->level[member[i]] != draws->level[member[i - 1]]) != (i % per_draw == 0))) {
                 return true;
             }
-            const Estimate cell = masked->estimates[member[i]];
-            Estimate *const mean = &means[count + i % per_draw];
+            const ScoredCell cell = masked->estimates[member[i]];
+            ScoredCell *const mean = &means[count + i % per_draw];
             firsts[count + i % per_draw] = member[i];
             /* Deviations from the first draw, so that equal draws give back exactly their value. */
-            const Estimate first = masked->estimates[member[i % per_draw]];
+            const ScoredCell first = masked->estimates[member[i % per_draw]];
             *mean = i < per_draw
                         ? cell
-                        : (Estimate){cell.truth, mean->value + share * (cell.value - first.value),
-                                     mean->lower + share * (cell.lower - first.lower),
-                                     mean->upper + share * (cell.upper - first.upper)};
+                        : (ScoredCell){cell.truth, mean->value + share * (cell.value - first.value),
+                                       mean->lower + share * (cell.lower - first.lower),
+                                       mean->upper + share * (cell.upper - first.upper)};
         }
         count += per_draw;
     }

@@ -3,7 +3,6 @@
 #define LACUNA_PANEL_SCORE_H
 
 #include "stream/run.h"
-#include "table/table.h"
 
 typedef struct {
     const char *by;
@@ -14,17 +13,6 @@ typedef struct {
 } ScoreOptions;
 
 bool score_stream(const Run *run, const ScoreOptions *options, Error *error);
-
-/* Running means and SDs of each group's metrics. Start with all zeros. */
-typedef struct {
-    void *groups; /* a search tree */
-} Summary;
-
-/* Takes rows of any keys, then replicate, metric and value. */
-bool summary_add(Summary *summary, Table *scores, Error *error);
-/* Adds the header line, and the rows of those keys, metric, mean, sd and replicates. */
-void summary_write(const Summary *summary, const Header *scores, const char *label, Buffer *out);
-void summary_free(Summary *summary);
 
 /* Sums up per-replicate scores from files, and refuses a missing or doubled replicate. */
 bool score_merge(const Run *run, const ScoreOptions *options, Error *error);

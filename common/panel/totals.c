@@ -34,7 +34,8 @@ typedef struct {
     bool writes_draw;
     Header draw_header; /* of the rows that wait to be pooled */
     atomic_bool any_row;
-    size_t fewest_draws; /* in any pooled replicate */
+    atomic_size_t undecided; /* rows in which --where met a missing value */
+    size_t fewest_draws;     /* in any pooled replicate */
 } Totalling;
 
 static bool lacks(ColumnList list, size_t column) {
@@ -178,16 +179,19 @@ static bool sum_table(Totalling *totalling, const Table *table, Part *part, Erro
 
 static bool work(void *state, Part *part, Error *error) {
     Totalling *const totalling = state;
-    if (totalling->options->select == NULL) {
+    const Where where = totalling->options->where;
+    if (where.expression == NULL) {
         return sum_table(totalling, &part->table, part, error);
     }
-    const uint32_t *rows = NULL;
-    size_t count = 0;
+    Selection selection = {0};
     Table kept = {0};
     const bool ok =
-        totalling->options->select(&part->table, &part->table.arena, &rows, &count, error) &&
-        (count == 0 || (table_select(&part->table, rows, count, &kept, error) &&
-                        sum_table(totalling, &kept, part, error)));
+        where.select(where.expression, &part->table, &part->table.arena, &selection, error) &&
+        (selection.count == 0 ||
+         (table_select(&part->table, selection.rows, selection.count, &kept, error) &&
+          sum_table(totalling, &kept, part, error)));
+    totalling->undecided += selection.missing;
+
     table_free(&kept);
     return ok;
 }
@@ -258,6 +262,7 @@ static bool end(void *state, Buffer *out, Error *error) {
                       "%.10g%% needs %.0f draws, not %.0f",
                       100 * (draws - 1) / (draws + 1), 100 * level, needed, draws);
     }
+    selection_note_missing(totalling->run->observer, totalling->undecided);
     return totalling->any_row ||
            error_set(error, "--where keeps no row; check its codes and spelling");
 }

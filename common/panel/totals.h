@@ -3,16 +3,15 @@
 #define LACUNA_PANEL_TOTALS_H
 
 #include "stream/run.h"
-#include "table/table.h"
+#include "table/selection.h"
 
 typedef struct {
     const char *by;
     const Table *groups; /* or NULL */
     bool pool;
     double level;
-    /* Optional: which rows to keep. It runs on several threads at once. */
-    bool (*select)(const Table *table, Arena *arena, const uint32_t **rows, size_t *count,
-                   Error *error);
+    Where where;
+
 } TotalsOptions;
 
 bool totals_stream(const Run *run, const TotalsOptions *options, Error *error);

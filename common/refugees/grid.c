@@ -108,8 +108,8 @@ static bool write_pair(GridWriter *writer, StateId host_id, StateId origin_id) {
     const Grid *const grid = writer->grid;
     const State *const host = &grid->system->states[host_id];
     const State *const origin = &grid->system->states[origin_id];
-    const bool *const has_host = grid->frame->has[SIDE_HOST][host_id];
-    const bool *const has_origin = grid->frame->has[SIDE_ORIGIN][origin_id];
+    const bool *const has_host = grid->coverage->has[SIDE_HOST][host_id];
+    const bool *const has_origin = grid->coverage->has[SIDE_ORIGIN][origin_id];
     const bool residual = host_id == grid->system->unknown || origin_id == grid->system->unknown;
     const bool listed = writer->listed[origin_id];
     const Piece pair = pair_piece(host, origin);
@@ -139,12 +139,12 @@ static bool write_pair(GridWriter *writer, StateId host_id, StateId origin_id) {
 }
 
 static bool write_host(GridWriter *writer, StateId host, Error *error) {
-    const Frame *const frame = writer->grid->frame;
-    const bool host_in_grid = memchr(frame->has[SIDE_HOST][host], true, YEAR_COUNT) != NULL;
+    const Coverage *const coverage = writer->grid->coverage;
+    const bool host_in_grid = memchr(coverage->has[SIDE_HOST][host], true, YEAR_COUNT) != NULL;
     gather_host(writer, host);
     for (StateId origin = 0; origin < writer->grid->system->count; origin++) {
         const bool in_grid = host_in_grid && origin != host &&
-                             memchr(frame->has[SIDE_ORIGIN][origin], true, YEAR_COUNT) != NULL;
+                             memchr(coverage->has[SIDE_ORIGIN][origin], true, YEAR_COUNT) != NULL;
         if ((in_grid || writer->listed[origin]) && !write_pair(writer, host, origin)) {
             return error_memory(error);
         }
@@ -160,7 +160,7 @@ static bool prepare(GridWriter *writer, Arena *arena, Error *error) {
     const Grid *const grid = writer->grid;
     const size_t states = grid->system->count;
     for (size_t year = 0; year < YEAR_COUNT; year++) {
-        if (grid->frame->year[year]) {
+        if (grid->coverage->year[year]) {
             Piece *const piece = &writer->years[year];
             piece->length =
                 (size_t)snprintf(piece->bytes, PIECE_BYTES, "\t%zu\t", FIRST_YEAR + year);

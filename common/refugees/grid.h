@@ -2,7 +2,7 @@
 #ifndef LACUNA_REFUGEES_GRID_H
 #define LACUNA_REFUGEES_GRID_H
 
-#include "refugees/frame.h"
+#include "refugees/coverage.h"
 #include "refugees/ledger.h"
 #include "table/writer.h"
 
@@ -16,7 +16,7 @@ enum { PLACED_EXPORT, PLACED_UNRWA, PLACED_COUNT };
 
 typedef struct {
     const StateSystem *system;
-    const Frame *frame;
+    const Coverage *coverage;
     Placed placed[PLACED_COUNT];
     bool doubt_zeros;
     bool names;

@@ -9,7 +9,7 @@ typedef struct {
     Gazetteer gazetteer;
     StateSystem system;
     Records records[PLACED_COUNT];
-    Frame frame;
+    Coverage coverage;
     Ledger ledger;
     Grid grid;
 } Job;
@@ -43,8 +43,8 @@ static bool refuse_idle_assignments(const Job *job, Error *error) {
 static Reason reason_to_leave(const Job *job, StateId host, StateId origin, size_t year,
                               bool unrwa) {
     const StateSystem *const system = &job->system;
-    const Frame *const frame = &job->frame;
-    if (!frame->year[year]) {
+    const Coverage *const coverage = &job->coverage;
+    if (!coverage->year[year]) {
         return REASON_YEARS;
     }
     if (host == system->unknown && origin == system->unknown) {
@@ -56,14 +56,14 @@ static Reason reason_to_leave(const Job *job, StateId host, StateId origin, size
     if (host == origin) {
         return REASON_SAME_STATE;
     }
-    if (job->options->frame.drop_micro &&
+    if (job->options->coverage.drop_micro &&
         (system->states[host].micro || system->states[origin].micro)) {
         return REASON_MICRO;
     }
-    const bool stray_residual = origin == system->unknown && !frame->complete[SIDE_ORIGIN];
+    const bool stray_residual = origin == system->unknown && !coverage->complete[SIDE_ORIGIN];
     const bool stray_unrwa =
-        unrwa && ((!frame->complete[SIDE_HOST] && !frame->has[SIDE_HOST][host][year]) ||
-                  (!frame->complete[SIDE_ORIGIN] && !frame->has[SIDE_ORIGIN][origin][year]));
+        unrwa && ((!coverage->complete[SIDE_HOST] && !coverage->has[SIDE_HOST][host][year]) ||
+                  (!coverage->complete[SIDE_ORIGIN] && !coverage->has[SIDE_ORIGIN][origin][year]));
     return stray_residual || stray_unrwa ? REASON_EXTRACT : REASON_COUNT;
 }
 
@@ -105,8 +105,8 @@ static bool prepare(Job *job, const Table *export, const Table *unrwa, Error *er
                                error) &&
            (unrwa == NULL || records_from_unrwa(unrwa, source, &records[PLACED_UNRWA], error)) &&
            refuse_idle_assignments(job, error) &&
-           frame_build(&records[PLACED_EXPORT], &job->system, options->frame, source, &job->frame,
-                       error) &&
+           coverage_build(&records[PLACED_EXPORT], &job->system, options->coverage, source,
+                          &job->coverage, error) &&
            place_records(job, PLACED_EXPORT, error) && place_records(job, PLACED_UNRWA, error);
 }
 
@@ -143,7 +143,7 @@ bool harmonize(const Table *export, const Table *unrwa, const HarmonizeOptions *
                Destination panel, const Destination *ledger, Error *error) {
     Job job = {.options = options, .ledger = {.itemized = ledger != NULL}};
     job.grid = (Grid){.system = &job.system,
-                      .frame = &job.frame,
+                      .coverage = &job.coverage,
                       .doubt_zeros = options->doubt_zeros,
                       .names = options->names};
     const bool ok =

@@ -2,11 +2,11 @@
 #ifndef LACUNA_REFUGEES_HARMONIZE_H
 #define LACUNA_REFUGEES_HARMONIZE_H
 
-#include "refugees/frame.h"
+#include "refugees/coverage.h"
 #include "table/writer.h"
 
 typedef struct {
-    FrameOptions frame;
+    CoverageOptions coverage;
     PopulationSet populations;
     StateCodes codes;
     bool doubt_zeros;

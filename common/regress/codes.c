@@ -1,8 +1,7 @@
 #include "regress/codes.h"
 
 static bool is_pointed(Text code) {
-    return code.length > 2 && memcmp(code.start + code.length - 2, ".0", 2) == 0 &&
-           text_is_digits((Text){code.start, code.length - 2});
+    return text_without_point(code).length < code.length;
 }
 
 Spelling spelling_of(const Factor *factor, size_t part) {
@@ -14,7 +13,7 @@ Spelling spelling_of(const Factor *factor, size_t part) {
 }
 
 Text spelling_apply(Spelling *spelling, Text code) {
-    code.length -= is_pointed(code) ? 2 : 0;
+    code = text_without_point(code);
     if (!spelling->pointed || !text_is_digits(code) || code.length + 2 > sizeof spelling->room) {
         return code;
     }
@@ -27,7 +26,7 @@ Text spelling_apply(Spelling *spelling, Text code) {
 uint32_t codes_find_padded(const Factor *factor, Text code) {
     enum { LONGEST = 24 };
     uint32_t found = factor_find(factor, &code);
-    if (found != NO_LEVEL || code.length > LONGEST || !(text_is_digits(code) || is_pointed(code))) {
+    if (found != NO_LEVEL || code.length > LONGEST || !text_is_digits(text_without_point(code))) {
         return found;
     }
     while (code.length > 1 && code.start[0] == '0' && code.start[1] != '.') {

@@ -11,7 +11,7 @@ enum { BLOCK_ROWS = 1024 };
 
 typedef struct {
     const Estimator *estimator;
-    Sample *sample;
+    EstimationSample *sample;
     Arena *arena;
     Rows rows;
     Design design;
@@ -89,7 +89,7 @@ static bool drop_levels(Model *model, Separation *search, Arena *arena, Error *e
 
 /* Dropping the rows that one column predicts can leave another to predict the rest. */
 static bool build_design(Model *model, Arena *arena, Error *error) {
-    Sample *const sample = model->sample;
+    EstimationSample *const sample = model->sample;
     const bool probit = model->estimator->link == LINK_PROBIT;
     const bool levels = probit && separation_has_levels(sample->frame.formula);
     Separation search = {&model->design, .keep = sample->keep,
@@ -251,8 +251,8 @@ static bool report(const Model *model, Results *results, Roc *roc, Error *error)
     return true;
 }
 
-bool estimate_model(const Estimator *estimator, Sample *sample, Arena *arena, Results *results,
-                    Roc *roc, Error *error) {
+bool estimate_model(const Estimator *estimator, EstimationSample *sample, Arena *arena,
+                    Results *results, Roc *roc, Error *error) {
     Model model = {.estimator = estimator, .sample = sample, .arena = arena};
     Arena design_arena = {0};
     const bool ok = build_design(&model, &design_arena, error) && fit_model(&model, error) &&

@@ -14,7 +14,7 @@ typedef struct {
 
 /* Rows that are predicted perfectly leave the sample. The curve's thresholds are predictions; it
    has no points unless the outcome is binary. */
-bool estimate_model(const Estimator *estimator, Sample *sample, Arena *arena, Results *results,
-                    Roc *roc, Error *error);
+bool estimate_model(const Estimator *estimator, EstimationSample *sample, Arena *arena,
+                    Results *results, Roc *roc, Error *error);
 
 #endif

@@ -1,29 +1,6 @@
 #include "regress/parts.h"
 
-#include "import/delegate.h"
 #include "import/import.h"
-
-static bool open_reader(Parts *parts, Source *source, Error *error) {
-    parts->splitter.reader = reader_open_source(source, error);
-    return parts->splitter.reader != NULL;
-}
-
-static bool open_source(const char *path, Parts *parts, Error *error) {
-    Source *const source = source_open(path, error);
-    bool text = false;
-    if (source == NULL || !import_is_text(source, &text, error)) {
-        source_close(source);
-        return false;
-    }
-    if (text) {
-        return open_reader(parts, source, error);
-    }
-    const Importer importer = {.read_workbook = delegate_workbook};
-    Dataset dataset;
-    const bool ok = import_source(&importer, source, &dataset, error);
-    parts->whole = dataset.table;
-    return ok;
-}
 
 /* In a Stata file, mice's .imp and .id lose their points. */
 static size_t find_draws(const Header *header) {
@@ -39,7 +16,10 @@ static size_t find_draws(const Header *header) {
 
 bool parts_open(const char *path, Parts *parts, Error *error) {
     *parts = (Parts){.splitter.draw_column = NO_COLUMN};
-    if (!open_source(path, parts, error)) {
+    Dataset dataset;
+    const bool opened = import_open(path, (Importer){0}, &parts->splitter.reader, &dataset, error);
+    parts->whole = dataset.table;
+    if (!opened) {
         return false;
     }
     Splitter *const splitter = &parts->splitter;

@@ -39,32 +39,32 @@ static void infer(const Result *result, double level, double *numbers) {
     numbers[FMI] = result->fmi;
 }
 
-static size_t number_count(const Layout *layout) {
-    return layout->pooled ? NUMBERS : DF;
+static size_t number_count(const ReportStyle *style) {
+    return style->pooled ? NUMBERS : DF;
 }
 
-void print_header(const Layout *layout, Buffer *out) {
-    if (layout->aligned) {
+void print_header(const ReportStyle *style, Buffer *out) {
+    if (style->aligned) {
         return;
     }
-    buffer_printf(out, "%skind\tterm", layout->replicates ? "replicate\t" : "");
-    for (size_t i = 0; i < number_count(layout); i++) {
+    buffer_printf(out, "%skind\tterm", style->replicates ? "replicate\t" : "");
+    for (size_t i = 0; i < number_count(style); i++) {
         buffer_printf(out, "\t%s", NAMES[i]);
     }
     buffer_add_byte(out, '\n');
 }
 
-static void print_stream(const Layout *layout, uint64_t replicate, const Result *result,
+static void print_stream(const ReportStyle *style, uint64_t replicate, const Result *result,
                          Buffer *out) {
     double numbers[NUMBERS];
-    infer(result, layout->level, numbers);
-    if (layout->replicates) {
+    infer(result, style->level, numbers);
+    if (style->replicates) {
         buffer_printf(out, "%" PRIu64 "\t", replicate);
     }
     buffer_printf(out, "%s\t%s", KINDS[result->kind], result->term);
-    for (size_t i = 0; i < number_count(layout); i++) {
+    for (size_t i = 0; i < number_count(style); i++) {
         buffer_add_byte(out, '\t');
-        (layout->exact ? buffer_add_exact : buffer_add_number)(out, numbers[i]);
+        (style->exact ? buffer_add_exact : buffer_add_number)(out, numbers[i]);
     }
     buffer_add_byte(out, '\n');
 }
@@ -82,11 +82,11 @@ static int column_width(size_t column) {
     return column == Z || column == DF ? 8 : column == P || column == FMI ? 6 : WIDTH;
 }
 
-static void print_title(const Layout *layout, ResultKind kind, int width, Buffer *out) {
+static void print_title(const ReportStyle *style, ResultKind kind, int width, Buffer *out) {
     buffer_printf(out, "%-*s", kind == RESULT_FIT ? 0 : width, TITLES[kind]);
-    for (size_t i = 0; kind != RESULT_FIT && i < number_count(layout); i++) {
+    for (size_t i = 0; kind != RESULT_FIT && i < number_count(style); i++) {
         if (i == LOWER || i == UPPER) {
-            buffer_printf(out, " %*.4g%% %s", WIDTH - 7, 100 * layout->level, NAMES[i]);
+            buffer_printf(out, " %*.4g%% %s", WIDTH - 7, 100 * style->level, NAMES[i]);
         } else {
             buffer_printf(out, " %*s", column_width(i), NAMES[i]);
         }
@@ -94,9 +94,9 @@ static void print_title(const Layout *layout, ResultKind kind, int width, Buffer
     buffer_add_byte(out, '\n');
 }
 
-static void print_aligned(const Layout *layout, const Result *result, int width, Buffer *out) {
+static void print_aligned(const ReportStyle *style, const Result *result, int width, Buffer *out) {
     double numbers[NUMBERS];
-    infer(result, layout->level, numbers);
+    infer(result, style->level, numbers);
     buffer_add_string(out, "  ");
     /* A level's name comes from the data, and must not steer the terminal. */
     for (const char *at = result->term; *at != '\0'; at++) {
@@ -104,7 +104,7 @@ static void print_aligned(const Layout *layout, const Result *result, int width,
     }
     buffer_printf(out, "%*s", width - 2 - shown_width(result->term), "");
     const bool fit = result->kind == RESULT_FIT;
-    const size_t count = fit || isnan(result->estimate) ? 1 : number_count(layout);
+    const size_t count = fit || isnan(result->estimate) ? 1 : number_count(style);
     for (size_t i = 0; i < count; i++) {
         if (isnan(numbers[i])) {
             buffer_printf(out, " %*s", column_width(i), i == ESTIMATE && !fit ? "(omitted)" : ".");
@@ -131,22 +131,23 @@ static int term_width(const Results *results) {
     return width;
 }
 
-void print_results(const Layout *layout, uint64_t replicate, const Results *results, Buffer *out) {
+void print_results(const ReportStyle *style, uint64_t replicate, const Results *results,
+                   Buffer *out) {
     const int width = term_width(results);
     gsl_set_error_handler_off(); /* a quantile that it cannot find is left empty */
-    if (layout->aligned && layout->replicates) {
+    if (style->aligned && style->replicates) {
         buffer_printf(out, "\nReplicate %" PRIu64 "\n\n", replicate);
     }
     for (size_t i = 0; i < results_count(results); i++) {
         const Result *const result = results_at(results, i);
-        if (!layout->aligned) {
-            print_stream(layout, replicate, result, out);
+        if (!style->aligned) {
+            print_stream(style, replicate, result, out);
             continue;
         }
         if (i == 0 || result->kind != result[-1].kind) {
             buffer_add_string(out, i > 0 ? "\n" : "");
-            print_title(layout, result->kind, width, out);
+            print_title(style, result->kind, width, out);
         }
-        print_aligned(layout, result, width, out);
+        print_aligned(style, result, width, out);
     }
 }

@@ -10,9 +10,10 @@ typedef struct {
     bool aligned;    /* for a terminal */
     bool replicates; /* a first column, replicate */
     bool pooled;     /* last columns, df and fmi */
-} Layout;
+} ReportStyle;
 
-void print_header(const Layout *layout, Buffer *out);
-void print_results(const Layout *layout, uint64_t replicate, const Results *results, Buffer *out);
+void print_header(const ReportStyle *style, Buffer *out);
+void print_results(const ReportStyle *style, uint64_t replicate, const Results *results,
+                   Buffer *out);
 
 #endif

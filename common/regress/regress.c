@@ -18,7 +18,7 @@ typedef struct {
     const RegressOptions *options;
     Formula formula;
     Estimator estimator; /* its observer falls silent after the first fit */
-    Layout layout;
+    ReportStyle style;
     Parts parts;
     Stocks stocks;
     Results pooled;
@@ -75,26 +75,26 @@ static bool begin(Job *job, Error *error) {
     }
     keep_if_modelled(job, &job->parts.splitter.replicate_column);
     keep_if_modelled(job, &job->parts.splitter.draw_column);
-    job->layout =
-        (Layout){.level = options->level,
-                 .exact = options->exact,
-                 .aligned = writer_is_terminal(job->table.writer) && !job->run->output.plain,
-                 .replicates = job->parts.splitter.replicate_column != NO_COLUMN,
-                 .pooled = parts_have_draws(&job->parts)};
-    job->stocks.paired = job->layout.replicates;
-    print_header(&job->layout, &job->table.out);
+    job->style =
+        (ReportStyle){.level = options->level,
+                      .exact = options->exact,
+                      .aligned = writer_is_terminal(job->table.writer) && !job->run->output.plain,
+                      .replicates = job->parts.splitter.replicate_column != NO_COLUMN,
+                      .pooled = parts_have_draws(&job->parts)};
+    job->stocks.paired = job->style.replicates;
+    print_header(&job->style, &job->table.out);
     buffer_printf(&job->roc.out, "%s%sthreshold\tfalse_positive_rate\ttrue_positive_rate\n",
-                  job->layout.replicates ? "replicate\t" : "", job->layout.pooled ? "draw\t" : "");
+                  job->style.replicates ? "replicate\t" : "", job->style.pooled ? "draw\t" : "");
     return true;
 }
 
 static bool write_roc(Job *job, const Part *part, const Roc *roc, Error *error) {
     Buffer *const out = &job->roc.out;
     for (size_t i = 0; i < roc->count; i++) {
-        if (job->layout.replicates) {
+        if (job->style.replicates) {
             buffer_printf(out, "%" PRIu64 "\t", part->replicate);
         }
-        if (job->layout.pooled) {
+        if (job->style.pooled) {
             buffer_printf(out, "%" PRIu64 "\t", part->draw);
         }
         const RocPoint point = roc->points[i];
@@ -123,7 +123,7 @@ static bool write_data(Job *job, const Table *table, const bool *keep, Error *er
     return ok && writer_drain(job->data.writer, &job->data.out, error);
 }
 
-static bool choose_sample(Job *job, Part *part, Sample *sample, Error *error) {
+static bool choose_sample(Job *job, Part *part, EstimationSample *sample, Error *error) {
     Table *const table = &part->table;
     const Observer *const observer = job->estimator.observer;
     const Swap *const swap = &job->stocks.swap;
@@ -139,13 +139,18 @@ static bool choose_sample(Job *job, Part *part, Sample *sample, Error *error) {
 
 static bool fit_part(Job *job, Part *part, Error *error) {
     Table *const table = &part->table;
-    Sample sample = {.swap = &job->stocks.swap, .errors = job->options->errors};
-    if (!job->options->select(table, job->estimator.observer, &table->arena, &sample.keep, error)) {
+    const Where where = job->options->where;
+    Selection selection;
+    if (!where.select(where.expression, table, &table->arena, &selection, error)) {
         return false;
     }
-    if (memchr(sample.keep, true, table->rows) == NULL) {
+    selection_note_missing(job->estimator.observer, selection.missing);
+    if (selection.count == 0) {
         return true;
     }
+    EstimationSample sample = {
+        .swap = &job->stocks.swap, .errors = job->options->errors, .keep = selection.keep};
+
     Results results = {0};
     Roc roc;
     const bool ok =
@@ -156,10 +161,10 @@ static bool fit_part(Job *job, Part *part, Error *error) {
     results_free(&results);
     job->estimator.observer = NULL;
     job->fits++;
-    if (!ok && job->layout.pooled) {
+    if (!ok && job->style.pooled) {
         error_prefix(error, "draw %" PRIu64, part->draw);
     }
-    if (!ok && job->layout.replicates) {
+    if (!ok && job->style.replicates) {
         error_prefix(error, "replicate %" PRIu64, part->replicate);
     }
     return ok;
@@ -172,7 +177,7 @@ static bool finish_replicate(Job *job, Error *error) {
     results_finish(&job->pooled, job->fits == job->pooled.draws ? job->run->observer : NULL);
     const bool ok = results_check(&job->pooled, error);
     if (ok) {
-        print_results(&job->layout, job->replicate, &job->pooled, &job->table.out);
+        print_results(&job->style, job->replicate, &job->pooled, &job->table.out);
     }
     results_free(&job->pooled);
     return ok && writer_spill(job->table.writer, &job->table.out, error);

@@ -4,6 +4,7 @@
 
 #include "regress/stocks.h"
 #include "stats/covariance.h"
+#include "table/selection.h"
 
 typedef struct {
     const char *formula;
@@ -17,9 +18,8 @@ typedef struct {
     StockOptions stocks; /* unless its path is NULL */
     const char *roc;     /* where the curve goes, or NULL */
     const char *save;    /* where the data go with their stocks, or NULL */
-    /* Sets *keep to a flag for each row, in the arena. */
-    bool (*select)(const Table *table, const Observer *observer, Arena *arena, bool **keep,
-                   Error *error);
+    Where where;
+
 } RegressOptions;
 
 bool regress_run(const Run *run, const RegressOptions *options, Error *error);

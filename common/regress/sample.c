@@ -4,7 +4,7 @@
 #include "regress/codes.h"
 #include "stats/radix.h"
 
-static bool read_groups(Sample *sample, const char *names, Arena *arena, Error *error) {
+static bool read_groups(EstimationSample *sample, const char *names, Arena *arena, Error *error) {
     const Table *const table = sample->frame.table;
     ColumnList *const columns = &sample->group_columns;
     if (!header_require_list(table->header, names, arena, columns, error)) {
@@ -31,8 +31,8 @@ static size_t tally(Buffer *causes, size_t count, const char *name) {
     return count;
 }
 
-bool sample_drop_missing(Sample *sample, const char *groups, const Observer *observer, Arena *arena,
-                         Error *error) {
+bool sample_drop_missing(EstimationSample *sample, const char *groups, const Observer *observer,
+                         Arena *arena, Error *error) {
     if (!read_groups(sample, groups, arena, error)) {
         return false;
     }
@@ -74,7 +74,7 @@ static void mix_levels(const Category *category, size_t rows, uint64_t *hash) {
     }
 }
 
-static void hash_rows(const Sample *sample, uint64_t *hash) {
+static void hash_rows(const EstimationSample *sample, uint64_t *hash) {
     const Frame *const frame = &sample->frame;
     const Swap *const swap = sample->swap;
     const size_t rows = frame->table->rows;
@@ -97,7 +97,7 @@ static void hash_rows(const Sample *sample, uint64_t *hash) {
     }
 }
 
-bool sample_rows(const Sample *sample, Arena *arena, Rows *rows, Error *error) {
+bool sample_rows(const EstimationSample *sample, Arena *arena, Rows *rows, Error *error) {
     const Table *const table = sample->frame.table;
     uint64_t *const hash = ARENA_ARRAY(arena, uint64_t, table->rows);
     uint32_t *const index = ARENA_ARRAY(arena, uint32_t, table->rows);
@@ -128,7 +128,8 @@ static size_t renumber(uint32_t *codes, size_t count, size_t most, Arena *arena)
 }
 
 /* A member has its level in the first column; one that only the second has is numbered after. */
-static void key_pairs(const Sample *sample, Rows rows, uint32_t *second_member, uint64_t *keys) {
+static void key_pairs(const EstimationSample *sample, Rows rows, uint32_t *second_member,
+                      uint64_t *keys) {
     const Factor *const first = &sample->groups[0].factor;
     const Factor *const second = &sample->groups[1].factor;
     Spelling spelling = spelling_of(first, 0);
@@ -144,7 +145,7 @@ static void key_pairs(const Sample *sample, Rows rows, uint32_t *second_member, 
     }
 }
 
-static bool find_dyads(const Sample *sample, Rows rows, uint32_t *group, Arena *arena,
+static bool find_dyads(const EstimationSample *sample, Rows rows, uint32_t *group, Arena *arena,
                        Dependence *dependence, Error *error) {
     const size_t second_levels = sample->groups[1].factor.levels;
     uint32_t *const second_member = ARENA_ARRAY(arena, uint32_t, second_levels);
@@ -176,7 +177,7 @@ static bool find_dyads(const Sample *sample, Rows rows, uint32_t *group, Arena *
                                error_set(error, "dyadic errors need at least four members");
 }
 
-void sample_note_sides(const Sample *sample, const Observer *observer) {
+void sample_note_sides(const EstimationSample *sample, const Observer *observer) {
     if (sample->errors != ERRORS_DYADIC) {
         return;
     }
@@ -192,8 +193,8 @@ void sample_note_sides(const Sample *sample, const Observer *observer) {
                             "two ways; if they name the same states, give both the same codes");
 }
 
-bool sample_dependence(const Sample *sample, Rows rows, Arena *arena, Dependence *dependence,
-                       Error *error) {
+bool sample_dependence(const EstimationSample *sample, Rows rows, Arena *arena,
+                       Dependence *dependence, Error *error) {
     *dependence = (Dependence){.kind = sample->errors};
     if (sample->group_columns.count == 0) {
         return true;

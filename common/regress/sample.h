@@ -13,20 +13,20 @@ typedef struct {
     ColumnList group_columns; /* none, the cluster's, or the two members' */
     Category groups[2];
     bool *keep; /* of each row of the table */
-} Sample;
+} EstimationSample;
 
 /* Narrows `keep` to the rows that have every variable, swapped ones aside, and says what that
    dropped. `groups` names the columns that the kind of errors needs. */
-bool sample_drop_missing(Sample *sample, const char *groups, const Observer *observer, Arena *arena,
-                         Error *error);
+bool sample_drop_missing(EstimationSample *sample, const char *groups, const Observer *observer,
+                         Arena *arena, Error *error);
 
 /* The kept rows, in an order that looks random but depends on their contents alone, so that sums
    round the same way for any order of the input. Rows in doubt come last. */
-bool sample_rows(const Sample *sample, Arena *arena, Rows *rows, Error *error);
+bool sample_rows(const EstimationSample *sample, Arena *arena, Rows *rows, Error *error);
 
 /* Says so if the two sides of the pairs have no code in common. */
-void sample_note_sides(const Sample *sample, const Observer *observer);
-bool sample_dependence(const Sample *sample, Rows rows, Arena *arena, Dependence *dependence,
-                       Error *error);
+void sample_note_sides(const EstimationSample *sample, const Observer *observer);
+bool sample_dependence(const EstimationSample *sample, Rows rows, Arena *arena,
+                       Dependence *dependence, Error *error);
 
 #endif

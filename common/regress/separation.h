@@ -1,5 +1,5 @@
-/* Single columns, levels and cells that predict a binary outcome perfectly, handled as Stata does.
- */
+/* Single columns, levels and cells that predict a binary outcome perfectly, handled as
+   Stata does. */
 #ifndef LACUNA_REGRESS_SEPARATION_H
 #define LACUNA_REGRESS_SEPARATION_H
 

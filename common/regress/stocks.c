@@ -272,7 +272,7 @@ static void drop_absent(const Stocks *stocks, const Frame *frame, const Observer
 bool stocks_require(const Stocks *stocks, const Frame *frame, const Observer *observer, bool *keep,
                     Error *error) {
     const Swap *const swap = &stocks->swap;
-    if (stocks->options->absent == ABSENT_DROP) {
+    if (stocks->options->absent == STOCKS_DROP) {
         drop_absent(stocks, frame, observer, keep);
     }
     bool used = false;

@@ -5,7 +5,7 @@
 #include "regress/parts.h"
 #include "regress/swap.h"
 
-typedef enum { ABSENT_REFUSE, ABSENT_DROP } AbsentStocks;
+typedef enum { STOCKS_REFUSE, STOCKS_DROP } AbsentStocks;
 
 typedef struct {
     const char *path;
@@ -37,7 +37,7 @@ typedef struct {
    file is read again only if the keys of the data's rows have changed. */
 bool stocks_join(Stocks *stocks, const Part *data, const Observer *observer, Error *error);
 /* Fails, naming the pair and year, if one of the rows lacks a stock that the frame uses. With
-   ABSENT_DROP, rows that the panel does not have leave `keep` instead. */
+   STOCKS_DROP, rows that the panel does not have leave `keep` instead. */
 bool stocks_require(const Stocks *stocks, const Frame *frame, const Observer *observer, bool *keep,
                     Error *error);
 void stocks_free(Stocks *stocks);

@@ -69,8 +69,8 @@ static bool trace_information(const SpatialFit *fit, Cholesky *whole, double *in
     return true;
 }
 
-/* In a lag model the mean moves with rho by G X beta. What X cannot absorb of that is information.
- */
+/* In a lag model the mean moves with rho by G X beta. What X cannot absorb of that
+   is information. */
 static bool add_mean_information(const SpatialFit *fit, Cholesky *whole, const double *coefficients,
                                  double *scratch, RhoEffect *effect, Error *error) {
     const Sample *const sample = &fit->sample;

@@ -8,10 +8,10 @@ const ModelTraits MODEL_TRAITS[MODEL_COUNT] = {
     [MODEL_AUTO] = {"auto", .lags = true},
     [MODEL_OLS] = {"ols"},
     [MODEL_SLX] = {"slx", .lags = true},
-    [MODEL_SLM] = {"slm", .dependence = DEPENDENCE_LAG},
-    [MODEL_SEM] = {"sem", .dependence = DEPENDENCE_ERROR},
-    [MODEL_SDM] = {"sdm", .lags = true, .dependence = DEPENDENCE_LAG},
-    [MODEL_SDEM] = {"sdem", .lags = true, .dependence = DEPENDENCE_ERROR},
+    [MODEL_SLM] = {"slm", .rho_place = RHO_IN_LAG},
+    [MODEL_SEM] = {"sem", .rho_place = RHO_IN_ERROR},
+    [MODEL_SDM] = {"sdm", .lags = true, .rho_place = RHO_IN_LAG},
+    [MODEL_SDEM] = {"sdem", .lags = true, .rho_place = RHO_IN_ERROR},
 };
 
 /* From this size on, factoring the map is most of the work. */
@@ -60,7 +60,7 @@ static bool locate(Sample *sample, SpatialModel model, Candidate *candidate, Err
         (Candidate){.model = model,
                     .fineness = sample->units >= LARGE_MAP ? DETERMINANT_ROUGH : DETERMINANT_FINE,
                     .error = error};
-    if (!likelihood_create(sample, count_columns(sample, model), MODEL_TRAITS[model].dependence,
+    if (!likelihood_create(sample, count_columns(sample, model), MODEL_TRAITS[model].rho_place,
                            &candidate->likelihood, error)) {
         return false;
     }
@@ -194,12 +194,12 @@ static bool check(const Sample *sample, SpatialModel model, Error *error) {
                      sample->names[sample->usable]);
 }
 
-bool spatial_fit(PreparedMap *map, const Regression *regression, SpatialModel model,
+bool spatial_fit(PreparedMap *map, const Observations *observations, SpatialModel model,
                  SpatialFit *fit, Error *error) {
     *fit = (SpatialFit){0};
     Sample *const sample = &fit->sample;
     Candidate choice;
-    if (!sample_create(map, regression, MODEL_TRAITS[model].lags, sample, error) ||
+    if (!sample_create(map, observations, MODEL_TRAITS[model].lags, sample, error) ||
         !check(sample, model == MODEL_AUTO ? MODEL_OLS : model, error) ||
         !(model == MODEL_AUTO ? choose(sample, &choice, error)
                               : locate(sample, model, &choice, error) && refine(&choice, error)) ||

@@ -19,14 +19,14 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    bool lags;             /* of the covariates */
-    Dependence dependence; /* error models call their rho lambda */
+    bool lags;          /* of the covariates */
+    RhoPlace rho_place; /* error models call their rho lambda */
 } ModelTraits;
 
 extern const ModelTraits MODEL_TRAITS[MODEL_COUNT];
 
 static inline bool model_has_rho(SpatialModel model) {
-    return MODEL_TRAITS[model].dependence != DEPENDENCE_NONE;
+    return MODEL_TRAITS[model].rho_place != RHO_NOWHERE;
 }
 
 /* The likelihood points into it, so do not copy it. */
@@ -43,7 +43,7 @@ typedef struct {
 
 /* MODEL_AUTO takes the least AICc among the models that the data allow. Call spatial_fit_free
    whether or not this succeeds. */
-bool spatial_fit(PreparedMap *map, const Regression *regression, SpatialModel model,
+bool spatial_fit(PreparedMap *map, const Observations *observations, SpatialModel model,
                  SpatialFit *fit, Error *error);
 void spatial_fit_free(SpatialFit *fit);
 

@@ -38,13 +38,12 @@ static bool check_covariates(const Group *group, Error *error) {
             if (variable->values != NULL ? isnan(variable->values[row])
                                          : variable->category.level[row] == NO_LEVEL) {
                 const size_t id = group->job->rules->unit.index[0];
-                return table_error(frame->table, row, variable->column, error,
-                                   "this covariate is missing for '%.*s'; fill it first and then "
-                                   "give --after %s, or leave "
-                                   "it out of the formula ('%s ~ 1' needs none)",
-                                   TEXT_ARGS(table_field(frame->table, row, id)),
-                                   frame->formula->variables[v].column,
-                                   frame->formula->variables[0].column);
+                return table_error(
+                    frame->table, row, variable->column, error,
+                    "this covariate is missing for '%.*s'; fill it first and then give --after %s, "
+                    "or leave it out of the formula ('%s ~ 1' needs none)",
+                    TEXT_ARGS(table_field(frame->table, row, id)),
+                    frame->formula->variables[v].column, frame->formula->variables[0].column);
             }
         }
     }
@@ -87,10 +86,10 @@ static bool fit_group(Group *group, SpatialModel model, Error *error) {
         return false;
     }
     read_outcome(group, design.y);
-    const Regression regression = {design.y, design.x, design.columns,
-                                   job->frame.formula->constant ? 0 : SIZE_MAX, design.names};
+    const Observations observations = {design.y, design.x, design.columns,
+                                       job->frame.formula->constant ? 0 : SIZE_MAX, design.names};
     spatial_fit_free(&group->fit);
-    if (spatial_fit(group->map, &regression, model, &group->fit, error)) {
+    if (spatial_fit(group->map, &observations, model, &group->fit, error)) {
         return true;
     }
     placement_blame(&job->placement, group->index, error);

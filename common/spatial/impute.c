@@ -1,7 +1,7 @@
 #include "spatial/impute.h"
 
 #include "spatial/fit_table.h"
-#include "spatial/tally.h"
+#include "spatial/notes.h"
 #include "stream/status.h"
 
 #include <stdlib.h>
@@ -23,7 +23,7 @@ typedef struct {
     Atlas atlas;
     Arena arena;
     /* These change in the critical section `spatial_impute`. */
-    Tally tally;
+    SpatialNotes notes;
     Writer *fit;
     size_t next_part; /* whose rows of --fit are due */
     Waiting *waiting;
@@ -142,7 +142,7 @@ static bool record(Imputation *imputation, const GroupJob *job, const GroupResul
     bool ok = true;
 #pragma omp critical(spatial_impute)
     {
-        tally_add(&imputation->tally, job, results);
+        notes_add(&imputation->notes, job, results);
         ok = imputation->fit == NULL || queue_fit(imputation, job->part->index, rows, error);
     }
     return ok;
@@ -242,7 +242,7 @@ static void free_imputation(Imputation *imputation) {
         buffer_free(&left->rows);
         free(left);
     }
-    buffer_free(&imputation->tally.omitted);
+    buffer_free(&imputation->notes.omitted);
     atlas_free(&imputation->atlas);
     map_free(&imputation->map);
     arena_free(&imputation->arena);
@@ -257,7 +257,7 @@ bool spatial_impute(const Run *run, const SpatialOptions *options, Error *error)
         map_read(options->weights, (LinkValues)options->link_values, &imputation.map, error) &&
         open_fit(&imputation, error) && stream_filter(run, &filter, &imputation, error);
     if (ok) {
-        tally_report(&imputation.tally, options, run->observer);
+        notes_report(&imputation.notes, options, run->observer);
     }
     free_imputation(&imputation);
     return ok;

@@ -51,7 +51,7 @@ static Column difference(const double *x, size_t units, double *room) {
 }
 
 /* `room` has three columns, and two more for each column of Z that depends on rho. */
-static void build_columns(Likelihood *likelihood, Dependence dependence, double *room, Column *v) {
+static void build_columns(Likelihood *likelihood, RhoPlace rho_place, double *room, Column *v) {
     const Sample *const sample = likelihood->sample;
     const Weights *const weights = &sample->map->weights;
     const size_t units = sample->units;
@@ -60,7 +60,7 @@ static void build_columns(Likelihood *likelihood, Dependence dependence, double 
     double *const slope = residual + units;
     start_from_ols(likelihood, residual, scratch);
     v[likelihood->columns] = (Column){residual, NULL};
-    if (dependence != DEPENDENCE_NONE) {
+    if (rho_place != RHO_NOWHERE) {
         weights_lag(weights, likelihood->lag ? likelihood->filled : residual, slope);
         if (likelihood->lag) {
             project(sample, likelihood->columns, slope, scratch, likelihood->lag_part);
@@ -69,7 +69,7 @@ static void build_columns(Likelihood *likelihood, Dependence dependence, double 
     }
     for (size_t j = 0; j < likelihood->columns; j++) {
         v[j] = (Column){sample->basis + j * units, NULL};
-        if (dependence == DEPENDENCE_ERROR) {
+        if (rho_place == RHO_IN_ERROR) {
             double *const own = room + (3 + 2 * j) * units;
             weights_lag(weights, v[j].base, own + units);
             v[j] = difference(v[j].base, units, own);
@@ -115,14 +115,14 @@ static void build_cross(Likelihood *likelihood, const Column *v) {
     }
 }
 
-bool likelihood_create(Sample *sample, size_t columns, Dependence dependence,
-                       Likelihood *likelihood, Error *error) {
+bool likelihood_create(Sample *sample, size_t columns, RhoPlace rho_place, Likelihood *likelihood,
+                       Error *error) {
     Arena *const arena = &sample->arena;
     const size_t width = columns + 1;
     const size_t units = sample->units;
     *likelihood = (Likelihood){.sample = sample,
                                .columns = columns,
-                               .lag = dependence == DEPENDENCE_LAG,
+                               .lag = rho_place == RHO_IN_LAG,
                                .ols = ARENA_ARRAY(arena, double, columns),
                                .filled = ARENA_ARRAY(arena, double, units),
                                .lag_part = ARENA_ARRAY(arena, double, columns),
@@ -134,12 +134,12 @@ bool likelihood_create(Sample *sample, size_t columns, Dependence dependence,
         likelihood->cross[power] = ARENA_ARRAY(arena, double, width * sample->holes);
     }
     Arena scratch = {0};
-    const size_t needed = 3 + (dependence == DEPENDENCE_ERROR ? 2 * columns : 0);
+    const size_t needed = 3 + (rho_place == RHO_IN_ERROR ? 2 * columns : 0);
     double *const room = ARENA_ARRAY(&scratch, double, (needed * units));
     Column *const v = ARENA_ARRAY(&scratch, Column, width);
     const bool ok = room != NULL && v != NULL && !arena->failed;
     if (ok) {
-        build_columns(likelihood, dependence, room, v);
+        build_columns(likelihood, rho_place, room, v);
         build_gram(likelihood, v);
         build_cross(likelihood, v);
     }

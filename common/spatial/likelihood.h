@@ -14,7 +14,7 @@
 #include "spatial/sample.h"
 
 /* Where rho enters. Without it, the likelihood may only be moved to 0. */
-typedef enum { DEPENDENCE_NONE, DEPENDENCE_LAG, DEPENDENCE_ERROR } Dependence;
+typedef enum { RHO_NOWHERE, RHO_IN_LAG, RHO_IN_ERROR } RhoPlace;
 
 /* All unknowns are corrections to OLS, in the sample's basis U: e = v - Z gamma + B delta, where B
    is the holes' columns of A. V is [Z, v]. */
@@ -39,8 +39,8 @@ typedef struct {
 
 /* On the first `columns` of the sample's basis. It lives in the sample's arena, and shares the
    sample's factor of Q_mm with the other models. */
-bool likelihood_create(Sample *sample, size_t columns, Dependence dependence,
-                       Likelihood *likelihood, Error *error);
+bool likelihood_create(Sample *sample, size_t columns, RhoPlace rho_place, Likelihood *likelihood,
+                       Error *error);
 bool likelihood_move(Likelihood *likelihood, double rho, Error *error);
 /* The log-likelihood at the latest rho, but for ln|A|. */
 double likelihood_height(const Likelihood *likelihood);

@@ -5,24 +5,9 @@
 #include <math.h>
 #include <stdio.h>
 
-/* The value of up to nine digits with no leading zero; otherwise SIZE_MAX. */
-static size_t plain_number(Text id) {
-    if (id.length == 0 || id.length > 9 || (id.start[0] == '0' && id.length > 1)) {
-        return SIZE_MAX;
-    }
-    size_t number = 0;
-    for (size_t i = 0; i < id.length; i++) {
-        if (id.start[i] < '0' || id.start[i] > '9') {
-            return SIZE_MAX;
-        }
-        number = 10 * number + (size_t)(id.start[i] - '0');
-    }
-    return number;
-}
-
 uint32_t map_find_exact(const Map *map, Text id) {
     _Static_assert(NO_UNIT == NO_LEVEL, "a unit is a level");
-    const size_t number = plain_number(id);
+    const size_t number = text_plain_number(id);
     return number < map->numbers ? map->by_number[number] - 1 : factor_find(&map->ids, &id);
 }
 
@@ -35,7 +20,7 @@ bool map_number_units(Map *map, Error *error) {
     map->numbers = map->ids.levels + 10000;
     map->by_number = ARENA_ARRAY(arena, uint32_t, map->numbers);
     for (uint32_t unit = 0; map->by_number != NULL && unit < map->ids.levels; unit++) {
-        const size_t number = plain_number(map_id(map, unit));
+        const size_t number = text_plain_number(map_id(map, unit));
         if (number < map->numbers) {
             map->by_number[number] = unit + 1;
         }

@@ -48,16 +48,22 @@ static size_t count_words(Text line) {
     return count;
 }
 
-/* Moves to the next line that is not blank, and gives its number of words: 0 at the end. */
-static size_t next_line(Parser *parser) {
+/* Moves to the next line that is not blank. At the end, the line is empty. */
+static void next_line(Parser *parser) {
     while (text_split(&parser->rest, parser->line_end, &parser->line)) {
         parser->number++;
-        const size_t words = count_words(parser->line);
-        if (words > 0) {
-            return words;
+        Text line = parser->line;
+        if (take_word(&line).length > 0) {
+            return;
         }
     }
-    return 0;
+    parser->line.length = 0;
+}
+
+/* The same, and gives its number of words. */
+static size_t next_record(Parser *parser) {
+    next_line(parser);
+    return count_words(parser->line);
 }
 
 static bool locate(const Parser *parser) {
@@ -76,7 +82,7 @@ static bool parse_count(Text word, size_t *count) {
 
 /* Either "N", or "0 N LAYER FIELD". */
 static bool parse_first_line(Parser *parser) {
-    const size_t words = next_line(parser);
+    const size_t words = next_record(parser);
     if (words == 0) {
         return error_set(parser->error, "%s is empty", parser->map->header.source);
     }
@@ -126,17 +132,18 @@ static bool parse_gal_record(Parser *parser, size_t words) {
                                   "write a blank inside an id as _");
     }
     list_id(parser, id);
-    const size_t listed = count > 0 ? next_line(parser) : 0;
-    if (listed != count) {
-        return line_error(parser, "'%.*s' should have %zu neighbours, but %zu are listed",
-                          TEXT_ARGS(id), count, listed);
+    if (count > 0) {
+        next_line(parser);
     }
-    for (size_t i = 0; i < count; i++) {
-        if (!add_link(parser, take_word(&parser->line), 1)) {
+    size_t listed = 0;
+    for (Text other; (other = take_word(&parser->line)).length > 0; listed++) {
+        if (listed < count && !add_link(parser, other, 1)) {
             return false;
         }
     }
-    return true;
+    return listed == count ||
+           line_error(parser, "'%.*s' should have %zu neighbours, but %zu are listed",
+                      TEXT_ARGS(id), count, listed);
 }
 
 /* "FROM TO VALUE". A weight of 0 names its units and links nothing, which is how libpysal keeps
@@ -278,12 +285,12 @@ static bool parse(Parser *parser, LinkValues values) {
     if (!parse_first_line(parser)) {
         return false;
     }
-    size_t words = next_line(parser);
+    size_t words = next_record(parser);
     if (words == 0) {
         return line_error(parser, "no units follow; is the file cut short?");
     }
     const bool gal = words != 3;
-    for (; words > 0; words = next_line(parser)) {
+    for (; words > 0; words = next_record(parser)) {
         if (!(gal ? parse_gal_record(parser, words) : parse_gwt_record(parser, words, values))) {
             return false;
         }
@@ -313,9 +320,7 @@ bool map_parse(Text text, const char *name, LinkValues values, Map *map, Error *
                          "one from polygons with `neighbors`",
                          name);
     }
-    const size_t mark = text.length >= 3 && memcmp(text.start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    Parser parser = {
-        .text = text, .rest = {text.start + mark, text.length - mark}, .map = map, .error = error};
+    Parser parser = {.text = text, .rest = text_without_bom(text), .map = map, .error = error};
     parser.line_end =
         text.length > 0 && memchr(text.start, '\n', text.length) != NULL ? '\n' : '\r';
     const bool ok = parse(&parser, values);

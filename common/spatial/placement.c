@@ -74,9 +74,9 @@ static bool place_strangers(const PlacementRules *rules, Table *table, Placement
                      "right column with --unit",
                      TEXT_ARGS(map_id(rules->map, 0)));
         if (numbers_its_units(rules->map)) {
-            error_append(error, "; the file may hold positions and not ids, as spdep and PySAL "
-                                "write it by default: "
-                                "then write it with ids, or make it with `neighbors`");
+            error_append(error,
+                         "; the file may hold positions and not ids, as spdep and PySAL write it "
+                         "by default: then write it with ids, or make it with `neighbors`");
         }
         return false;
     }

@@ -8,31 +8,15 @@
 #include <ogr_srs_api.h>
 
 enum { KEY_ID, KEY_PARTS, KEY_COLUMNS };
-enum { MOST_ID_FIELDS = 16 };
 
 typedef struct {
     const MapFile *map;
     PolygonStore *store;
-    int fields[MOST_ID_FIELDS];
-    size_t field_count;
+    IdFields id;
     size_t number; /* of the feature in the file, from 1 */
     uint32_t kept;
     Buffer parts;
 } Reading;
-
-static bool find_fields(Reading *reading, const char *names, Error *error) {
-    Text rest = text_of(names);
-    for (Text name; text_split(&rest, ',', &name); reading->field_count++) {
-        if (reading->field_count == MOST_ID_FIELDS) {
-            return error_usage(error, "--id takes at most %d fields", MOST_ID_FIELDS);
-        }
-        if (!map_file_field(reading->map, text_trim(name), &reading->fields[reading->field_count],
-                            error)) {
-            return false;
-        }
-    }
-    return true;
-}
 
 /* Parsing the other attributes would take longer than the shapes. */
 static void ignore_other_fields(const Reading *reading) {
@@ -40,8 +24,8 @@ static void ignore_other_fields(const Reading *reading) {
     char **ignored = NULL;
     for (int field = 0; field < OGR_FD_GetFieldCount(definition); field++) {
         bool needed = false;
-        for (size_t i = 0; i < reading->field_count; i++) {
-            needed |= reading->fields[i] == field;
+        for (size_t i = 0; i < reading->id.count; i++) {
+            needed |= reading->id.field[i] == field;
         }
         if (!needed) {
             ignored =
@@ -56,9 +40,9 @@ static bool add_key(Reading *reading, OGRFeatureH feature, Error *error) {
     Buffer *const keys = &reading->store->keys.text;
     Buffer *const parts = &reading->parts;
     parts->length = 0;
-    for (size_t i = 0; i < reading->field_count; i++) {
+    for (size_t i = 0; i < reading->id.count; i++) {
         const size_t start = parts->length;
-        gdal_add_field(feature, reading->fields[i], parts);
+        gdal_add_field(feature, reading->id.field[i], parts);
         if (parts->length == start) {
             return error_set(error, "its id is empty; choose another --id, or leave such features "
                                     "out with --where");
@@ -67,7 +51,7 @@ static bool add_key(Reading *reading, OGRFeatureH feature, Error *error) {
         for (size_t at = start; at < parts->length; at++) {
             buffer_add_byte(keys, (char)(parts->bytes[at] == ' ' ? '_' : parts->bytes[at]));
         }
-        buffer_add_string(parts, i + 1 < reading->field_count ? ", " : "");
+        buffer_add_string(parts, i + 1 < reading->id.count ? ", " : "");
     }
     const Text text = buffer_text(parts);
     if (text_valid_length(text) < text.length) {
@@ -135,8 +119,8 @@ static bool add_shape(Reading *reading, OGRGeometryH shape, Error *error) {
 
 static bool has_id(Reading *reading, OGRFeatureH feature) {
     reading->parts.length = 0;
-    for (size_t i = 0; i < reading->field_count; i++) {
-        gdal_add_field(feature, reading->fields[i], &reading->parts);
+    for (size_t i = 0; i < reading->id.count; i++) {
+        gdal_add_field(feature, reading->id.field[i], &reading->parts);
     }
     return reading->parts.length > 0;
 }
@@ -309,7 +293,7 @@ bool polygons_read(const MapFile *map, const PolygonRequest *request, PolygonSto
     Table *const keys = &store->keys;
     keys->header = &store->header;
     Reading reading = {.map = map, .store = store};
-    if (!find_fields(&reading, request->id, error)) {
+    if (!map_file_id_fields(reading.map, request->id, &reading.id, error)) {
         return false;
     }
     ignore_other_fields(&reading);

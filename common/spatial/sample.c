@@ -37,7 +37,7 @@ static const char *lag_name(const char *name, Arena *arena) {
     return joined;
 }
 
-static bool add_lags(const Regression *regression, bool lags, Sample *sample, Error *error) {
+static bool add_lags(const Observations *observations, bool lags, Sample *sample, Error *error) {
     const size_t units = sample->units;
     const size_t most = sample->plain * (lags ? 2 : 1);
     sample->basis = ARENA_ARRAY(&sample->arena, double, (most * units));
@@ -45,14 +45,14 @@ static bool add_lags(const Regression *regression, bool lags, Sample *sample, Er
     if (sample->arena.failed) {
         return error_memory(error);
     }
-    memcpy(sample->basis, regression->x, sample->plain * units * sizeof(double));
+    memcpy(sample->basis, observations->x, sample->plain * units * sizeof(double));
     sample->lagged = sample->plain;
     for (size_t j = 0; j < sample->plain; j++) {
-        sample->names[j] = regression->names[j];
-        if (lags && j != regression->constant) {
-            weights_lag(&sample->map->weights, regression->x + j * units,
+        sample->names[j] = observations->names[j];
+        if (lags && j != observations->constant) {
+            weights_lag(&sample->map->weights, observations->x + j * units,
                         sample->basis + sample->lagged * units);
-            sample->names[sample->lagged++] = lag_name(regression->names[j], &sample->arena);
+            sample->names[sample->lagged++] = lag_name(observations->names[j], &sample->arena);
         }
     }
     return !sample->arena.failed || error_memory(error);
@@ -85,8 +85,8 @@ static void omit_collinear_lags(Sample *sample, const Qr *qr) {
     sample->usable = sample->lagged = qr->rank;
 }
 
-/* Rows of zeros change nothing in R, so the holes are zeroed for a moment instead of copied around.
- */
+/* Rows of zeros change nothing in R, so the holes are zeroed for a moment instead of
+   copied around. */
 static bool orthonormalise(Sample *sample, Error *error) {
     Arena scratch = {0};
     double *const aside = ARENA_ARRAY(&scratch, double, (sample->lagged * sample->holes));
@@ -116,11 +116,13 @@ static bool orthonormalise(Sample *sample, Error *error) {
     return ok;
 }
 
-bool sample_create(PreparedMap *map, const Regression *regression, bool lags, Sample *sample,
+bool sample_create(PreparedMap *map, const Observations *observations, bool lags, Sample *sample,
                    Error *error) {
-    *sample = (Sample){
-        .map = map, .units = map->weights.units, .y = regression->y, .plain = regression->columns};
-    return find_holes(sample, error) && add_lags(regression, lags, sample, error) &&
+    *sample = (Sample){.map = map,
+                       .units = map->weights.units,
+                       .y = observations->y,
+                       .plain = observations->columns};
+    return find_holes(sample, error) && add_lags(observations, lags, sample, error) &&
            orthonormalise(sample, error);
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     size_t columns;
     size_t constant; /* its column, which is not lagged; SIZE_MAX if there is none */
     const char *const *names;
-} Regression;
+} Observations;
 
 typedef struct {
     PreparedMap *map;
@@ -36,7 +36,7 @@ typedef struct {
 } Sample;
 
 /* Call sample_free whether or not this succeeds. */
-bool sample_create(PreparedMap *map, const Regression *regression, bool lags, Sample *sample,
+bool sample_create(PreparedMap *map, const Observations *observations, bool lags, Sample *sample,
                    Error *error);
 void sample_free(Sample *sample);
 

@@ -1,5 +1,6 @@
 #include "spatial/simulate.h"
 
+#include "spatial/dense.h"
 #include "stats/random.h"
 
 #include <gsl/gsl_randist.h>
@@ -47,16 +48,6 @@ static bool spread(const Simulator *simulator, double value, double *x, Error *e
 }
 
 /* sum += X coefficients */
-static void add_product(const Simulator *simulator, const double *x, const double *coefficients,
-                        double *sum) {
-    const size_t units = simulator->weights->units;
-    for (size_t k = 0; k < simulator->model->covariates; k++) {
-        for (size_t i = 0; i < units; i++) {
-            sum[i] += coefficients[k] * x[k * units + i];
-        }
-    }
-}
-
 /* y comes in as e and x as v. `scratch` is two columns of zeros. */
 static bool transform(const Simulator *simulator, double *y, double *x, double *scratch,
                       Error *error) {
@@ -67,13 +58,13 @@ static bool transform(const Simulator *simulator, double *y, double *x, double *
             return false;
         }
     }
-    add_product(simulator, x, model->gamma, y);
+    dense_add_product(x, units, model->covariates, model->gamma, 1, y);
     if (!spread(simulator, model->lambda, y, error)) {
         return false;
     }
     double *const spillover = scratch + units;
-    add_product(simulator, x, model->beta, y);
-    add_product(simulator, x, model->theta, scratch);
+    dense_add_product(x, units, model->covariates, model->beta, 1, y);
+    dense_add_product(x, units, model->covariates, model->theta, 1, scratch);
     weights_lag(simulator->weights, scratch, spillover);
     for (size_t i = 0; i < units; i++) {
         y[i] += spillover[i];

@@ -57,8 +57,8 @@ static void merge_repeats(Weights *weights) {
     }
 }
 
-/* Row by row, the links into a unit arrive in the order of its own sorted row. `next` is scratch.
- */
+/* Row by row, the links into a unit arrive in the order of its own sorted row. `next`
+   is scratch. */
 static bool is_symmetric(const Weights *weights, uint32_t *next) {
     for (size_t i = 0; i < weights->units; i++) {
         next[i] = weights->first[i];

@@ -74,7 +74,7 @@ static void add_rows(const Block *block, size_t rank, const double *factor, doub
     }
 }
 
-VECTOR_CLONES static void sum_draws(const Likelihood *likelihood, const Block *block,
+VECTOR_CLONES static void sum_draws(const ProbitLikelihood *likelihood, const Block *block,
                                     DrawSums *restrict sums) {
     const Uncertainty *const uncertainty = likelihood->uncertainty;
     const size_t first = block->first - (likelihood->fit->rows - uncertainty->rows);
@@ -112,7 +112,7 @@ static bool is_mixed(const DrawSums *sums, size_t i) {
 
 /* The score is a ratio of two means over M draws, so it is biased. With s_m a draw's own score and
    w_m = Phi_m / sum Phi, the bias is -M / (M - 1) sum w_m^2 (s_m - s). */
-static void add_lost_score(const Likelihood *likelihood, Workspace *work) {
+static void add_lost_score(const ProbitLikelihood *likelihood, Workspace *work) {
     const Uncertainty *const uncertainty = likelihood->uncertainty;
     const Regression *const fit = likelihood->fit;
     const Block *const block = work->block;
@@ -141,7 +141,7 @@ static void add_lost_score(const Likelihood *likelihood, Workspace *work) {
 
 /* The gradient of mean Phi(x_m b) is mean(phi_m) times the mean of x_m weighted by phi_m. So the
    row acts as a plain one that stands at that weighted mean. */
-static void shift_basis(const Likelihood *likelihood, Workspace *work) {
+static void shift_basis(const ProbitLikelihood *likelihood, Workspace *work) {
     const Uncertainty *const uncertainty = likelihood->uncertainty;
     const Regression *const fit = likelihood->fit;
     const Block *const block = work->block;
@@ -167,7 +167,7 @@ static void shift_basis(const Likelihood *likelihood, Workspace *work) {
     }
 }
 
-static void mix_draws(const Likelihood *likelihood, Workspace *work) {
+static void mix_draws(const ProbitLikelihood *likelihood, Workspace *work) {
     Block *const block = work->block;
     const DrawSums *const sums = work->sums;
     sum_draws(likelihood, block, work->sums);
@@ -200,7 +200,8 @@ VECTOR_CLONES static void add_block(Regression *fit, const Block *block, Derivat
     gram_add((Matrix){block->basis, count, fit->qr.rank}, block->curvature, slab->information);
 }
 
-static void evaluate_block(const Likelihood *likelihood, const double *position, Block *block) {
+static void evaluate_block(const ProbitLikelihood *likelihood, const double *position,
+                           Block *block) {
     const Regression *const fit = likelihood->fit;
     regression_copy_basis(fit, block->first, block->count, block->basis);
     linear_predictor((Matrix){block->basis, block->count, fit->qr.rank}, position, 0, block->count,
@@ -222,7 +223,7 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static void evaluate_slab(const Likelihood *likelihood, const double *position, size_t first,
+static void evaluate_slab(const ProbitLikelihood *likelihood, const double *position, size_t first,
                           Workspace *work) {
     const size_t known = likelihood->fit->rows - likelihood->uncertainty->rows;
     const size_t end = least(first + SLAB_ROWS, likelihood->fit->rows);
@@ -239,7 +240,7 @@ static void evaluate_slab(const Likelihood *likelihood, const double *position, 
     }
 }
 
-static bool workspace_create(const Likelihood *likelihood, Workspace *work) {
+static bool workspace_create(const ProbitLikelihood *likelihood, Workspace *work) {
     const Regression *const fit = likelihood->fit;
     Error ignored;
     work->block = ARENA_ARRAY(&work->arena, Block, 1);
@@ -253,8 +254,8 @@ static bool workspace_create(const Likelihood *likelihood, Workspace *work) {
     return true;
 }
 
-bool likelihood_evaluate(const Likelihood *likelihood, const double *position, Derivatives *total,
-                         Error *error) {
+bool likelihood_evaluate(const ProbitLikelihood *likelihood, const double *position,
+                         Derivatives *total, Error *error) {
     const size_t rank = likelihood->fit->qr.rank;
     const size_t slabs = (likelihood->fit->rows + SLAB_ROWS - 1) / SLAB_ROWS;
     bool ok = true;

@@ -20,10 +20,10 @@ typedef struct {
     const Uncertainty *uncertainty;
     double copies[2]; /* how many rows one stands for, by outcome */
     bool settles;     /* moves the basis of each row in doubt to its draws' weighted mean */
-} Likelihood;
+} ProbitLikelihood;
 
 /* `position` is R times the fit's coefficients. */
-bool likelihood_evaluate(const Likelihood *likelihood, const double *position, Derivatives *total,
-                         Error *error);
+bool likelihood_evaluate(const ProbitLikelihood *likelihood, const double *position,
+                         Derivatives *total, Error *error);
 
 #endif

@@ -10,7 +10,7 @@
 const char *const METRIC_NAMES[METRIC_COUNT] = {
     "rmse", "median_ae", "mean_ae", "pearson", "log_rmse", "bias", "coverage", "interval_score"};
 
-static double correlation(const Estimate *estimates, size_t count) {
+static double correlation(const ScoredCell *estimates, size_t count) {
     long double truth_sum = 0;
     long double value_sum = 0;
     bool truth_varies = false;
@@ -38,7 +38,7 @@ static double correlation(const Estimate *estimates, size_t count) {
 }
 
 /* The RMSE of ln(1 + x), which needs every x above -1. */
-static double log_rmse(const Estimate *estimates, size_t count, double *work) {
+static double log_rmse(const ScoredCell *estimates, size_t count, double *work) {
     for (size_t i = 0; i < count; i++) {
         if (estimates[i].truth <= -1 || estimates[i].value <= -1) {
             return NAN;
@@ -53,13 +53,13 @@ static double log_rmse(const Estimate *estimates, size_t count, double *work) {
 }
 
 /* The interval score (Gneiting and Raftery 2007) is the width plus 2 / alpha times the miss. */
-static void score_intervals(const Estimate *estimates, size_t count, double level,
+static void score_intervals(const ScoredCell *estimates, size_t count, double level,
                             double *metrics) {
     long double score = 0;
     size_t covered = 0;
     metrics[METRIC_COVERAGE] = metrics[METRIC_INTERVAL_SCORE] = NAN;
     for (size_t i = 0; i < count; i++) {
-        const Estimate cell = estimates[i];
+        const ScoredCell cell = estimates[i];
         if (isnan(cell.lower) || isnan(cell.upper)) {
             return;
         }
@@ -73,7 +73,7 @@ static void score_intervals(const Estimate *estimates, size_t count, double leve
     metrics[METRIC_INTERVAL_SCORE] = (double)(score / count);
 }
 
-void metrics_compute(const Estimate *estimates, size_t count, double level,
+void metrics_compute(const ScoredCell *estimates, size_t count, double level,
                      double metrics[METRIC_COUNT], double *work) {
     long double errors = 0;
     long double sizes = 0;

@@ -23,10 +23,10 @@ typedef struct {
     double value;
     double lower; /* NAN without an interval */
     double upper;
-} Estimate;
+} ScoredCell;
 
 /* An undefined metric is NAN. `level` is that of the intervals; `work` holds `count` numbers. */
-void metrics_compute(const Estimate *estimates, size_t count, double level,
+void metrics_compute(const ScoredCell *estimates, size_t count, double level,
                      double metrics[METRIC_COUNT], double *work);
 
 #endif

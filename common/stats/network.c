@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { WIDTH = NETWORK_WIDTH, LAST = NETWORK_LAYERS - 1, TILE_ROWS = 4, TILE_COLUMNS = 32 };
+enum { WIDTH = NETWORK_WIDTH, LAST = NETWORK_LAYERS - 1 };
 
 _Static_assert((int)NETWORK_BATCH == (int)WIDTH, "the products below are of square matrices");
 
@@ -21,30 +21,42 @@ typedef struct {
 } Strided;
 
 /* c = a b, over `depth` columns of a and `columns` of b. BLAS would cost each run its load time,
-   and its serial build may not be called from several threads. A tile stays in registers. */
-VECTOR_CLONES static void multiply(Strided a, const float *restrict b, size_t depth, size_t columns,
-                                   float *restrict c) {
-    for (size_t column = 0; column < columns; column += TILE_COLUMNS) {
-        for (size_t row = 0; row < WIDTH; row += TILE_ROWS) {
-            float tile[TILE_ROWS][TILE_COLUMNS] = {0};
-            for (size_t k = 0; k < depth; k++) {
-                const float *const factor = a.start + row * a.row_step + k * a.column_step;
-#pragma omp simd simdlen(16)
-                for (size_t j = 0; j < TILE_COLUMNS; j++) {
-                    for (size_t i = 0; i < TILE_ROWS; i++) {
-                        tile[i][j] += factor[i * a.row_step] * b[k * WIDTH + column + j];
-                    }
-                }
-            }
-            for (size_t i = 0; i < TILE_ROWS; i++) {
-#pragma omp simd simdlen(16)
-                for (size_t j = 0; j < TILE_COLUMNS; j++) {
-                    c[(row + i) * WIDTH + column + j] = tile[i][j];
-                }
-            }
-        }
+   and its serial build may not be called from several threads. A tile of ROWS rows by two vectors
+   stays in registers, and every width adds in the same order. */
+#define MULTIPLY(name, TARGET, LANES, ROWS)                                                        \
+    TARGET static void name(Strided a, const float *restrict b, size_t depth, size_t columns,      \
+                            float *restrict c) {                                                   \
+        typedef float Lanes __attribute__((vector_size((LANES) * sizeof(float)), may_alias));      \
+        for (size_t column = 0; column < columns; column += 2 * (LANES)) {                         \
+            for (size_t row = 0; row < WIDTH; row += (ROWS)) {                                     \
+                Lanes left[ROWS] = {0};                                                            \
+                Lanes right[ROWS] = {0};                                                           \
+                for (size_t k = 0; k < depth; k++) {                                               \
+                    const Lanes *const pair = (const Lanes *)(b + k * WIDTH + column);             \
+                    for (size_t i = 0; i < (ROWS); i++) {                                          \
+                        const float factor = a.start[(row + i) * a.row_step + k * a.column_step];  \
+                        left[i] += factor * pair[0];                                               \
+                        right[i] += factor * pair[1];                                              \
+                    }                                                                              \
+                }                                                                                  \
+                for (size_t i = 0; i < (ROWS); i++) {                                              \
+                    Lanes *const pair = (Lanes *)(c + (row + i) * WIDTH + column);                 \
+                    pair[0] = left[i];                                                             \
+                    pair[1] = right[i];                                                            \
+                }                                                                                  \
+            }                                                                                      \
+        }                                                                                          \
     }
-}
+
+MULTIPLY(multiply_128, , 4, 4)
+#ifdef VECTOR_BITS
+MULTIPLY(multiply_256, VECTOR_256, 8, 4)
+MULTIPLY(multiply_512, VECTOR_512, 16, 8)
+#define multiply                                                                                   \
+    (VECTOR_BITS == 512 ? multiply_512 : VECTOR_BITS == 256 ? multiply_256 : multiply_128)
+#else
+#define multiply multiply_128
+#endif
 
 void network_start(Random *random, Network *network) {
     memset(network, 0, sizeof *network);

@@ -27,7 +27,7 @@ static const double NEGLIGIBLE = 1e-10;
 typedef struct {
     Matrix x;
     const char *const *names;
-    Likelihood likelihood;
+    ProbitLikelihood likelihood;
     Regression *fit;
     Derivatives at; /* after factor_information, `information` is its Cholesky factor */
     double *position;
@@ -203,7 +203,7 @@ static bool maximise(Newton *newton, Error *error) {
 
 /* Copies every so many rows of each outcome, and their basis, into `sample`. A rare outcome, which
    holds most of the information, keeps all its rows. False if that would save little. */
-static bool take_sample(const Newton *newton, Arena *arena, Likelihood *sample) {
+static bool take_sample(const Newton *newton, Arena *arena, ProbitLikelihood *sample) {
     const Regression *const fit = newton->fit;
     const double *const y = newton->likelihood.y;
     const size_t events = (size_t)cblas_dasum((int)fit->rows, y, 1);
@@ -244,7 +244,7 @@ static void warm_up(const Newton *newton) {
     Regression small = *newton->fit;
     Newton warm = *newton;
     warm.fit = &small;
-    warm.likelihood = (Likelihood){.fit = &small, .uncertainty = &certain};
+    warm.likelihood = (ProbitLikelihood){.fit = &small, .uncertainty = &certain};
     warm.decrement = INFINITY;
     bool ok = take_sample(newton, &arena, &warm.likelihood) && evaluate(&warm, &ignored);
     for (int steps = 0; ok && warm.decrement > WARM_DECREMENT; steps++) {

@@ -1,5 +1,6 @@
 #include "table/column.h"
 
+#include "table/digits.h"
 #include "table/number.h"
 
 #include <math.h>
@@ -107,6 +108,8 @@ typedef struct {
     size_t needs_comma;
     size_t ambiguous;
     bool ungrouped; /* some number of four digits or more has no separator */
+    bool bare;      /* some number other than 0 has no mark at all, as 812 */
+    bool padded;    /* some ambiguous one ends in a zero, as 2.930 */
 } Evidence;
 
 /* Leaves each field's value with a decimal point or, where that fails, with a decimal comma. */
@@ -137,8 +140,10 @@ static bool gather(const Table *table, size_t column, const NumberStyle *style, 
                                                          : NULL;
         if (first != NULL) {
             *first = row < *first ? row : *first;
+            evidence->padded |= field.start[field.length - 1] == '0';
         } else {
             evidence->ungrouped |= fabs(with_point) >= 1000;
+            evidence->bare |= with_point != 0;
         }
     }
     return true;
@@ -163,8 +168,8 @@ static char mark_elsewhere(const Table *table) {
 
 /* With only 1,234 or 1.234 to go by. The separator suggests a decimal mark: a comma where fields
    are parted by semicolons, and between tabs whatever the other columns use. In a column of counts
-   the other mark groups thousands; elsewhere, the rest of the table must bear the suggestion out.
- */
+   the other mark groups thousands; elsewhere, the rest of the table must bear the
+   suggestion out. */
 static bool settle(const Table *table, size_t column, NumberStyle *style, const Evidence *evidence,
                    char *decimal, Error *error) {
     const Text field = table_field(table, evidence->ambiguous, column);
@@ -179,7 +184,10 @@ static bool settle(const Table *table, size_t column, NumberStyle *style, const 
     const bool borne_out = elsewhere == *decimal;
     /* A list such as 1,2 in another column must not turn a plain TSV's 1.234 into a thousand. */
     const bool groups = style->counts || (borne_out && (mark == ',' || separator == ';'));
-    style->ambiguous = mark == *decimal ? style->counts || !(mark == '.' || borne_out)
+    /* Whoever pads decimals to 2.930 writes 812.000 too, so beside 812 the point may well group. */
+    const bool doubted = mark == ',' || elsewhere == ',' ||
+                         (evidence->padded && evidence->bare && !evidence->ungrouped);
+    style->ambiguous = mark == *decimal ? style->counts || (doubted && !borne_out)
                                         : evidence->ungrouped || !groups;
     return !style->ambiguous ||
            table_error(table, evidence->ambiguous, column, error,
@@ -275,6 +283,8 @@ bool table_numbers(const Table *table, size_t column, NumberStyle *style, double
             values[row] = NAN;
         } else if (field.length == 1 && field.start[0] >= '0' && field.start[0] <= '9') {
             values[row] = field.start[0] - '0'; /* indicators and zeros are most of a table */
+        } else if (digits_read(field, &values[row])) {
+            continue;
         } else if (field_number(field, &values[row])) {
             const size_t before_group = field.length > GROUP ? field.length - GROUP - 1 : 0;
             maybe_grouped |= field.start[before_group] == '.';

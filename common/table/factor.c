@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FIRST_SLOTS = 256, WORD = sizeof(uint64_t) };
+enum { FIRST_SLOTS = 256 };
 
 /* A key's signature is its own bytes, with a tab between parts, if they fit in a word. Otherwise it
    is a hash whose top byte no UTF-8 has, and only then must the text be compared as well. */
@@ -158,27 +158,17 @@ static int compare_rows(const void *a, const void *b, void *context) {
 }
 
 /* A level with the first parts of its key at hand as numbers, which spares reading the table. */
-enum { QUICK_PARTS = 2, QUICK_DIGITS = 9 };
+enum { QUICK_PARTS = 2 };
 typedef struct {
-    uint32_t number[QUICK_PARTS]; /* 0 unless the part is a positive number with no leading zero */
+    uint32_t number[QUICK_PARTS]; /* or NOT_PLAIN */
     uint32_t row;
 } SortKey;
-
-static uint32_t quick_number(Text part) {
-    uint32_t number = 0;
-    for (size_t i = 0; i < part.length; i++) {
-        if (i == QUICK_DIGITS || part.start[i] < (i == 0 ? '1' : '0') || part.start[i] > '9') {
-            return 0;
-        }
-        number = 10 * number + (uint32_t)(part.start[i] - '0');
-    }
-    return number;
-}
 
 static int compare_keys(const void *first, const void *second, void *factor) {
     const SortKey *const a = first;
     const SortKey *const b = second;
-    for (size_t part = 0; part < QUICK_PARTS && a->number[part] != 0 && b->number[part] != 0;
+    for (size_t part = 0;
+         part < QUICK_PARTS && a->number[part] != NOT_PLAIN && b->number[part] != NOT_PLAIN;
          part++) {
         if (a->number[part] != b->number[part]) {
             return a->number[part] < b->number[part] ? -1 : 1;
@@ -203,8 +193,10 @@ static void renumber(Factor *factor, uint32_t *rank) {
 
 static SortKey sort_key(const Factor *factor, size_t level) {
     SortKey key = {.row = factor->first_row[level]};
-    for (size_t part = 0; part < QUICK_PARTS && part < factor->columns.count; part++) {
-        key.number[part] = quick_number(factor_key(factor, level, part));
+    for (size_t part = 0; part < QUICK_PARTS; part++) {
+        key.number[part] = part < factor->columns.count
+                               ? text_plain_number(factor_key(factor, level, part))
+                               : NOT_PLAIN;
     }
     return key;
 }

@@ -30,8 +30,8 @@ bool factor_build(const Table *table, ColumnList columns, Arena *arena, Factor *
                   Error *error);
 bool factor_build_column(const Table *table, size_t column, Arena *arena, Factor *factor,
                          Error *error);
-/* Puts the levels of one column that are numbers first, by value: negative ones and fractions too.
- */
+/* Puts the levels of one column that are numbers first, by value: negative ones and
+   fractions too. */
 bool factor_order_by_value(Factor *factor, Arena *arena, Error *error);
 /* `key` has a text for each of the factor's columns. NO_LEVEL if no row has it. */
 uint32_t factor_find(const Factor *factor, const Text *key);

@@ -2,7 +2,6 @@
 
 #include "table/digits.h"
 
-#include <endian.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -73,31 +72,13 @@ bool number_parse(Text text, double *value) {
     return true;
 }
 
-static inline uint64_t get_word(const char *at) {
-    uint64_t word = 0;
-    memcpy(&word, at, sizeof word);
-    return le64toh(word) ^ EACH_BYTE * '0';
-}
-
-/* The top bit of each byte that is above 9. */
-static inline uint64_t non_digits(uint64_t word) {
-    return (((word & EACH_BYTE * 0x7F) + EACH_BYTE * (0x80 - 10)) | word) & EACH_BYTE * 0x80;
-}
-
-/* Eight digits, the first in the lowest byte, as a number. */
-static inline int64_t gather_digits(uint64_t word) {
-    word = (word * 10 + (word >> 8U)) & UINT64_C(0x00FF00FF00FF00FF);
-    word = (word * 100 + (word >> 16U)) & UINT64_C(0x0000FFFF0000FFFF);
-    return (int64_t)((word * 10000 + (word >> 32U)) & UINT32_MAX);
-}
-
 /* False for all but the commonest forms. */
 static inline bool parse_unsigned(Text field, double *value) {
-    const uint64_t head = get_word(field.start);
-    if (field.length - 1 < WORD && non_digits(head << (64 - 8 * field.length)) == 0) {
-        *value = (double)gather_digits(head << (64 - 8 * field.length));
+    if (digits_read(field, value)) {
         return true;
     }
+    const uint64_t head = get_word(field.start);
+
     /* Up to 15 digits with a point among the first eight: close the gap, and read them as one. */
     const size_t point = (size_t)__builtin_ctzll(non_digits(head) | UINT64_C(1) << 63U) / 8;
     if (field.length < 2 || field.length > 2 * WORD || point >= field.length ||

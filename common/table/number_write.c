@@ -9,13 +9,17 @@
 
 enum { SIGNIFICANT = 10 };
 
-/* Eight digits, the first in the lowest byte. Each step splits every lane in two. */
-static inline uint64_t spread_digits(uint64_t below_1e8) {
-    const uint64_t fours = below_1e8 / 10000 | (below_1e8 % 10000) << 32U;
+/* Each of a word's halves, below 10,000, becomes four digits, the first in the lowest byte. Each
+ * step splits every lane in two. */
+static inline uint64_t spread_fours(uint64_t fours) {
     const uint64_t hundreds = (fours * 10486 >> 20U) & UINT64_C(0x0000007F0000007F);
     const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16U;
     const uint64_t tens = (twos * 103 >> 10U) & UINT64_C(0x000F000F000F000F);
     return tens | (twos - 10 * tens) << 8U;
+}
+
+static inline uint64_t spread_digits(uint64_t below_1e8) {
+    return spread_fours(below_1e8 / 10000 | (below_1e8 % 10000) << 32U);
 }
 
 static inline void put_word(char *at, uint64_t digits) {
@@ -51,6 +55,12 @@ static char *put_decimal(char *out, bool negative, uint64_t digits, size_t decim
 char *number_put_integer(char *out, int64_t value) {
     if (value < 0 || value >= WORD_POWER) {
         return put_decimal(out, value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value, 0);
+    }
+    /* Codes and years are most of a table. */
+    if (value < 10000) {
+        const unsigned length = 1U + (value > 9) + (value > 99) + (value > 999);
+        put_word(out, spread_fours((uint64_t)value) >> (32 - 8 * length));
+        return out + length;
     }
     const uint64_t digits = spread_digits((uint64_t)value);
     const unsigned zeros = (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56U) / 8;

@@ -105,45 +105,56 @@ static bool read_more(Reader *reader, Error *error) {
                                   reader->header->columns, error);
 }
 
-static const char *skip_fields(const char *at, size_t count) {
-    for (; count > 0; at++) {
-        count -= *at == '\t';
+/* A field of a row that is not indexed yet, found from the nearer end. */
+static inline const char *find_field(Text row, size_t column, size_t columns) {
+    const char *at = row.start;
+    if (2 * column < columns) {
+        for (size_t tabs = column; tabs > 0; at++) {
+            tabs -= *at == '\t';
+        }
+        return at;
     }
-    return at;
+    at += row.length;
+    for (size_t tabs = columns - column; tabs > 0;) {
+        tabs -= *--at == '\t';
+    }
+    return at + 1;
 }
 
-static bool same_field(const char *a, const char *b) {
-    for (; *a == *b; a++, b++) {
-        if (*a == '\t' || *a == '\n') {
-            return true;
-        }
-    }
-    return false;
+static inline Text row_at(const char *start) {
+    return (Text){start, (size_t)((const char *)rawmemchr(start, '\n') - start)};
 }
 
 /* Extends a run of `rows` rows and `bytes` bytes over the pending rows that have its key. */
 static void extend_run(const Reader *reader, ColumnList keys, size_t *rows, size_t *bytes) {
-    const Table *const pending = &reader->pending;
-    const size_t row_count = pending->rows - reader->taken_rows;
-    const size_t byte_count = pending->text.length - reader->taken_bytes;
-    const char *const first = buffer_text(&pending->text).start + reader->taken_bytes;
-    if (keys.count == 0) {
-        *rows = row_count;
-        *bytes = byte_count;
+    const Text rest = text_after(buffer_text(&reader->pending.text), reader->taken_bytes);
+    const size_t columns = reader->header->columns;
+    if (keys.count == 0 || rest.length == 0) {
+        *rows = reader->pending.rows - reader->taken_rows;
+        *bytes = rest.length;
+        return;
     }
-    const char *wanted[READER_MOST_KEYS];
-    for (size_t k = 0; k < keys.count && row_count > 0; k++) {
-        wanted[k] = skip_fields(first, keys.index[k]);
+    Text wanted[READER_MOST_KEYS]; /* with the tab or line end after it */
+    for (size_t k = 0; k < keys.count; k++) {
+        const char *const field = find_field(row_at(rest.start), keys.index[k], columns);
+        wanted[k] = (Text){field, strcspn(field, "\t\n") + 1};
     }
-    for (; *rows < row_count; ++*rows) {
-        const char *const row = first + *bytes;
-        for (size_t k = 0; k < keys.count; k++) {
-            if (!same_field(skip_fields(row, keys.index[k]), wanted[k])) {
-                return;
-            }
+    size_t length = *bytes;
+    size_t count = *rows;
+    for (bool same = true; same && length < rest.length;) {
+        const Text row = row_at(rest.start + length);
+        for (size_t k = 0; same && k < keys.count; k++) {
+            const char *const field = find_field(row, keys.index[k], columns);
+            same = field + wanted[k].length <= row.start + row.length + 1 &&
+                   field_equal((Text){field, wanted[k].length}, wanted[k]);
         }
-        *bytes = (size_t)((const char *)rawmemchr(row, '\n') + 1 - first);
+        if (same) {
+            length += row.length + 1;
+            count++;
+        }
     }
+    *bytes = length;
+    *rows = count;
 }
 
 static bool read_run(Reader *reader, ColumnList keys, size_t enough, Table *table, Error *error) {

@@ -3,28 +3,34 @@
 #include "base/vector.h"
 
 #include <limits.h>
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
 
 enum { BLOCK = 64 };
 
 /* Bit i is set where block[i] is the byte. */
 typedef uint64_t Find(const char *block, char byte);
 
-#ifdef __x86_64__
-#include <immintrin.h>
-
-static inline uint64_t find_narrow(const char *block, char byte) {
+static inline uint64_t find_128(const char *block, char byte) {
     uint64_t bits = 0;
+#ifdef __SSE2__
     for (unsigned at = 0; at < BLOCK; at += sizeof(__m128i)) {
         const __m128i bytes = _mm_loadu_si128((const void *)(block + at));
         bits |= (uint64_t)(unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte)))
                 << at;
     }
+#else
+    for (unsigned at = 0; at < BLOCK; at++) {
+        bits |= (uint64_t)(block[at] == byte) << at;
+    }
+#endif
     return bits;
 }
 
-#define WIDE __attribute__((target("avx2,bmi,bmi2,popcnt"), flatten))
-
-WIDE static inline uint64_t find_wide(const char *block, char byte) {
+/* SCAN defines scan_LOOP, which runs the loop with the widest Find there is. */
+#ifdef VECTOR_BITS
+VECTOR_256 static inline uint64_t find_256(const char *block, char byte) {
     uint64_t bits = 0;
     for (unsigned at = 0; at < BLOCK; at += sizeof(__m256i)) {
         const __m256i bytes = _mm256_loadu_si256((const void *)(block + at));
@@ -35,28 +41,17 @@ WIDE static inline uint64_t find_wide(const char *block, char byte) {
     return bits;
 }
 
-/* VECTOR_CLONES cannot choose among intrinsics, so this defines scan_LOOP to choose by itself. */
 #define SCAN(Result, loop, PARAMETERS, ...)                                                        \
-    WIDE static Result loop##_wide PARAMETERS {                                                    \
-        return loop(find_wide, __VA_ARGS__);                                                       \
+    VECTOR_256 static Result loop##_256 PARAMETERS {                                               \
+        return loop(find_256, __VA_ARGS__);                                                        \
     }                                                                                              \
     Result scan_##loop PARAMETERS {                                                                \
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")                    \
-                   ? loop##_wide(__VA_ARGS__)                                                      \
-                   : loop(find_narrow, __VA_ARGS__);                                               \
+        return VECTOR_BITS >= 256 ? loop##_256(__VA_ARGS__) : loop(find_128, __VA_ARGS__);         \
     }
 #else
-static inline uint64_t find_narrow(const char *block, char byte) {
-    uint64_t bits = 0;
-    for (unsigned at = 0; at < BLOCK; at++) {
-        bits |= (uint64_t)(block[at] == byte) << at;
-    }
-    return bits;
-}
-
 #define SCAN(Result, loop, PARAMETERS, ...)                                                        \
     Result scan_##loop PARAMETERS {                                                                \
-        return loop(find_narrow, __VA_ARGS__);                                                     \
+        return loop(find_128, __VA_ARGS__);                                                        \
     }
 #endif
 

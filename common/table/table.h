@@ -49,7 +49,6 @@ static inline uint64_t field_word(Text field, size_t at) {
 }
 
 static inline bool field_equal(Text a, Text b) {
-    enum { WORD = sizeof(uint64_t) };
     return a.length == b.length && field_word(a, 0) == field_word(b, 0) &&
            (a.length <= WORD ||
             (field_word(a, WORD) == field_word(b, WORD) &&

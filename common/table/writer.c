@@ -37,21 +37,24 @@ bool destination_ends_in(Destination destination, const char *extension) {
            strncasecmp(name.start + name.length - length, extension, length) == 0;
 }
 
-static bool check_name(Destination destination, Error *error) {
-    static const char *const others[] = {"dta", "rds", "xlsx", "gpkg"};
-    for (size_t i = 0; destination.form == FORM_BY_NAME && i < COUNT_OF(others); i++) {
-        if (destination_ends_in(destination, others[i])) {
-            return error_usage(error,
-                               "%s: this tool writes text; name it .tsv or .csv, and let "
-                               "convert-table write Stata or R files or a map",
-                               destination.path);
+const char *destination_foreign_format(Destination destination) {
+    static const char *const formats[] = {"dta", "rds", "gpkg",  "xlsx", "xls",
+                                          "ods", "rda", "rdata", "shp",  "geojson",
+                                          "sav", "zip", "bz2",   "xz",   "parquet"};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (destination_ends_in(destination, formats[i])) {
+            return formats[i];
         }
     }
-    return true;
+    return NULL;
 }
 
 Writer *writer_open(Destination destination, Error *error) {
-    if (!check_name(destination, error)) {
+    if (destination.form == FORM_BY_NAME && destination_foreign_format(destination) != NULL) {
+        (void)error_usage(error,
+                          "%s: this tool writes text; name it .tsv or .csv, and let "
+                          "convert-table write Stata or R files or a map",
+                          destination.path);
         return NULL;
     }
     Writer *const writer = calloc(1, sizeof *writer);

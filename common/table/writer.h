@@ -18,6 +18,9 @@ typedef struct {
 /* Whether the name ends in .EXTENSION or .EXTENSION.gz, in any case. */
 bool destination_ends_in(Destination destination, const char *extension);
 
+/* The name's extension if it is that of a format other than delimited text; else NULL. */
+const char *destination_foreign_format(Destination destination);
+
 typedef struct Writer Writer;
 
 enum { WRITER_SPILL_BYTES = 1 << 20 };

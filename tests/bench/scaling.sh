@@ -30,13 +30,13 @@ make_inputs() {
     convert-table map.json -o districts.tsv
 }
 
-# Prints the mean user time and the least user and system time of some runs, and the peak kB. The
-# kernel splits the two by sampling, so a short command needs many runs.
+# Prints the mean user time and the least user and system time of some runs, and the peak kB. Both
+# sizes get as many runs, unless they are slow, since the least of more runs is less.
 measure() {
     local TIMEFORMAT='%3U %3S' started=$SECONDS
-    for run in {1..20}; do
+    for run in {1..12}; do
         { time command time -f %M -o .memory bash -c "exec $1 --quiet -o out"; } 2>&1
-        ((run < 4 || SECONDS - started < 2)) || break
+        ((run < 4 || SECONDS - started < 15)) || break
     done | awk '{ user += $1; if (NR == 1 || $1 + $2 < least) least = $1 + $2 } END { printf "%s %s ", user / NR, least }'
     cat .memory
 }

@@ -66,6 +66,11 @@ test_na_among_codes_in_digits_is_missing() {
     done
 }
 
+test_a_code_that_looks_like_an_exponent_stays_text() {
+    rows 'code value' '12E3 1e5' '1204 1.5E3' | convert-table --to dta | convert-table |
+        expect_rows 'code value' '12E3 100000' '1204 1500'
+}
+
 test_a_stem_may_follow_its_year() {
     rows 'c 1990_pop X1991_pop 1991_gdp 1992_gdp' 'A 1 2 3 4' | convert-table --from-wide |
         expect_rows 'c year pop gdp' 'A 1990 1 _' 'A 1991 2 3' 'A 1992 _ 4'

@@ -86,12 +86,13 @@ test_other_kinds_of_file_are_named() {
     expect_error 1 'old or password-protected Excel' convert-table <(printf '\320\317\21\340 and so on')
 }
 
-test_other_tools_hand_a_workbook_to_convert_table() {
+test_other_tools_read_a_workbook() {
     workbook book.xlsx First Second
     expect_error 1 "^harmonize: book.xlsx: the file holds several tables" harmonize book.xlsx
     workbook one.xlsx Data
-    cp "$BIN/probit-replicate" alone
-    expect_error 1 "one.xlsx: no column 'z'; its columns are y, 1990, x" ./alone --formula 'z ~ x' one.xlsx
-    expect_error 1 'one.xlsx: a workbook is read by convert-table.*PATH' env PATH=. ./alone --formula 'z ~ x' one.xlsx
-    expect_error 1 "no column 'z'" env PATH=. "$BIN/probit-replicate" --formula 'z ~ x' one.xlsx
+    expect_error 1 "one.xlsx: no column 'z'; its columns are y, 1990, x" probit-replicate --formula 'z ~ x' one.xlsx
+}
+
+test_only_neighbors_loads_gdal_at_its_start() {
+    expect_equal "$(find "$BIN" -type f -exec sh -c 'readelf -d "$0" | grep -q libgdal' {} \; -printf '%f')" neighbors
 }

@@ -132,6 +132,13 @@ test_a_respelled_key_cannot_leak_from_the_context() {
     done
 }
 
+test_a_key_in_two_spellings_is_refused() {
+    rows 'host origin year value' '2 20 2001 4' '2 20.0 2002 _' >joined.tsv
+    expect_error 1 "line 3, column origin: '20.0' is written without its .0 in line 2" impute-interp joined.tsv
+    rows 'host origin year value' '2.0 20.0 2001 4' '2.0 20.0 2002 _' '2.0 9999.0 2002 7' | impute-interp |
+        expect_rows 'host origin year value status' '2.0 20.0 2001 4 reported' '2.0 20.0 2002 4 interp' '2.0 9999.0 2002 7 residual'
+}
+
 test_times_may_have_a_decimal_comma() {
     printf '%s\n' 'id;year;value' 'a;2000;0' 'a;2000,25;' 'a;2001;8' | impute-interp --unit id -o out.tsv
     expect_equal "$(field value <out.tsv | paste -sd,)" 0,2,8

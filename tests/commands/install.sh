@@ -30,7 +30,7 @@ test_the_installed_tools_library_and_help() {
     rows 'host origin year value' '1 2 2001 4' '1 2 2002 _' '1 2 2003 8' | ./impute-mean |
         expect_rows 'host origin year value status' '1 2 2001 4 reported' '1 2 2002 6 mean' '1 2 2003 8 reported'
     find "$prefix/include" -name '*.h' -printf '#include "%p"\n' >all.c
-    eval "cc -std=c11 -E all.c $(pkg-config --cflags lacuna) -o /dev/null"
+    eval "cc -std=c11 -fsyntax-only all.c $(pkg-config --cflags lacuna)"
 }
 
 test_a_staged_install_and_its_removal() {

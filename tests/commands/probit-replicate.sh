@@ -72,7 +72,7 @@ test_missing_values_are_dropped_and_counted() {
     sample 200 >whole.tsv
     { cat whole.tsv && rows '1 NA 1 1 1 1' '_ 1 1 1 1 1' '1 1 1 . 1 1' '1 1 _ 1 1 1'; } >holes.tsv
     fit 'y ~ x' --cluster g --where 'z > 0' holes.tsv 2>notes | cmp - <(fit 'y ~ x' --cluster g whole.tsv)
-    grep -q '1 row dropped, in which --where met a missing value' notes
+    grep -q 'left out 1 row in which --where met a missing value' notes
     grep -q '3 rows dropped for a missing value (1 in y, then 1 in x, then 1 in g)' notes
 }
 

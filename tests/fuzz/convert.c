@@ -43,7 +43,7 @@ static void check_round_trip(const TypedTable *typed, Format *write) {
     if (written) {
         Dataset back;
         snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
-        CHECK(import_source(&(Importer){0}, source_open(path, &error), &back, &error));
+        CHECK(import_open(path, (Importer){0}, NULL, &back, &error));
         check_equal(typed, &back);
         table_free(&back.table);
     }

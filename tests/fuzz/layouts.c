@@ -24,7 +24,7 @@ static void check_note(const char *line) {
 static void check_run(const Table *export, const Table *unrwa, size_t choice) {
     const Observer observer = {.note = check_note};
     const PopulationSet others = choice / 3 % 2 == 0 ? 0 : population_bit(POPULATION_OIP);
-    const HarmonizeOptions options = {.frame = {FIRST_YEAR, LAST_YEAR, choice / 6 % 2 == 0},
+    const HarmonizeOptions options = {.coverage = {FIRST_YEAR, LAST_YEAR, choice / 6 % 2 == 0},
                                       .populations = population_bit(POPULATION_REFUGEES) | others,
                                       .codes = (StateCodes)(choice % 3),
                                       .doubt_zeros = true,

@@ -77,9 +77,9 @@ static void fits_are_sound_or_refused(void **state) {
             y[i] = random_below(&random, 3) == 0 ? NAN : scale * (double)random_below(&random, 3);
         }
         PreparedMap *const map = prepared_create(&weights, NULL, 0, &error);
-        const Regression regression = {y, x, 1 + seed % 2, 0, names};
+        const Observations observations = {y, x, 1 + seed % 2, 0, names};
         SpatialFit fit;
-        if (spatial_fit(map, &regression, (SpatialModel)(seed % MODEL_COUNT), &fit, &error)) {
+        if (spatial_fit(map, &observations, (SpatialModel)(seed % MODEL_COUNT), &fit, &error)) {
             check_fit(&fit, &random);
             fitted++;
         } else {

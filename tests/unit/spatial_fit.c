@@ -29,7 +29,7 @@ typedef struct {
     double y[N];
     Arena arena;
     PreparedMap *map;
-    Regression regression;
+    Observations observations;
 } Problem;
 
 static void invert(double matrix[N][N], int size, double *log_determinant) {
@@ -106,7 +106,7 @@ static void make_problem(Problem *problem, uint64_t seed, double rho, double mis
         const bool hole = (i == 0 && missing > 0) || (i > 1 && random_uniform(&random) < missing);
         problem->y[i] = hole ? NAN : dot(inverse[i], shock);
     }
-    problem->regression = (Regression){problem->y, problem->x[0], PLAIN, 0, NAMES};
+    problem->observations = (Observations){problem->y, problem->x[0], PLAIN, 0, NAMES};
 }
 
 static void free_problem(Problem *problem) {
@@ -163,7 +163,7 @@ static double quadratic(const Moments *moments, const double *a, const double *b
 static Dense dense_fit(const Problem *problem, SpatialModel model, double rho) {
     const int columns = MODEL_TRAITS[model].lags ? MOST : PLAIN;
     Moments moments;
-    find_moments(problem, MODEL_TRAITS[model].dependence == DEPENDENCE_LAG, rho, &moments);
+    find_moments(problem, MODEL_TRAITS[model].rho_place == RHO_IN_LAG, rho, &moments);
     double residual[N];
     double observed = 0;
     for (int i = 0; i < N; i++) {
@@ -237,7 +237,7 @@ static void all_models_equal_the_dense_formulas(void **state) {
         for (SpatialModel model = MODEL_OLS; model < MODEL_COUNT; model++) {
             SpatialFit fit;
             Estimates estimates;
-            assert_true(spatial_fit(problem.map, &problem.regression, model, &fit, &error));
+            assert_true(spatial_fit(problem.map, &problem.observations, model, &fit, &error));
             assert_true(spatial_estimates(&fit, &estimates, &error));
             const Dense dense = dense_fit(&problem, model, estimates.rho);
             least_rho = fmin(least_rho, estimates.rho);
@@ -266,7 +266,7 @@ static void auto_takes_the_least_criterion(void **state) {
         double least = INFINITY;
         for (SpatialModel model = MODEL_AUTO; model < MODEL_COUNT; model++) {
             SpatialFit fit;
-            assert_true(spatial_fit(problem.map, &problem.regression, model, &fit, &error));
+            assert_true(spatial_fit(problem.map, &problem.observations, model, &fit, &error));
             criteria[model] = fit.aicc;
             least = fit.likelihood.rho > -1 ? fmin(least, fit.aicc) : least;
             spatial_fit_free(&fit);
@@ -288,7 +288,7 @@ static void draws_fall_in_the_intervals_at_their_level(void **state) {
         SpatialFit fit;
         double mean[N];
         double half_width[N];
-        assert_true(spatial_fit(problem.map, &problem.regression, model, &fit, &error));
+        assert_true(spatial_fit(problem.map, &problem.observations, model, &fit, &error));
         assert_true(spatial_predict(&fit, kind, 0.9, (Forecast){mean, NULL, half_width}, &error));
         Random random = random_start(1, "test", 0, 0, 0);
         double inside = 0;

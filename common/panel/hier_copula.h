@@ -1,7 +1,7 @@
 /* The standard normal scores of one multiple imputation: a Gaussian copula that makes a draw a
    path, and makes the series of one group rise and fall together. */
-#ifndef LACUNA_PANEL_HIER_SCORES_H
-#define LACUNA_PANEL_HIER_SCORES_H
+#ifndef LACUNA_PANEL_HIER_COPULA_H
+#define LACUNA_PANEL_HIER_COPULA_H
 
 #include "panel/hier_model.h"
 

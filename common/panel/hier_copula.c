@@ -1,4 +1,4 @@
-#include "panel/hier_scores.h"
+#include "panel/hier_copula.h"
 
 bool hier_copula_start(HierCopula *copula, Arena *arena) {
     const size_t periods = copula->peers->periods;

@@ -1,4 +1,4 @@
-#include "refugees/frame.h"
+#include "refugees/coverage.h"
 
 /* A side that names more states than this is taken to cover the world. */
 enum { COMPLETE_STATES = 100 };
@@ -87,8 +87,8 @@ static void fill_side(const StateSystem *system, const Mentions *mentions, size_
 
 /* In an export of the whole world, a year without a single row was not asked for. In a smaller
    one it may be a true gap. */
-static bool choose_years(const Records *export, FrameOptions options, bool worldwide, Frame *frame,
-                         Error *error) {
+static bool choose_years(const Records *export, CoverageOptions options, bool worldwide,
+                         Coverage *coverage, Error *error) {
     bool listed[YEAR_COUNT] = {false};
     for (size_t i = 0; i < export->count; i++) {
         listed[export->year[i]] = true;
@@ -97,10 +97,10 @@ static bool choose_years(const Records *export, FrameOptions options, bool world
     size_t last = 0;
     find_span(listed, &first, &last);
     for (size_t year = first; year <= last; year++) {
-        frame->year[year] = FIRST_YEAR + year >= options.from && FIRST_YEAR + year <= options.to &&
-                            (listed[year] || !worldwide);
+        coverage->year[year] = FIRST_YEAR + year >= options.from &&
+                               FIRST_YEAR + year <= options.to && (listed[year] || !worldwide);
     }
-    return memchr(frame->year, true, YEAR_COUNT) != NULL ||
+    return memchr(coverage->year, true, YEAR_COUNT) != NULL ||
            error_set(error, "the export has years from %zu to %zu, and none within --from and --to",
                      FIRST_YEAR + first, FIRST_YEAR + last);
 }
@@ -116,17 +116,17 @@ static void describe_side(const Records *export, Side side, size_t states, Buffe
     }
 }
 
-static void note_frame(const Records *export, const Mentions mentions[SIDE_COUNT],
-                       const Frame *frame, const Observer *observer) {
+static void note_coverage(const Records *export, const Mentions mentions[SIDE_COUNT],
+                          const Coverage *coverage, const Observer *observer) {
     Buffer line = {0};
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         describe_side(export, (Side)side, mentions[side].states, &line);
         buffer_add_string(&line, side == SIDE_HOST ? " and " : "");
     }
     for (size_t year = 0; year < YEAR_COUNT; year++) {
-        const bool starts = year == 0 || !frame->year[year - 1];
-        const bool ends = year + 1 == YEAR_COUNT || !frame->year[year + 1];
-        if (frame->year[year] && (starts || ends)) {
+        const bool starts = year == 0 || !coverage->year[year - 1];
+        const bool ends = year + 1 == YEAR_COUNT || !coverage->year[year + 1];
+        if (coverage->year[year] && (starts || ends)) {
             buffer_printf(&line, "%s%zu", starts ? ", " : "-", FIRST_YEAR + year);
         }
     }
@@ -134,27 +134,29 @@ static void note_frame(const Records *export, const Mentions mentions[SIDE_COUNT
     buffer_free(&line);
 }
 
-bool frame_build(const Records *export, const StateSystem *system, FrameOptions options,
-                 RecordSource source, Frame *frame, Error *error) {
-    *frame = (Frame){0};
+bool coverage_build(const Records *export, const StateSystem *system, CoverageOptions options,
+                    RecordSource source, Coverage *coverage, Error *error) {
+    *coverage = (Coverage){0};
     Mentions mentions[SIDE_COUNT] = {0};
     bool worldwide = true;
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        frame->has[side] = arena_allocate(source.arena, system->count, sizeof *frame->has[side]);
-        if (frame->has[side] == NULL) {
+        coverage->has[side] =
+            arena_allocate(source.arena, system->count, sizeof *coverage->has[side]);
+        if (coverage->has[side] == NULL) {
             return error_memory(error);
         }
         if (!collect_mentions(export, (Side)side, source, &mentions[side], error)) {
             return false;
         }
         worldwide = worldwide && mentions[side].states > COMPLETE_STATES;
-        frame->complete[side] = mentions[side].states > COMPLETE_STATES || export->says_all[side];
-        fill_side(system, &mentions[side], source.gazetteer->place_count, frame->complete[side],
-                  options.drop_micro, frame->has[side]);
+        coverage->complete[side] =
+            mentions[side].states > COMPLETE_STATES || export->says_all[side];
+        fill_side(system, &mentions[side], source.gazetteer->place_count, coverage->complete[side],
+                  options.drop_micro, coverage->has[side]);
     }
-    if (!choose_years(export, options, worldwide, frame, error)) {
+    if (!choose_years(export, options, worldwide, coverage, error)) {
         return false;
     }
-    note_frame(export, mentions, frame, source.observer);
+    note_coverage(export, mentions, coverage, source.observer);
     return true;
 }

@@ -1,6 +1,6 @@
 /* What impute-spatial has to tell its user, summed over groups and replicates. */
-#ifndef LACUNA_SPATIAL_TALLY_H
-#define LACUNA_SPATIAL_TALLY_H
+#ifndef LACUNA_SPATIAL_NOTES_H
+#define LACUNA_SPATIAL_NOTES_H
 
 #include "spatial/group.h"
 
@@ -13,9 +13,10 @@ typedef struct {
     size_t unused;          /* values that are no observations, since they were filled before */
     size_t out_of_range;    /* filled values */
     Buffer omitted;         /* of one fit; to be freed */
-} Tally;
+} SpatialNotes;
 
-void tally_add(Tally *tally, const GroupJob *job, const GroupResult *results);
-void tally_report(const Tally *tally, const SpatialOptions *options, const Observer *observer);
+void notes_add(SpatialNotes *notes, const GroupJob *job, const GroupResult *results);
+void notes_report(const SpatialNotes *notes, const SpatialOptions *options,
+                  const Observer *observer);
 
 #endif

@@ -1,0 +1,12 @@
+#include "import/lazy.h"
+
+#include <dlfcn.h>
+
+bool lazy_load(const char *library, const char *file, Error *error) {
+    return dlopen(library, RTLD_LAZY) != NULL ||
+           error_set(error, "%s: reading it needs %s: %s", file, library, dlerror());
+}
+
+void *lazy_find(const char *library, const char *function) {
+    return dlsym(dlopen(library, RTLD_LAZY), function);
+}
