@@ -1,5 +1,7 @@
 # Small functions for the other makefiles.
 
+comma := ,
+
 # $(call quote,TEXT): one shell word, whatever the text holds.
 quote = '$(subst ','\'',$1)'
 

@@ -2,17 +2,16 @@
 
 ## EXPORT=FILE build the dataset from your own download of UNHCR's counts
 ## UNRWA=FILE and from your own download of UNRWA's
-comma := ,
 DATASET_INPUTS := unhcr-2025-population.rda unhcr-2025-unrwa.rda
-DATASET := results/dataset
 DATASET_BUILD := build/dataset
+DATASET := $(DATASET_BUILD)/files
 DATASET_SCRIPTS := pipeline/dataset
 DATASET_DRAWS ?= 20
 DATASET_EXPORT := $(call quote,$(or $(value EXPORT),data/$(word 1,$(DATASET_INPUTS))))
 DATASET_UNRWA := $(call quote,$(or $(value UNRWA),data/$(word 2,$(DATASET_INPUTS))))
 
 # A user's file may have any name, so its hash stands in for it as a prerequisite.
-own_input = $(if $(filter dataset $(DATASET)/%,$(MAKECMDGOALS)),$(call setting,dataset-$1,\
+own_input = $(if $(filter dataset results/dataset/%,$(MAKECMDGOALS)),$(call setting,dataset-$1,\
 	$(if $(value $1),$(shell sha256sum -- $($(2)))$(if $(filter 0,$(.SHELLSTATUS)),,$(error cannot read $1)))))
 DATASET_SOURCES := $(if $(value EXPORT),,data/$(word 1,$(DATASET_INPUTS))) $(call own_input,EXPORT,DATASET_EXPORT) \
 	$(if $(value UNRWA),,data/$(word 2,$(DATASET_INPUTS))) $(call own_input,UNRWA,DATASET_UNRWA)
@@ -20,7 +19,7 @@ DATASET_SEED := $(call setting,dataset-seed,$(SEED) $(DATASET_DRAWS))
 
 $(DATASET_BUILD)/panel.tsv.gz $(DATASET_BUILD)/unrwa-end $(DATASET)/ledger.tsv $(DATASET)/left-out.tsv &: \
 		$(DATASET_SCRIPTS)/panel.sh $(DATASET_SOURCES) bin/harmonize bin/convert-table
-	@mkdir -p $(DATASET) $(DATASET_BUILD)
+	@mkdir -p $(DATASET)
 	@$< $(DATASET_EXPORT) $(DATASET_UNRWA) $(DATASET_BUILD) $(DATASET)
 
 $(DATASET_BUILD)/imputed.tsv.gz: $(DATASET_BUILD)/panel.tsv.gz bin/impute-hier $(DATASET_SEED)
@@ -71,10 +70,16 @@ $(DATASET)/codebook.md: $(DATASET_SCRIPTS)/codebook.sh $(DATASET_SCRIPTS)/codebo
 		$(DATASET)/left-out.tsv $(DATASET_BUILD)/unrwa-end
 	@$(call whole,$< $(DATASET) $(DATASET_BUILD) $(DATASET_EXPORT) $(DATASET_UNRWA) $(SEED) $(DATASET_DRAWS))
 
-DATASET_RESULTS := $(addprefix $(DATASET)/,refugees.tsv.gz draws.tsv.gz ledger.tsv left-out.tsv unplaced.tsv cuts.tsv codebook.md) \
+DATASET_FILES := $(addprefix $(DATASET)/,refugees.tsv.gz draws.tsv.gz ledger.tsv left-out.tsv unplaced.tsv cuts.tsv codebook.md) \
 	$(DATASET_TOTALS:=.tsv) $(foreach format,$(DATASET_FORMATS),$(DATASET)/refugees.$(format) $(DATASET_TOTALS:=.$(format))) \
 	$(foreach format,tsv svg pdf,$(DATASET_FIGURES:=.$(format)))
 
+# The files go out together, so that a failed build leaves the old dataset whole.
+DATASET_RESULTS := $(DATASET_FILES:$(DATASET)/%=results/dataset/%)
+$(DATASET_RESULTS) &: $(DATASET_FILES)
+	@rm -rf $(DATASET_BUILD)/copies && mkdir -p $(DATASET_BUILD)/copies results/dataset
+	@cp $^ $(DATASET_BUILD)/copies && mv $(DATASET_BUILD)/copies/* results/dataset
+
 .PHONY: dataset
 dataset: $(DATASET_RESULTS) ## the imputed refugee counts from 1989 on, into results/dataset/
-	@echo "The dataset is in $(DATASET)/; start with codebook.md."
+	@echo "The dataset is in results/dataset/; start with codebook.md."

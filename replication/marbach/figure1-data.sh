@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Prints Figure 1's data from a UNHCR export: people by year and category, and the share of refugees
 # whose origin is unknown. A category is empty in the years in which the export has nobody in it.
 # usage: figure1-data.sh EXPORT

@@ -12,9 +12,7 @@ local function scenario_titles()
     local titles = {}
     for _, name in ipairs({ "simulated", "surveyed" }) do
         for _, row in ipairs(tsv.read("replication/puranik/" .. name .. ".tsv")) do
-            titles[row.scenario] = row.rho
-                and ("%s: %s (ρ = %s, δ = %s)"):format(row.scenario, row.title, row.rho, row.delta)
-                or ("%s: %s"):format(row.scenario, row.title)
+            titles[row.scenario] = row.rho and row.title or ("%s: %s"):format(row.scenario, row.title)
         end
     end
     return titles

@@ -1,9 +1,8 @@
 # The report, and each table as LaTeX and Markdown. It shows the tables and figures in ALL.
 
 REPORT_SOURCE := replication/report
-REPORT_STUDIES := $(filter-out results/dataset/% results/synthetic/dataset/%,$(ALL))
-REPORT_FIGURES := $(filter %.svg,$(REPORT_STUDIES))
-REPORT_TABLES := $(filter-out $(REPORT_FIGURES:.svg=.tsv),$(filter %.tsv,$(REPORT_STUDIES)))
+REPORT_FIGURES := $(filter %.svg,$(ALL))
+REPORT_TABLES := $(filter-out $(REPORT_FIGURES:.svg=.tsv),$(filter %.tsv,$(ALL)))
 REPORT_FILES := results/report.html $(REPORT_TABLES:.tsv=.tex) $(REPORT_TABLES:.tsv=.md)
 REPORT_COMPARED := $(filter-out zero hier,$(METHODS))
 

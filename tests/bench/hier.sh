@@ -24,9 +24,8 @@ bench_row "impute-hier | reconcile" "real panel, 20 draws" "$fill --draws 20 ${p
 awk -F '\t' 'NR == 1 || $1 == 200' real.tsv >small.tsv
 bench_row impute-hier "one host of the real panel" "$fill small.tsv -o out.tsv" "$kalman" "$(kalman_seconds small.tsv)" 50
 
-awk -F '\t' -v OFS='\t' 'NR == 1 { print; next }
-    { for (copy = 0; copy < 10; copy++) print $1 + 10000 * copy, $2 + 10000 * copy, $3, $4, $5 }' real.tsv |
-    sort -s -n -k1,1 >tenfold.tsv
+ten_copies real.tsv >tenfold.tsv
+
 bench_row impute-hier "10 copies of the real panel" "$fill tenfold.tsv -o hier.tsv" "$kalman" \
     "$(awk -v seconds="$real" 'BEGIN { print 10 * seconds }')" 50
 bench_row reconcile "10 copies of the real panel" "$bound hier.tsv -o out.tsv" "" "" ""

@@ -21,10 +21,8 @@ if [[ -n $PEERS ]]; then
         "$("$PEERS/bin/python" "$ROOT/tests/bench/lasso.py" problems.bin)" 2
 fi
 
-# Copies that share no host or origin, so the peer has the same regressions ten times.
-awk -F '\t' -v OFS='\t' 'NR == 1 { print; next }
-    { for (copy = 0; copy < 10; copy++) print $1 + 10000 * copy, $2 + 10000 * copy, $3, $4, $5 }' real.tsv |
-    sort -s -n -k1,1 | gzip -1 >tenfold.tsv.gz
+ten_copies real.tsv | gzip -1 >tenfold.tsv.gz
+
 bench_row impute-lasso "10 copies of the real panel" "$fill tenfold.tsv.gz -o out.tsv.gz" cv.glmnet \
     "$(awk -v seconds="$real" 'BEGIN { print 10 * seconds }')" 250
 

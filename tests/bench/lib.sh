@@ -42,6 +42,13 @@ bench_row() {
         }' | tee -a "$BENCH_TABLE"
 }
 
+# ten_copies PANEL prints copies that share no host or origin, so that a peer has the same work ten times.
+ten_copies() {
+    awk -F '\t' -v OFS='\t' 'NR == 1 { print; next }
+        { for (copy = 0; copy < 10; copy++) print $1 + 10000 * copy, $2 + 10000 * copy, $3, $4, $5 }' "$1" |
+        sort -s -n -k1,1
+}
+
 # bench_study WORK INPUT MAKE_COMMAND PEER PEER_SECONDS times a study from scratch on one core, since
 # its pipes would use several, and then on two.
 bench_study() {

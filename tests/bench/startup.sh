@@ -31,6 +31,7 @@ panel.tsv 0.2 impute-hier
 filled.tsv 0.2 reconcile
 filled.tsv 0.2 aggregate --by year
 scored.tsv 0.2 score
+filled.tsv 0.2 convert-table --to csv
 lattice.gal 0.1 simulate --rho 0.8 --delta 0.6 --weights
 holes.tsv 0.1 impute-spatial --formula y~x1+x2+x3 --weights lattice.gal
 events.tsv 0.1 probit-replicate --formula event~x1+x2

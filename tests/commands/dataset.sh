@@ -25,6 +25,12 @@ test_a_download_of_your_own() {
     build() { make --silent EXPORT="it's new.csv" UNRWA=unrwa.csv MIRROR=nowhere DATASET_DRAWS=3 "$@"; }
     build dataset >log 2>&1 || fail "$(<log)"
     build --question results/dataset/codebook.md
+    # This build fails only at its draws, after it has made a panel and a ledger.
+    cp -r results/dataset before
+    echo 2023,Kenya,Kenya,7 >>"it's new.csv"
+    expect_error 2 draws build dataset DATASET_DRAWS=none
+    diff -r before results/dataset
+    sed -i '$d' "it's new.csv"
     cd results/dataset || exit
 
     expect_equal "$(field status host=663 origin=667 year=2023 <refugees.tsv.gz)" carried+unbounded

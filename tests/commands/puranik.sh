@@ -1,8 +1,6 @@
 # shellcheck shell=bash
 # Puranik's study, through make and through its scripts.
 
-# shellcheck source=tests/commands/study.sh
-source "$ROOT/tests/commands/study.sh"
 STUDY=$ROOT/replication/puranik
 
 study_script() {

@@ -58,6 +58,7 @@ test_verdicts_on_maps_and_on_reconciling() {
     expect_line users 'in 1 of 2 conditions; its RMSE is 0.500 to 2.00 times'
     expect_line replicated '2 of 3 hold (1 by strict rules; 1 if SEM'
     expect_line failed 'C. True in 4 of 5 conditions (LL).'
+    grep -qF '| **HH: ρ = 0.8 in y, δ = 0.6 in x** |' results/puranik/table3.md
 }
 
 test_synthetic_and_quick_runs_are_marked() {
