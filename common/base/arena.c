@@ -17,12 +17,12 @@ void *arena_allocate(Arena *arena, size_t count, size_t size) {
     const size_t overhead = sizeof(ArenaBlock) + ALIGNMENT;
     size_t bytes = 0;
     const bool fits = !__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX / 2;
-    ArenaBlock *block = fits ? calloc(1, overhead + bytes) : NULL;
+    ArenaBlock *block = fits ? pages_allocate(overhead + bytes) : NULL;
     if (block == NULL) {
         arena->failed = true;
         return NULL;
     }
-    pages_prefer_huge(block, overhead + bytes);
+
     block->next = arena->blocks;
     arena->blocks = block;
     char *const start = (char *)(block + 1);

@@ -1,14 +1,14 @@
-/* Huge pages: faults on small ones are otherwise a third of a filter's time. Only hints. */
+/* malloc on huge pages: faults on small ones are otherwise a third of a filter's time. */
 #ifndef LACUNA_BASE_PAGES_H
 #define LACUNA_BASE_PAGES_H
 
 #include <stddef.h>
 
-/* For one large allocation. */
-void pages_prefer_huge(void *start, size_t bytes);
-
-/* Has malloc serve arrays of up to 32 MB from one heap on huge pages, and reuse them once freed.
-   Call it first in main. */
+/* Gives malloc a heap on huge pages, in which it reuses freed arrays. Call it first in main. */
 void pages_prepare_heap(void);
+
+/* As calloc and realloc, but they ask for huge pages before a large block is first written. */
+void *pages_allocate(size_t bytes);
+void *pages_resize(void *block, size_t old_bytes, size_t bytes);
 
 #endif

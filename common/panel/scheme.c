@@ -43,6 +43,7 @@ static bool check_choices(const Scheme *scheme, Error *error) {
 bool scheme_prepare(Scheme *scheme, Arena *arena, Error *error) {
     const Panel *const panel = scheme->panel;
     scheme->eligible = ARENA_ARRAY(arena, bool, panel->series_count);
+    scheme->targets = ARENA_ARRAY(arena, SchemeTarget, panel->series_count);
     scheme->donors = ARENA_ARRAY(arena, uint32_t, panel->series_count);
     if (arena->failed) {
         return error_memory(error);
@@ -54,7 +55,10 @@ bool scheme_prepare(Scheme *scheme, Arena *arena, Error *error) {
         scheme->eligible[series] = scheme->kind == SCHEME_PATTERNS
                                        ? reported > 0 && reported == length
                                        : reported > keeps_one(scheme);
-        scheme->eligible_count += scheme->eligible[series];
+        if (scheme->eligible[series]) {
+            scheme->targets[scheme->eligible_count++] =
+                (SchemeTarget){series, factor_hash(&panel->unit, series)};
+        }
         if (length == panel->period_count && reported < length &&
             panel_distinct_values(panel, series, DONOR_VALUES) == DONOR_VALUES) {
             scheme->donors[scheme->donor_count++] = (uint32_t)series;
@@ -184,12 +188,10 @@ static size_t spare_last_values(const Scheme *scheme, Random *random, uint32_t *
 static size_t draw_once(const Scheme *scheme, uint64_t replicate, uint64_t attempt,
                         uint32_t *rows) {
     size_t count = 0;
-    for (size_t series = 0; series < scheme->panel->series_count; series++) {
-        if (!scheme->eligible[series]) {
-            continue;
-        }
-        Random random = random_start(scheme->seed, "mask", replicate, attempt,
-                                     factor_hash(&scheme->panel->unit, series));
+    for (size_t i = 0; i < scheme->eligible_count; i++) {
+        const size_t series = scheme->targets[i].series;
+        Random random =
+            random_start(scheme->seed, "mask", replicate, attempt, scheme->targets[i].hash);
         if (scheme->kind == SCHEME_PATTERNS) {
             count += copy_gaps(scheme, series, &random, rows + count);
         } else if (scheme->kind == SCHEME_BLOCK) {

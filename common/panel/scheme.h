@@ -7,6 +7,11 @@
 typedef enum { SCHEME_PATTERNS, SCHEME_MCAR, SCHEME_MAR, SCHEME_BLOCK } SchemeKind;
 
 typedef struct {
+    size_t series;
+    uint64_t hash; /* of its key */
+} SchemeTarget;
+
+typedef struct {
     SchemeKind kind;
     double rate;
     const double *covariate; /* by row, for SCHEME_MAR */
@@ -15,7 +20,8 @@ typedef struct {
     /* The rest is set by scheme_prepare. */
     bool *eligible; /* by series: some of its cells may be hidden */
     size_t eligible_count;
-    uint32_t *donors; /* series whose gaps are copied */
+    SchemeTarget *targets; /* those series */
+    uint32_t *donors;      /* series whose gaps are copied */
     size_t donor_count;
     size_t reported;
     double *lot; /* workspaces, by reported cell */

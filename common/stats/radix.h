@@ -19,4 +19,12 @@ static inline uint64_t radix_key(double number) {
     return (bits & sign) != 0 ? ~bits : bits | sign;
 }
 
+static inline double radix_number(uint64_t key) {
+    const uint64_t sign = UINT64_C(1) << 63U;
+    const uint64_t bits = (key & sign) != 0 ? key ^ sign : ~key;
+    double number = 0;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
 #endif

@@ -17,7 +17,7 @@ static void add_point(Roc *roc, RocPoint point) {
 bool roc_build(const double *score, const double *y, size_t rows, Arena *arena, Roc *roc,
                Error *error) {
     uint64_t *const keys = ARENA_ARRAY(arena, uint64_t, rows);
-    uint32_t *const order = ARENA_ARRAY(arena, uint32_t, rows);
+    uint32_t *const outcome = ARENA_ARRAY(arena, uint32_t, rows);
     *roc = (Roc){.points = ARENA_ARRAY(arena, RocPoint, rows + 1)};
     if (arena->failed) {
         return error_memory(error);
@@ -25,10 +25,10 @@ bool roc_build(const double *score, const double *y, size_t rows, Arena *arena, 
     double events = 0;
     for (uint32_t i = 0; i < rows; i++) {
         keys[i] = radix_key(-score[i]);
-        order[i] = i;
+        outcome[i] = y[i] != 0;
         events += y[i];
     }
-    if (!radix_sort(keys, order, rows, error)) {
+    if (!radix_sort(keys, outcome, rows, error)) {
         return false;
     }
     const double others = (double)rows - events;
@@ -38,13 +38,13 @@ bool roc_build(const double *score, const double *y, size_t rows, Arena *arena, 
     for (size_t first = 0, end = 0; first < rows; first = end) {
         double tied_ones = 0;
         for (; end < rows && keys[end] == keys[first]; end++) {
-            tied_ones += y[order[end]];
+            tied_ones += outcome[end];
         }
         const double tied_zeros = (double)(end - first) - tied_ones;
         roc->area += tied_zeros * (ones + tied_ones / 2);
         ones += tied_ones;
         zeros += tied_zeros;
-        add_point(roc, (RocPoint){score[order[first]], zeros / others, ones / events});
+        add_point(roc, (RocPoint){-radix_number(keys[first]), zeros / others, ones / events});
     }
     roc->area /= events * others;
     return true;

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FIRST_SLOTS = 256 };
+enum { FIRST_SLOTS = 256, CACHED_SLOTS = 1 << 16, KEYS_AHEAD = 4 };
 
 /* A key's signature is its own bytes, with a tab between parts, if they fit in a word. Otherwise it
    is a hash whose top byte no UTF-8 has, and only then must the text be compared as well. */
@@ -84,6 +84,15 @@ static bool make_slots(Factor *factor, size_t count, Arena *arena) {
     return true;
 }
 
+/* Keys mostly come in runs of one length, which tells the row of a later new key. */
+ALWAYS_INLINE void prefetch_slot(const Factor *factor, size_t row) {
+    const size_t later = row + KEYS_AHEAD * (row - factor->first_row[factor->levels - 1]);
+    if (later < factor->table->rows) {
+        const uint64_t signature = sign_row(factor->table, factor->columns, later);
+        __builtin_prefetch(&factor->slots[scramble(signature) & (factor->slot_count - 1)], 1);
+    }
+}
+
 /* The level of a row, which may be a new one; NO_LEVEL if memory ran out. */
 __attribute__((noinline)) static uint32_t look_up(Factor *factor, uint64_t signature, size_t row,
                                                   Arena *arena) {
@@ -94,6 +103,9 @@ __attribute__((noinline)) static uint32_t look_up(Factor *factor, uint64_t signa
             (signature < HASHED || same_key(factor->table, factor->columns, row, slot->row))) {
             return slot->level_after - 1;
         }
+    }
+    if (factor->slot_count > CACHED_SLOTS) {
+        prefetch_slot(factor, row);
     }
     const uint32_t level = (uint32_t)factor->levels++;
     *slot = (FactorSlot){signature, level + 1, (uint32_t)row};

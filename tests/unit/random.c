@@ -1,6 +1,7 @@
 /* Random numbers against GSL's distribution functions, and order statistics against sorting. */
 #include "stats/random.h"
 #include "stats/order.h"
+#include "stats/radix.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort.h>
@@ -72,9 +73,38 @@ static void selection_agrees_with_sorting(void **state) {
     }
 }
 
+static void radix_sorting_is_stable_for_keys_of_any_spread(void **state) {
+    (void)state;
+    static double values[SAMPLE];
+    static uint64_t keys[SAMPLE];
+    static uint32_t items[SAMPLE];
+    Random random = random_start(1, "radix", 0, 0, 0);
+    for (size_t trial = 0; trial < 60; trial++) {
+        const size_t count = trial < 30 ? trial : random_below(&random, SAMPLE);
+        for (uint32_t i = 0; i < count; i++) {
+            const double normal = random_normal(&random);
+            const double kinds[] = {normal, round(9 * normal), exp(100 * normal),
+                                    1 + 1e-13 * normal};
+            values[i] = kinds[trial % 5 < 4 ? trial % 5 : i % 4];
+            keys[i] = radix_key(values[i]);
+            items[i] = i;
+        }
+        Error error;
+        assert_true(radix_sort(keys, items, count, &error));
+        for (size_t i = 0; i < count; i++) {
+            const double value = values[items[i]];
+            assert_true(radix_number(keys[i]) == value);
+            assert_true(i == 0 || values[items[i - 1]] < value ||
+                        (values[items[i - 1]] == value && items[i - 1] < items[i]));
+        }
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(distributions_match_their_cdfs),
-                                       cmocka_unit_test(each_part_of_the_key_gives_another_stream),
-                                       cmocka_unit_test(selection_agrees_with_sorting)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(distributions_match_their_cdfs),
+        cmocka_unit_test(each_part_of_the_key_gives_another_stream),
+        cmocka_unit_test(selection_agrees_with_sorting),
+        cmocka_unit_test(radix_sorting_is_stable_for_keys_of_any_spread)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
