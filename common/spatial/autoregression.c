@@ -73,14 +73,21 @@ double autoregression_log_determinant(const Autoregression *matrix) {
     return cholesky_log_determinant(matrix->cholesky) / (matrix->weights->symmetric ? 1 : 2);
 }
 
-static bool solve_similar(const Autoregression *matrix, double *x, Error *error) {
+static bool solve_similar(const Autoregression *matrix, double *x, size_t columns, Error *error) {
     const Weights *const weights = matrix->weights;
-    for (size_t i = 0; i < weights->units; i++) {
-        x[i] *= sqrt(weights->total[i]);
+    const size_t units = weights->units;
+    for (size_t i = 0; i < units; i++) {
+        const double scale = sqrt(weights->total[i]);
+        for (size_t j = 0; j < columns; j++) {
+            x[j * units + i] *= scale;
+        }
     }
-    const bool ok = cholesky_solve_shared(matrix->cholesky, x, error);
-    for (size_t i = 0; i < weights->units; i++) {
-        x[i] /= sqrt(weights->total[i]);
+    const bool ok = cholesky_solve_shared(matrix->cholesky, x, columns, error);
+    for (size_t i = 0; i < units; i++) {
+        const double scale = sqrt(weights->total[i]);
+        for (size_t j = 0; j < columns; j++) {
+            x[j * units + i] /= scale;
+        }
     }
     return ok;
 }
@@ -107,7 +114,7 @@ static bool solve_normal(const Autoregression *matrix, double *x, Error *error) 
     bool ok = true;
     for (int pass = 0; ok && pass < 2; pass++) {
         multiply(&matrix->transpose, matrix->rho, residual, step);
-        ok = cholesky_solve_shared(matrix->cholesky, step, error);
+        ok = cholesky_solve_shared(matrix->cholesky, step, 1, error);
         multiply(matrix->weights, matrix->rho, step, image);
         for (size_t i = 0; i < units; i++) {
             x[i] += step[i];
@@ -118,7 +125,13 @@ static bool solve_normal(const Autoregression *matrix, double *x, Error *error) 
     return ok;
 }
 
-bool autoregression_solve(const Autoregression *matrix, double *x, Error *error) {
-    return matrix->weights->symmetric ? solve_similar(matrix, x, error)
-                                      : solve_normal(matrix, x, error);
+bool autoregression_solve(const Autoregression *matrix, double *x, size_t columns, Error *error) {
+    if (matrix->weights->symmetric) {
+        return solve_similar(matrix, x, columns, error);
+    }
+    bool ok = true;
+    for (size_t j = 0; ok && j < columns; j++) {
+        ok = solve_normal(matrix, x + j * matrix->weights->units, error);
+    }
+    return ok;
 }

@@ -19,6 +19,6 @@ bool autoregression_set(Autoregression *matrix, double rho, Error *error);
 /* ln|A| */
 double autoregression_log_determinant(const Autoregression *matrix);
 /* Replaces x by A^-1 x. Any number of threads may call it at once. */
-bool autoregression_solve(const Autoregression *matrix, double *x, Error *error);
+bool autoregression_solve(const Autoregression *matrix, double *x, size_t columns, Error *error);
 
 #endif

@@ -297,11 +297,11 @@ bool cholesky_solve(Cholesky *cholesky, SolveKind kind, double *x, size_t column
            error_memory(error);
 }
 
-bool cholesky_solve_shared(const Cholesky *cholesky, double *x, Error *error) {
+bool cholesky_solve_shared(const Cholesky *cholesky, double *x, size_t columns, Error *error) {
     cholmod_common common;
     Workspace workspace = {0};
     start(&common);
-    const bool ok = solve(cholesky, SOLVE_WHOLE, x, 1, &workspace, &common);
+    const bool ok = solve(cholesky, SOLVE_WHOLE, x, columns, &workspace, &common);
     finish(&workspace, &common);
     return ok || error_memory(error);
 }

@@ -24,8 +24,8 @@ typedef enum {
 } SolveKind;
 
 bool cholesky_solve(Cholesky *cholesky, SolveKind kind, double *x, size_t columns, Error *error);
-/* M^-1 x for one column, from any number of threads at once. */
-bool cholesky_solve_shared(const Cholesky *cholesky, double *x, Error *error);
+/* M^-1 x, from any number of threads at once. */
+bool cholesky_solve_shared(const Cholesky *cholesky, double *x, size_t columns, Error *error);
 /* The diagonal of M^-1. */
 bool cholesky_inverse_diagonal(Cholesky *cholesky, double *diagonal, Error *error);
 

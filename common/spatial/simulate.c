@@ -43,23 +43,28 @@ void simulator_free(Simulator *simulator) {
 }
 
 /* x becomes (I - value W)^-1 x */
-static bool spread(const Simulator *simulator, double value, double *x, Error *error) {
-    return value == 0 || autoregression_solve(factor_for(simulator, value), x, error);
+static bool spread(const Simulator *simulator, double value, double *x, size_t columns,
+                   Error *error) {
+    return value == 0 || autoregression_solve(factor_for(simulator, value), x, columns, error);
 }
 
-/* sum += X coefficients */
 /* y comes in as e and x as v. `scratch` is two columns of zeros. */
 static bool transform(const Simulator *simulator, double *y, double *x, double *scratch,
                       Error *error) {
     const NestingModel *const model = simulator->model;
     const size_t units = simulator->weights->units;
-    for (size_t k = 0; k < model->covariates; k++) {
-        if (!spread(simulator, model->delta[k], x + k * units, error)) {
+    /* Covariates with one delta share a pass over its factor. */
+    for (size_t k = 0, end = 0; k < model->covariates; k = end) {
+        while (end < model->covariates && model->delta[end] == model->delta[k]) {
+            end++;
+        }
+        if (!spread(simulator, model->delta[k], x + k * units, end - k, error)) {
             return false;
         }
     }
+
     dense_add_product(x, units, model->covariates, model->gamma, 1, y);
-    if (!spread(simulator, model->lambda, y, error)) {
+    if (!spread(simulator, model->lambda, y, 1, error)) {
         return false;
     }
     double *const spillover = scratch + units;
@@ -69,7 +74,7 @@ static bool transform(const Simulator *simulator, double *y, double *x, double *
     for (size_t i = 0; i < units; i++) {
         y[i] += spillover[i];
     }
-    return spread(simulator, model->rho, y, error);
+    return spread(simulator, model->rho, y, 1, error);
 }
 
 static unsigned long next_word(void *random) {

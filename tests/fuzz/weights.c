@@ -28,7 +28,7 @@ static void check_solving(const Weights *weights) {
     for (size_t i = 0; i < weights->units; i++) {
         x[i] = weights->first[i] < weights->first[i + 1] ? 0.5 : 1;
     }
-    CHECK(autoregression_solve(matrix, x, &error));
+    CHECK(autoregression_solve(matrix, x, 1, &error));
     for (size_t i = 0; i < weights->units; i++) {
         CHECK(fabs(x[i] - 1) < 1e-8);
     }

@@ -317,7 +317,7 @@ static void solving_inverts_the_dense_matrix(void **state) {
         memcpy(x, problem.y, sizeof x);
         Autoregression *const matrix = autoregression_create(&problem.map->weights, &error);
         assert_true(autoregression_set(matrix, 0.9999, &error));
-        assert_true(autoregression_solve(matrix, x, &error));
+        assert_true(autoregression_solve(matrix, x, 1, &error));
         for (int i = 0; i < N; i++) {
             assert_near(x[i] / dot(inverse[i], problem.y), 1, 1e-9);
         }
