@@ -7,6 +7,11 @@ bool lazy_load(const char *library, const char *file, Error *error) {
            error_set(error, "%s: reading it needs %s: %s", file, library, dlerror());
 }
 
-void *lazy_find(const char *library, const char *function) {
-    return dlsym(dlopen(library, RTLD_LAZY), function);
+void *lazy_find(const char *library, const char *function, void *_Atomic *known) {
+    void *address = *known;
+    if (address == NULL) {
+        address = dlsym(dlopen(library, RTLD_LAZY), function);
+        *known = address;
+    }
+    return address;
 }

@@ -8,15 +8,14 @@
 /* Says whether the library is there. `file` names what needs the library, for the message. */
 bool lazy_load(const char *library, const char *file, Error *error);
 
-void *lazy_find(const char *library, const char *function);
+/* Looks a function up once, and keeps its address in `known`. */
+void *lazy_find(const char *library, const char *function, void *_Atomic *known);
 
 /* Stands for a function of the library, with its own type. */
 #define LAZY(library, function)                                                                    \
     __extension__({                                                                                \
-        static void *_Atomic lazy_address;                                                         \
-        (__typeof__(function) *)(lazy_address != NULL                                              \
-                                     ? lazy_address                                                \
-                                     : (lazy_address = lazy_find(library, #function)));            \
+        static void *_Atomic known;                                                                \
+        (__typeof__(function) *)lazy_find(library, #function, &known);                             \
     })
 
 #endif

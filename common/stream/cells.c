@@ -54,7 +54,7 @@ VECTOR_CLONES static bool classify(const Table *whole, Cells cells) {
         Text status;
         uint64_t word;
         Meaning meaning;
-    } known[REMEMBERED] = {{.word = 1}}; /* which no empty status matches */
+    } known[REMEMBERED] = {0};
     bool unlabelled = false;
     const Table table = *whole;
     for (size_t row = 0; row < table.rows; row++) {
@@ -63,7 +63,8 @@ VECTOR_CLONES static bool classify(const Table *whole, Cells cells) {
                                 : (Text){table.text.bytes, 0};
         const uint64_t word = field_word(status, 0);
         const size_t slot = (status.length * 7 + word) % REMEMBERED;
-        if (known[slot].word != word || known[slot].status.length != status.length ||
+        if (known[slot].status.start == NULL || known[slot].word != word ||
+            known[slot].status.length != status.length ||
             (status.length > sizeof word && !field_equal(known[slot].status, status))) {
             known[slot].status = status;
             known[slot].word = word;

@@ -133,7 +133,10 @@ char *number_put_exact(char *out, double value) {
     end = end != NULL ? end : put_shortest(out, value);
     for (int digits = EXACT_DIGITS; end == NULL; digits++) {
         const int length = snprintf(out, NUMBER_BYTES, "%.*g", digits, value);
-        end = strtod(out, NULL) == value ? out + length : NULL;
+        if (strtod(out, NULL) == value) {
+            return out + length;
+        }
     }
+
     return end;
 }

@@ -10,7 +10,7 @@ study_script() {
 test_a_users_method_joins_the_marked_stand_in_and_runs_alone() {
     copy_project
     local folder=results/synthetic/puranik
-    study() { make puranik MIRROR=nowhere REPLICATES=2 "$@"; }
+    study() { make puranik MIRROR=nowhere REPLICATES=2; }
     printf '%s\n' 0.1 0.25 >replication/puranik/rates.txt
     sed -i '3,$d' replication/puranik/{simulated,surveyed}.tsv
     study >log 2>&1
