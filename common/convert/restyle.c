@@ -24,7 +24,8 @@ static void add_rows(const Table *table, double *const *values, Dataset *plain) 
             const Text field = table_field(table, row, column);
             double written = 0;
             if (values[column] == NULL ||
-                (field_number(field, &written) && written == values[column][row])) {
+                (table->header->decimal == 0 && field_number(field, &written) &&
+                 written == values[column][row])) {
                 buffer_add_field(&plain->table.text, field);
             } else {
                 buffer_add_exact(&plain->table.text, values[column][row]);

@@ -1,6 +1,7 @@
 #include "panel/panel.h"
 
 #include "base/vector.h"
+#include "panel/keys.h"
 #include "table/column.h"
 #include "table/number.h"
 
@@ -69,49 +70,6 @@ static bool index_periods(const Table *table, size_t column, Arena *arena, Panel
         panel->row_period[row] = period[panel->row_period[row]];
     }
     return true;
-}
-
-/* A blank, padded or respelled key would silently merge or split series. `plain` is room for its
- * parts. */
-static bool check_key(const Factor *unit, size_t level, bool pairs, Text *plain, Error *error) {
-    const size_t row = unit->first_row[level];
-    size_t length = 0;
-    size_t pointed = NO_COLUMN;
-    for (size_t part = 0; part < unit->columns.count; part++) {
-        const size_t column = unit->columns.index[part];
-        const Text key = factor_key(unit, level, part);
-        length += key.length;
-        if (pairs && key.length == 0) {
-            return table_error(unit->table, row, column, error,
-                               "is empty; fill it in, with " UNKNOWN_CODE " if it is unknown");
-        }
-        if (key.length > 0 && (key.start[0] == ' ' || key.start[key.length - 1] == ' ')) {
-            return table_error(unit->table, row, column, error,
-                               "'%.*s' has spaces around it; remove them", TEXT_ARGS(key));
-        }
-        plain[part] = key.start[0] != '0' ? text_without_point(key) : key;
-        pointed = plain[part].length < key.length ? column : pointed;
-    }
-    const uint32_t twin = pointed != NO_COLUMN ? factor_find(unit, plain) : NO_LEVEL;
-    if (twin != NO_LEVEL) {
-        return table_error(
-            unit->table, row, pointed, error,
-            "'%.*s' is written without its .0 in line %zu; write the key alike in all rows",
-            TEXT_ARGS(table_field(unit->table, row, pointed)),
-            table_locate(unit->table, unit->first_row[twin]).line);
-    }
-    return length > 0 || table_error(unit->table, row, unit->columns.index[0], error,
-                                     "the key is empty; fill it in, or remove the row");
-}
-
-static bool check_keys(const Factor *unit, bool pairs, Arena *arena, Error *error) {
-    Text *const plain = ARENA_ARRAY(arena, Text, unit->columns.count);
-    bool ok = plain != NULL || error_memory(error);
-    for (size_t level = 0; ok && level < unit->levels; level++) {
-        factor_prefetch(unit, level);
-        ok = check_key(unit, level, pairs, plain, error);
-    }
-    return ok;
 }
 
 static int compare_periods(const void *a, const void *b, void *periods) {
@@ -218,9 +176,8 @@ bool panel_read(const Table *table, const PanelColumns *columns, Arena *arena, P
     }
     panel->series_count = panel->unit.levels;
     const bool pairs = panel_host_part(table->header, columns->unit) != NO_COLUMN;
-    return check_keys(&panel->unit, pairs, arena, error) &&
-           index_periods(table, columns->time, arena, panel, error) &&
-           sort_rows(columns, arena, panel, error) &&
+    return index_periods(table, columns->time, arena, panel, error) &&
+           keys_check(panel, pairs, arena, error) && sort_rows(columns, arena, panel, error) &&
            (!pairs || !panel->cells.unlabelled || mark_residuals(panel, arena, error));
 }
 

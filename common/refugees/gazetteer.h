@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "refugees/names.h"
+#include "base/names.h"
 #include "refugees/territories.h"
 #include "stream/cells.h"
 

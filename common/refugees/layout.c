@@ -1,6 +1,6 @@
 #include "refugees/layout.h"
 
-#include "refugees/names.h"
+#include "base/names.h"
 
 /* The names of a layout's columns: "a|b|c", or NULL. Those of the counts are in POPULATIONS. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "refugees/populations.h"
 
-#include "refugees/names.h"
+#include "base/names.h"
 
 #include <stdio.h>
 

@@ -110,6 +110,7 @@ typedef struct {
     bool ungrouped; /* some number of four digits or more has no separator */
     bool bare;      /* some number other than 0 has no mark at all, as 812 */
     bool padded;    /* some ambiguous one ends in a zero, as 2.930 */
+    bool precise;   /* and some does not */
 } Evidence;
 
 /* Leaves each field's value with a decimal point or, where that fails, with a decimal comma. */
@@ -140,7 +141,7 @@ static bool gather(const Table *table, size_t column, const NumberStyle *style, 
                                                          : NULL;
         if (first != NULL) {
             *first = row < *first ? row : *first;
-            evidence->padded |= field.start[field.length - 1] == '0';
+            *(field.start[field.length - 1] == '0' ? &evidence->padded : &evidence->precise) = true;
         } else {
             evidence->ungrouped |= fabs(with_point) >= 1000;
             evidence->bare |= with_point != 0;
@@ -168,14 +169,14 @@ static char mark_elsewhere(const Table *table) {
 
 /* With only 1,234 or 1.234 to go by. The separator suggests a decimal mark: a comma where fields
    are parted by semicolons, and between tabs whatever the other columns use. In a column of counts
-   the other mark groups thousands; elsewhere, the rest of the table must bear the
-   suggestion out. */
+   the other mark groups thousands; elsewhere, the rest of the table must bear that out. */
 static bool settle(const Table *table, size_t column, NumberStyle *style, const Evidence *evidence,
                    char *decimal, Error *error) {
     const Text field = table_field(table, evidence->ambiguous, column);
     const char mark = memchr(field.start, ',', field.length) != NULL ? ',' : '.';
     *decimal = table->header->decimal;
     if (*decimal != 0) {
+        style->restyled = true; /* so that the next reader meets 2.93, not 2.930 */
         return true;
     }
     const char separator = table->header->separator;
@@ -184,9 +185,11 @@ static bool settle(const Table *table, size_t column, NumberStyle *style, const 
     const bool borne_out = elsewhere == *decimal;
     /* A list such as 1,2 in another column must not turn a plain TSV's 1.234 into a thousand. */
     const bool groups = style->counts || (borne_out && (mark == ',' || separator == ';'));
-    /* Whoever pads decimals to 2.930 writes 812.000 too, so beside 812 the point may well group. */
-    const bool doubted = mark == ',' || elsewhere == ',' ||
-                         (evidence->padded && evidence->bare && !evidence->ungrouped);
+    /* Whoever pads decimals to 2.930 writes 812.000 too, and has some use for the third place. */
+    const bool odd_zeros = evidence->padded && !evidence->ungrouped &&
+                           (evidence->bare || (!evidence->precise && separator == '\t'));
+    const bool doubted = mark == ',' || elsewhere == ',' || odd_zeros;
+
     style->ambiguous = mark == *decimal ? style->counts || (doubted && !borne_out)
                                         : evidence->ungrouped || !groups;
     return !style->ambiguous ||

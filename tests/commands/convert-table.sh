@@ -90,6 +90,10 @@ test_an_ambiguous_number_needs_the_decimal_mark() {
     expect_error 1 "line 2, column x: '1.234' is ambiguous.*--decimal" convert-table in.csv -o out.dta
     convert-table --decimal comma in.csv | expect_rows 'id x' 'a 1234'
     convert-table --decimal point --to dta in.csv | convert-table | expect_rows 'id x' 'a 1.234'
+    rows 'id x' 'a 2.930' 'b 812' >in.tsv
+    expect_error 1 "'2.930' is ambiguous" convert-table in.tsv
+    convert-table --decimal point in.tsv | convert-table | expect_rows 'id x' 'a 2.93' 'b 812'
+    convert-table --decimal comma in.tsv | convert-table | expect_rows 'id x' 'a 2930' 'b 812'
 }
 
 test_text_in_a_margin_is_refused_not_dropped() {

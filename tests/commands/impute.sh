@@ -139,6 +139,17 @@ test_a_key_in_two_spellings_is_refused() {
         expect_rows 'host origin year value status' '2.0 20.0 2001 4 reported' '2.0 20.0 2002 4 interp' '2.0 9999.0 2002 7 residual'
 }
 
+test_a_series_is_not_split_by_case_or_accents() {
+    local other
+    for other in TÜRKIYE Turkiye Türkiye. $'Tu\xcc\x88rkiye'; do
+        rows 'id year value' 'Chad 1 2' 'Türkiye 1 4' "$other 2 _" 'Türkiye 3 8' >in.tsv
+        expect_error 1 "line 4, column id: .* differs from 'Türkiye' in line 3" impute-interp --unit id in.tsv
+    done
+    # Keys that share a year, or differ in a sign or a number's point, are different series.
+    rows 'id year value' 'aB 1 1' 'aB 2 _' 'Ab 2 2' 'A+ 1 3' 'A- 2 4' '1.1 1 5' '11 2 6' '中 1 7' '伭 2 8' >in.tsv
+    expect_equal "$(impute-interp --unit id in.tsv | field value | xargs)" '1 1 2 3 4 5 6 7 8'
+}
+
 test_times_may_have_a_decimal_comma() {
     printf '%s\n' 'id;year;value' 'a;2000;0' 'a;2000,25;' 'a;2001;8' | impute-interp --unit id -o out.tsv
     expect_equal "$(field value <out.tsv | paste -sd,)" 0,2,8

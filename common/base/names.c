@@ -1,4 +1,4 @@
-#include "refugees/names.h"
+#include "base/names.h"
 
 enum { LATIN_FIRST = 0xC0, LATIN_END = 0x180 };
 

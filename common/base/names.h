@@ -1,6 +1,6 @@
 /* Names of places and columns, compared as a reader would compare them. */
-#ifndef LACUNA_REFUGEES_NAMES_H
-#define LACUNA_REFUGEES_NAMES_H
+#ifndef LACUNA_BASE_NAMES_H
+#define LACUNA_BASE_NAMES_H
 
 #include "base/text.h"
 
