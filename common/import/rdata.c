@@ -2,7 +2,6 @@
 
 #include "import/choice.h"
 #include "import/cursor.h"
-#include "table/limits.h"
 #include "table/number.h"
 
 #include <math.h>

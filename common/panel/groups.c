@@ -1,6 +1,6 @@
 #include "panel/groups.h"
 
-#include "panel/panel.h"
+#include "panel/columns.h"
 
 static bool index_codes(const Table *groups, Arena *arena, Keys *keys, Error *error) {
     if (groups->columns < 2) {

@@ -2,10 +2,10 @@
 #include "panel/score.h"
 
 #include "panel/score_summary.h"
-#include "stream/driver.h"
 #include "table/factor.h"
 #include "table/number.h"
 #include "table/reader.h"
+#include "table/writer.h"
 
 static bool check_columns(const Header *header, const char *label, Error *error) {
     if (header->columns < REPLICATE_FROM_END ||

@@ -1,7 +1,8 @@
 #include "panel/stage.h"
 
+#include "panel/columns.h"
 #include "panel/overlap.h"
-#include "panel/panel.h"
+#include "stream/driver.h"
 #include "table/reader.h"
 
 typedef struct {

@@ -1,10 +1,10 @@
 #include "spatial/sample.h"
 
-#include "base/buffer.h"
 #include "spatial/dense.h"
 #include "stats/least_squares.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool find_holes(Sample *sample, Error *error) {
     for (size_t i = 0; i < sample->units; i++) {

@@ -128,14 +128,12 @@ static char *put_shortest(char *out, double value) {
     return NULL;
 }
 
-char *number_put_exact(char *out, double value) {
+__attribute__((nonnull)) char *number_put_exact(char *out, double value) {
     char *end = put_unrounded(out, value);
     end = end != NULL ? end : put_shortest(out, value);
     for (int digits = EXACT_DIGITS; end == NULL; digits++) {
         const int length = snprintf(out, NUMBER_BYTES, "%.*g", digits, value);
-        if (strtod(out, NULL) == value) {
-            return out + length;
-        }
+        end = strtod(out, NULL) == value ? out + length : NULL;
     }
 
     return end;

@@ -5,7 +5,6 @@
 #include "base/arena.h"
 #include "stats/lasso.h"
 
-#include <math.h>
 #include <stdio.h>
 
 static double *take(size_t count, Arena *arena) {

@@ -1,7 +1,6 @@
 /* Levels against a comparison of every pair of rows, on keys around the length of a word. */
 #include "table/factor.h"
 #include "stats/random.h"
-#include "stream/driver.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
