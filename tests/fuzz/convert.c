@@ -39,7 +39,7 @@ static void check_round_trip(const TypedTable *typed, Format *write) {
     const bool written = writer_close(writer, write(typed, writer, &error), &error);
     close(ends[1]);
     /* Stata has no numbers above 2^1023. */
-    CHECK(written || (write == write_dta && strstr(error.message, "range") != NULL));
+    CHECK(written || (write == write_dta && strstr(error.message, "cannot hold") != NULL));
     if (written) {
         Dataset back;
         snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
