@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     Cursor cursor;        /* first, so that the file can stand for it */
     const void *integers; /* where librdata last read a vector of integers to */
+    bool names_integer64; /* anywhere, since librdata does not tell a vector's class */
     Buffer frames;
     Buffer vectors; /* of all frames, in order */
     Buffer pool;
@@ -162,6 +163,8 @@ static bool parse(Text bytes, const char *name, RFile *file, Error *error) {
         return error_memory(error);
     }
     file->cursor.bytes = bytes;
+    const Text class = text_of("integer64");
+    file->names_integer64 = memmem(bytes.start, bytes.length, class.start, class.length) != NULL;
     free(parser->io->io_ctx); /* librdata would leak its own */
     parser->io->io_ctx = NULL;
     rdata_set_open_handler(parser, cursor_open);
@@ -220,18 +223,15 @@ static void add_element(const RFile *file, const Vector *vector, size_t row, Buf
     }
 }
 
-/* bit64 hides its integers in the bits of doubles, where they look like subnormal numbers. */
-static bool holds_integer64(const Vector *vector) {
-    const double *const reals = vector->values;
-    size_t subnormal = 0;
-    for (size_t row = 0;
-         vector->type == RDATA_TYPE_REAL && !vector->integers && row < vector->length; row++) {
-        if (isnormal(reals[row])) {
-            return false;
-        }
-        subnormal += fpclassify(reals[row]) == FP_SUBNORMAL;
+/* bit64 hides its integers in the bits of doubles, where they look like subnormal numbers or NaNs.
+ */
+static bool holds_integer64(const RFile *file, const Vector *vector) {
+    bool hidden = file->names_integer64 && vector->type == RDATA_TYPE_REAL && !vector->integers &&
+                  vector->length > 0;
+    for (size_t row = 0; hidden && row < vector->length; row++) {
+        hidden = !isnormal(((const double *)vector->values)[row]);
     }
-    return subnormal > 0;
+    return hidden;
 }
 
 static bool refuse_object(const char *name, Error *error) {
@@ -274,7 +274,7 @@ static bool check_frame(const RFile *file, const Frame *frame, const char *name,
     bool rectangular = true;
     for (size_t i = 0; rectangular && i < frame->count; i++) {
         rectangular = frame->vectors[i].length == frame->vectors[0].length;
-        if (holds_integer64(&frame->vectors[i])) {
+        if (holds_integer64(file, &frame->vectors[i])) {
             return error_set(error, "%s, column %s: convert integer64 with as.numeric() first",
                              name, string_at(file, &frame->names, i).start);
         }

@@ -54,6 +54,12 @@ checks <- list(
       convert(file, "-o", "back.rds")
       expect_same(readRDS("back.rds"), frame, file)
     }
+    for (words in list(c(5L, 0L), c(-5L, -1L))) {
+      long <- data.frame(id = 1)
+      long$big <- structure(readBin(writeBin(words, raw()), "double"), class = "integer64")
+      saveRDS(long, "long.rds")
+      stopifnot(system2("convert-table", "long.rds -o back.rds", stderr = FALSE) == 1)
+    }
     old <- frame[c("tiny", "real", "code", "day")]
     for (version in c(8, 12, 13)) {
       haven::write_dta(old, "old.dta", version = version)
