@@ -54,7 +54,6 @@ void *pages_resize(void *block, size_t old_bytes, size_t bytes) {
         return prefer_huge(realloc(block, bytes), bytes);
     }
     /* The heap is too full, so realloc would copy the block to small pages. */
-
     void *const moved = prefer_huge(malloc(bytes), bytes);
     if (moved != NULL) {
         memcpy(moved, block, old_bytes);

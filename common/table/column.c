@@ -141,7 +141,9 @@ static bool gather(const Table *table, size_t column, const NumberStyle *style, 
                                                          : NULL;
         if (first != NULL) {
             *first = row < *first ? row : *first;
-            *(field.start[field.length - 1] == '0' ? &evidence->padded : &evidence->precise) = true;
+            const bool ends_in_zero = field.start[field.length - 1] == '0';
+            evidence->padded |= ends_in_zero;
+            evidence->precise |= !ends_in_zero;
         } else {
             evidence->ungrouped |= fabs(with_point) >= 1000;
             evidence->bare |= with_point != 0;
@@ -189,7 +191,6 @@ static bool settle(const Table *table, size_t column, NumberStyle *style, const 
     const bool odd_zeros = evidence->padded && !evidence->ungrouped &&
                            (evidence->bare || (!evidence->precise && separator == '\t'));
     const bool doubted = mark == ',' || elsewhere == ',' || odd_zeros;
-
     style->ambiguous = mark == *decimal ? style->counts || (doubted && !borne_out)
                                         : evidence->ungrouped || !groups;
     return !style->ambiguous ||
