@@ -1,7 +1,7 @@
 /* A stage in C, and a whole tool: each gap takes the mean of its series' reported values.
      cc examples/impute-mean.c $(pkg-config --cflags --libs lacuna) -o impute-mean
      make all METHOD_mean=./impute-mean */
-#include "cli/cli.h"
+#include "io/cli/cli.h"
 #include "panel/impute.h"
 
 static bool fill_means(void *state, ImputeJob *job, Error *error) {
@@ -29,10 +29,10 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {.name = "impute-mean",
-                              .summary = "Fill each gap with the mean of its series.",
-                              .examples = "mask panel.tsv.gz | impute-mean | score",
-                              .takes = TAKES_PANEL,
-                              .run = run};
-    return cli_main(&tool, argc, argv);
+    static const OldTool tool = {.name = "impute-mean",
+                                 .summary = "Fill each gap with the mean of its series.",
+                                 .examples = "mask panel.tsv.gz | impute-mean | score",
+                                 .takes = TAKES_PANEL,
+                                 .run = run};
+    return old_cli_main(&tool, argc, argv);
 }

@@ -30,7 +30,7 @@ LINK_PATHS := -L$(OPENBLAS) -Wl,--as-needed,--disable-new-dtags,-rpath,$(OPENBLA
 LINK := $(CC) -fopenmp $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -Wl,--gc-sections $(LINK_PATHS)
 
 LIBRARY := $(OBJ)/liblacuna.a
-LIBRARY_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard common/*/*.c))
+LIBRARY_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard common/*/*.c common/*/*/*.c))
 TOOLS := $(patsubst tools/%.c,%,$(wildcard tools/*.c))
 INTERNAL_TOOLS := $(patsubst tools/%.c,%,$(wildcard tools/internal/*.c))
 
@@ -45,20 +45,15 @@ $(OBJ)/%.o: %.c $(call setting,$(notdir $(OBJ))-flags,$(filter-out -Werror,$(COM
 $(LIBRARY): $(LIBRARY_OBJECTS) $(call setting,$(notdir $(OBJ))-objects,$(LIBRARY_OBJECTS))
 	@rm -f $@.new && $(AR) qcsD $@.new $(LIBRARY_OBJECTS) && mv $@.new $@
 
-# A tool depends on the objects that the linker took from the library, not on the library, so a
-# change to one method does not rerun the studies of the others.
-$(addprefix $(BIN)/,$(TOOLS) $(INTERNAL_TOOLS)): $(BIN)/%: $(OBJ)/tools/%.o | $(LIBRARY)
+$(addprefix $(BIN)/,$(TOOLS) $(INTERNAL_TOOLS)): $(BIN)/%: $(OBJ)/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(LINK) $< $(LIBRARY) $(LIBRARIES) -o $<.linked -Wl,-t,-t >$<.trace
-	@echo '$@: $$(filter' $$(grep liblacuna $<.trace | grep -oE '\w+\.o\b' | sed 's|^|%/|') \
-		',$$(LIBRARY_OBJECTS))' >$<.d
-	@mv $<.linked $@
+	@$(LINK) $^ $(LIBRARIES) -o $<.linked && mv $<.linked $@
 
--include $(wildcard $(OBJ)/*/*.d $(OBJ)/*/*/*.d)
+-include $(wildcard $(OBJ)/*/*.d $(OBJ)/*/*/*.d $(OBJ)/*/*/*/*.d)
 
 # Lets sums over rows be split among vector lanes.
 $(OBJ)/common/stats/gram.o: COMPILE += -fassociative-math -fno-signed-zeros
 # Lets selections become vector code, and sums use fused multiply-adds.
 VECTOR_OBJECTS := $(addprefix $(OBJ)/common/,\
-	stats/gram.o stats/lasso_%.o stats/network.o panel/hier_%.o panel/reconcile_%.o)
+	stats/gram.o methods/lasso/%.o methods/hier/%.o methods/reconcile/%.o)
 $(VECTOR_OBJECTS): COMPILE += -fno-trapping-math -ffp-contract=fast

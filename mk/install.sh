@@ -54,7 +54,7 @@ install_all() {
         "$bin/$tool" --help | awk -f mk/completion.awk | put 644 "share/bash-completion/completions/$tool"
     done
     put_all lib "$library"
-    for folder in common/*; do put_all "include/lacuna/${folder#*/}" "$folder"/*.h; done
+    for folder in $(dirname common/*/*.h common/*/*/*.h | sort -u); do put_all "include/lacuna/${folder#*/}" "$folder"/*.h; done
     { echo "prefix=${prefix%/}" | sed "s/[[:space:]\"'#\\]/\\\\&/g" && cat "$pkg_config"; } | put 644 lib/pkgconfig/lacuna.pc
     put_all share/lacuna pipeline/*.tsv
     put_all share/doc/lacuna LICENSE CITATION.cff ./*.md

@@ -1,13 +1,13 @@
-#include "cli/cli.h"
-#include "cli/where.h"
+#include "io/cli/cli.h"
+#include "io/cli/where.h"
+#include "io/text/reader.h"
 #include "panel/totals.h"
 #include "refugees/regions.h"
-#include "table/reader.h"
 
 static TotalsOptions totals = {.level = 0.9, .where.select = where_select};
 static const char *groups_path;
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"by", OPTION_STRING, &totals.by, "COLS", "sum by these columns (default: one grand total)"},
     {"where", OPTION_STRING, &totals.where.expression, "LUA", WHERE_HELP},
     {"groups", OPTION_STRING, &groups_path, "FILE",
@@ -34,7 +34,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "aggregate",
         .summary = "Sum a stream by any columns, with reported and imputed people kept apart.",
         .examples = "aggregate --by host,year filled.tsv.gz -o hosted.tsv\n"
@@ -49,5 +49,5 @@ int main(int argc, char **argv) {
         .options = OPTIONS,
         .takes = TAKES_PANEL,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

@@ -1,12 +1,12 @@
-#include "cli/cli.h"
-#include "cli/where.h"
-#include "convert/convert.h"
+#include "io/cli/cli.h"
+#include "io/cli/where.h"
+#include "io/convert/convert.h"
 
 static Conversion conversion = {
     .format = FORMAT_BY_NAME, .where.select = where_select, .stack = STACK_NONE};
 static int decimal = -1;
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"to", OPTION_CHOICE, &conversion.format, FORMAT_CHOICES,
      "the format to write (default: by the output's name, or else tsv)"},
     {"table", OPTION_STRING, &conversion.table, "NAME",
@@ -43,7 +43,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "convert-table",
         .summary = "Convert a table to or from the formats of spreadsheets, Stata, R and maps.",
         .examples = "convert-table filled.tsv.gz -o filled.dta\n"
@@ -59,5 +59,5 @@ int main(int argc, char **argv) {
         .takes = TAKES_STREAM | TAKES_VALUE | TAKES_KEY,
         .files = FILES_ONE,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

@@ -1,7 +1,7 @@
 #include "refugees/harmonize.h"
-#include "cli/cli.h"
-#include "convert/reshape.h"
-#include "import/import.h"
+#include "io/cli/cli.h"
+#include "io/convert/reshape.h"
+#include "io/import/import.h"
 #include "refugees/layout.h"
 
 enum { MICROSTATES_KEEP, MICROSTATES_DROP };
@@ -18,7 +18,7 @@ static StringList assignments;
 static bool names;
 static const char *ledger_path;
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"from", OPTION_COUNT, &from, "YEAR", "the first year (default: the export's)", 1, 9999},
     {"to", OPTION_COUNT, &to, "YEAR", "the last year (default: the export's)", 1, 9999},
     {"population", OPTION_STRING, &population, "TYPES",
@@ -81,7 +81,7 @@ static bool run_harmonize(const Run *run, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    const Tool tool = {
+    const OldTool tool = {
         .name = "harmonize",
         .summary = "Turn a UNHCR export into a grid of hosts, origins and years, with its gaps.",
         .operands = "[EXPORT]",
@@ -97,5 +97,5 @@ int main(int argc, char **argv) {
         .takes = TAKES_STREAM,
         .files = FILES_ONE,
         .run = run_harmonize};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

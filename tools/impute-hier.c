@@ -1,11 +1,11 @@
-#include "cli/cli.h"
-#include "panel/hier.h"
+#include "io/cli/cli.h"
+#include "methods/hier/hier.h"
 
 static HierImputer hier = {.level = 0.9};
 static Imputer imputer = {
     .name = "hier", .state = &hier, .intervals = true, .fill = hier_fill, .draw = hier_draw};
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"context", OPTION_STRING, &imputer.context_path, "FILE",
      "further series to learn from; those also in the input are not read"},
     {"draws", OPTION_COUNT, &hier.draws, "M",
@@ -23,7 +23,7 @@ static bool impute(const Run *run, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "impute-hier",
         .summary =
             "Fill the gaps of each series from dynamics learned across all series, with intervals.",
@@ -41,5 +41,5 @@ int main(int argc, char **argv) {
         .options = OPTIONS,
         .takes = TAKES_IMPUTER | TAKES_SEED,
         .run = impute};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

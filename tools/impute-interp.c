@@ -1,9 +1,9 @@
-#include "cli/cli.h"
-#include "panel/interp.h"
+#include "io/cli/cli.h"
+#include "methods/interp/interp.h"
 
 static InterpOptions interp;
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"ends", OPTION_CHOICE, &interp.ends, "carry|zero|leave",
      "before the first and after the last observed value: repeat it (the default), write 0, or "
      "leave the gap"},
@@ -19,7 +19,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "impute-interp",
         .summary = "Fill gaps along a straight line in time between observed values.",
         .examples = "impute-interp panel.tsv.gz -o interp.tsv.gz\n"
@@ -29,5 +29,5 @@ int main(int argc, char **argv) {
         .options = OPTIONS,
         .takes = TAKES_IMPUTER,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

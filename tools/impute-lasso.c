@@ -1,5 +1,5 @@
-#include "cli/cli.h"
-#include "panel/lasso.h"
+#include "io/cli/cli.h"
+#include "methods/lasso/lasso.h"
 
 static LassoImputer lasso;
 static Imputer imputer = {.name = "lasso",
@@ -9,7 +9,7 @@ static Imputer imputer = {.name = "lasso",
                           .prepare = lasso_prepare,
                           .fill = lasso_fill};
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"context", OPTION_STRING, &imputer.context_path, "FILE",
      "further series to learn from; those also in the input are not read"},
     {"lambda", OPTION_CHOICE, &lasso.rule, "1se|min",
@@ -27,7 +27,7 @@ static bool impute(const Run *run, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "impute-lasso",
         .summary = "Fill the gaps of each series by a LASSO regression on related series.",
         .examples =
@@ -45,5 +45,5 @@ int main(int argc, char **argv) {
         .options = OPTIONS,
         .takes = TAKES_IMPUTER | TAKES_SEED,
         .run = impute};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

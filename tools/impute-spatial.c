@@ -1,5 +1,5 @@
-#include "cli/cli.h"
-#include "spatial/group.h"
+#include "io/cli/cli.h"
+#include "methods/spatial/group.h"
 
 static SpatialOptions spatial = {.link_values = LINKS_UNSTATED,
                                  .unit = "id",
@@ -7,7 +7,7 @@ static SpatialOptions spatial = {.link_values = LINKS_UNSTATED,
                                  .absent = ABSENT_REFUSE,
                                  .level = 0.9};
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"weights", OPTION_STRING, &spatial.weights, "FILE",
      "the map's neighbours, as a GAL or GWT file", .required = true},
     {"link-values", OPTION_CHOICE, &spatial.link_values, LINK_VALUES_CHOICES, LINK_VALUES_HELP},
@@ -38,7 +38,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "impute-spatial",
         .summary = "Fill the holes in a map from neighbours and covariates, with intervals.",
         .examples =
@@ -60,5 +60,5 @@ int main(int argc, char **argv) {
         .options = OPTIONS,
         .takes = TAKES_STREAM | TAKES_SEED | TAKES_VALUE | TAKES_COUNTS | TAKES_AFTER,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

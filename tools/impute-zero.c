@@ -1,4 +1,4 @@
-#include "cli/cli.h"
+#include "io/cli/cli.h"
 #include "panel/impute.h"
 
 static bool fill_zeros(void *state, ImputeJob *job, Error *error) {
@@ -20,7 +20,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "impute-zero",
         .summary = "Fill every gap with 0: the common practice, and the baseline to beat.",
         .examples = "impute-zero panel.tsv.gz -o zero.tsv.gz\n"
@@ -29,5 +29,5 @@ int main(int argc, char **argv) {
                        "are counts, a series with no observed value stays missing.",
         .takes = TAKES_IMPUTER,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

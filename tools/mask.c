@@ -1,13 +1,13 @@
-#include "panel/mask.h"
-#include "cli/cli.h"
-#include "panel/scheme.h"
+#include "evaluate/mask.h"
+#include "evaluate/scheme.h"
+#include "io/cli/cli.h"
 
 static const double DEFAULT_RATE = 0.1;
 static const double MAR_MOST = 0.25;
 
 static MaskOptions mask = {.rate = NAN, .to_residual = NAN};
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"scheme", OPTION_CHOICE, &mask.scheme, "patterns|mcar|mar|block",
      "which cells to hide (default patterns)"},
     {"rate", OPTION_NUMBER, &mask.rate, "P",
@@ -40,7 +40,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "mask",
         .summary = "Hide reported values, and keep them in a truth column for score.",
         .examples = "mask --replicates 500 panel.tsv.gz | impute-interp | score\n"
@@ -54,5 +54,5 @@ int main(int argc, char **argv) {
         .options = OPTIONS,
         .takes = TAKES_PANEL | TAKES_SEED,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

@@ -1,10 +1,10 @@
-#include "cli/cli.h"
-#include "cli/where.h"
-#include "import/gdal_read.h"
-#include "spatial/nearest.h"
-#include "spatial/polygon_read.h"
-#include "spatial/polygon_report.h"
-#include "spatial/polygon_write.h"
+#include "io/cli/cli.h"
+#include "io/cli/where.h"
+#include "io/geometry/polygon_read.h"
+#include "io/geometry/polygon_report.h"
+#include "io/geometry/polygon_write.h"
+#include "io/import/gdal_read.h"
+#include "weights/nearest.h"
 
 #include <cpl_conv.h>
 #include <math.h>
@@ -20,7 +20,7 @@ static const char *layer;
 static const char *where;
 static const char *outlines;
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"id", OPTION_STRING, &id, "FIELD[,FIELD]...",
      "the field that names each unit; several are joined, so that 09 and 11 give 0911. Without it, "
      "the map's fields are listed"},
@@ -126,7 +126,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "neighbors",
         .summary = "Find which units of a map are neighbours, and write them as a GAL file.",
         .operands = "MAP",
@@ -142,5 +142,5 @@ int main(int argc, char **argv) {
         .takes = TAKES_THREADS,
         .files = FILES_ONE,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

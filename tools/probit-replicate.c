@@ -1,5 +1,5 @@
-#include "cli/cli.h"
-#include "cli/where.h"
+#include "io/cli/cli.h"
+#include "io/cli/where.h"
 #include "regress/regress.h"
 
 static RegressOptions regress = {
@@ -10,7 +10,7 @@ static bool robust;
 static const char *cluster;
 static const char *dyadic;
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"formula", OPTION_STRING, &regress.formula, "FORMULA",
      "the model, such as 'y ~ a + b*c + factor(g) + log(d) + log1p(e)'; a:b is a product alone, "
      "and - 1 removes the constant",
@@ -76,7 +76,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "probit-replicate",
         .summary = "Fit a probit or linear regression, with Stata's standard errors.",
         .examples = "probit-replicate --formula 'foreign ~ weight + mpg' --robust auto.dta\n"
@@ -94,5 +94,5 @@ int main(int argc, char **argv) {
         .takes = TAKES_STREAM | TAKES_KEY | TAKES_VALUE,
         .files = FILES_ONE,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

@@ -1,9 +1,9 @@
-#include "panel/reconcile.h"
-#include "cli/cli.h"
+#include "methods/reconcile/reconcile.h"
+#include "io/cli/cli.h"
 
 static double level = 0.9;
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"level", OPTION_NUMBER, &level, "P",
      "the probability between the input's lower and upper (default 0.9)", 0.01, 0.999},
     {0}};
@@ -13,7 +13,7 @@ static bool reconcile(const Run *run, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "reconcile",
         .summary = "Weigh imputed counts against the totals that their hosts reported.",
         .examples =
@@ -33,5 +33,5 @@ int main(int argc, char **argv) {
         .options = OPTIONS,
         .takes = TAKES_STREAM | TAKES_VALUE | TAKES_KEY,
         .run = reconcile};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

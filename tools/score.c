@@ -1,10 +1,10 @@
-#include "panel/score.h"
-#include "cli/cli.h"
+#include "evaluate/score.h"
+#include "io/cli/cli.h"
 
 static ScoreOptions score = {.level = 0.9};
 static bool merge;
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"by", OPTION_STRING, &score.by, "COLS", "score each group of these columns by itself"},
     {"label", OPTION_STRING, &score.label, "NAME", "add a first column, method, that holds NAME"},
     {"level", OPTION_NUMBER, &score.level, "P",
@@ -33,7 +33,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "score",
         .summary = "Compare imputed values with the truth that mask hid.",
         .examples = "mask --replicates 500 panel.tsv.gz | impute-interp | score\n"
@@ -47,5 +47,5 @@ int main(int argc, char **argv) {
         .options = OPTIONS,
         .takes = TAKES_STREAM | TAKES_VALUE,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

@@ -1,8 +1,8 @@
-#include "spatial/simulate.h"
-#include "cli/cli.h"
-#include "spatial/map.h"
-#include "stream/driver.h"
-#include "table/number.h"
+#include "methods/spatial/simulate.h"
+#include "frame/number.h"
+#include "io/cli/cli.h"
+#include "io/stream/driver.h"
+#include "weights/map.h"
 
 #include <math.h>
 
@@ -16,7 +16,7 @@ static const char *delta;
 static size_t replicates = 1;
 static Shard shard;
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"weights", OPTION_STRING, &weights_path, "FILE", "the map: a GAL or GWT file",
      .required = true},
     {"link-values", OPTION_CHOICE, &link_values, LINK_VALUES_CHOICES, LINK_VALUES_HELP},
@@ -111,7 +111,7 @@ static bool begin(void *shared, const Header *header, Buffer *out, Error *error)
     return true;
 }
 
-static bool work(void *shared, Part *part, Error *error) {
+static bool work(void *shared, TextPart *part, Error *error) {
     const State *const state = shared;
     const size_t units = state->map.weights.units;
     const double *const columns = simulator_draw(&state->simulator, state->seed, part->replicate,
@@ -132,7 +132,7 @@ static bool work(void *shared, Part *part, Error *error) {
 }
 
 static bool run(const Run *settings, Error *error) {
-    static const Filter filter = {.begin = begin, .work = work};
+    static const TextFilter filter = {.begin = begin, .work = work};
     State state = {.seed = settings->seed};
     const bool ok = read_model(error) && map_read(weights_path, link_values, &state.map, error) &&
                     simulator_create(&model, &state.map.weights, &state.simulator, error) &&
@@ -147,7 +147,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "simulate",
         .summary = "Draw spatially autocorrelated data on a map, to test an imputer with.",
         .examples =
@@ -162,5 +162,5 @@ int main(int argc, char **argv) {
         .takes = TAKES_STREAM | TAKES_SEED,
         .files = FILES_NONE,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

@@ -1,6 +1,6 @@
 #include "model/frame.h"
 
-#include "table/column.h"
+#include "frame/column.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 #ifndef LACUNA_MODEL_FRAME_H
 #define LACUNA_MODEL_FRAME_H
 
+#include "frame/factor.h"
 #include "model/formula.h"
-#include "table/factor.h"
 
 /* A column of names or codes. */
 typedef struct {

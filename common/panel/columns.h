@@ -2,8 +2,8 @@
 #ifndef LACUNA_PANEL_COLUMNS_H
 #define LACUNA_PANEL_COLUMNS_H
 
-#include "stream/cells.h"
-#include "stream/run.h"
+#include "call/run.h"
+#include "panel/cells.h"
 
 typedef struct {
     ColumnList unit;

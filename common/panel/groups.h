@@ -2,7 +2,7 @@
 #ifndef LACUNA_PANEL_GROUPS_H
 #define LACUNA_PANEL_GROUPS_H
 
-#include "table/factor.h"
+#include "frame/factor.h"
 
 typedef struct {
     ColumnList by;        /* the data's columns */

@@ -1,9 +1,9 @@
 #include "panel/impute.h"
 
+#include "io/text/reader.h"
 #include "panel/excess.h"
 #include "panel/overlap.h"
-#include "stream/status.h"
-#include "table/reader.h"
+#include "panel/status.h"
 
 typedef struct {
     const Run *run;
@@ -93,7 +93,7 @@ static size_t count_absent(const Panel *panel) {
     return absent;
 }
 
-static bool write_result(const Imputer *imputer, ImputeJob *job, Part *part, Error *error) {
+static bool write_result(const Imputer *imputer, ImputeJob *job, TextPart *part, Error *error) {
     if (imputer->draws == 0) {
         return fill_write(&job->panel->cells, &job->fill, 0, part, error);
     }
@@ -107,7 +107,7 @@ static bool write_result(const Imputer *imputer, ImputeJob *job, Part *part, Err
     return true;
 }
 
-static bool work(void *state, Part *part, Error *error) {
+static bool work(void *state, TextPart *part, Error *error) {
     Imputation *const imputation = state;
     const Imputer *const imputer = imputation->imputer;
     Panel panel;
@@ -159,7 +159,7 @@ static void report(const Imputation *imputation) {
 }
 
 bool impute_stream(const Run *run, const Imputer *imputer, Error *error) {
-    static const Filter filter = {.begin = begin, .work = work};
+    static const TextFilter filter = {.begin = begin, .work = work};
     if (imputer->context_path != NULL && strcmp(imputer->context_path, "-") == 0 &&
         strcmp(run->inputs[0], "-") == 0) {
         return error_usage(error, "the input and --context cannot both be standard input");

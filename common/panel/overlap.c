@@ -1,6 +1,6 @@
 #include "panel/overlap.h"
 
-#include "table/number.h"
+#include "frame/number.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef LACUNA_PANEL_OVERLAP_H
 #define LACUNA_PANEL_OVERLAP_H
 
-#include "table/factor.h"
+#include "frame/factor.h"
 
 /* Sets `shared`, by level of `other`, where `unit` has the same key. A key that the two spell
    differently is an error. */

@@ -1,9 +1,9 @@
 #include "panel/panel.h"
 
 #include "base/vector.h"
+#include "frame/column.h"
+#include "frame/number.h"
 #include "panel/keys.h"
-#include "table/column.h"
-#include "table/number.h"
 
 #include <stdlib.h>
 

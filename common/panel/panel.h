@@ -2,9 +2,9 @@
 #ifndef LACUNA_PANEL_PANEL_H
 #define LACUNA_PANEL_PANEL_H
 
+#include "frame/factor.h"
 #include "panel/columns.h"
-#include "stream/fill.h"
-#include "table/factor.h"
+#include "panel/fill.h"
 
 /* Series are in the natural order of their keys, and a series' cells in time order. Residual rows
    belong to no series, so a key that has only such rows is a series with no cells. */

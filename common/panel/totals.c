@@ -1,9 +1,9 @@
 #include "panel/totals.h"
 
+#include "frame/number.h"
 #include "panel/groups.h"
 #include "panel/panel.h"
 #include "stats/order.h"
-#include "table/number.h"
 
 #include <stdatomic.h>
 
@@ -102,7 +102,7 @@ static bool begin(void *state, const Header *header, Buffer *out, Error *error) 
 }
 
 static void add_total(const Totalling *totalling, const Factor *keys, size_t level,
-                      const Tally *tally, Part *part) {
+                      const Tally *tally, TextPart *part) {
     const long double *const of = tally->of_kind;
     const double sums[SUM_COUNT] = {
         [SUM_VALUE] = of[CELL_MISSING] > 0 ? NAN : (double)(of[CELL_REPORTED] + of[CELL_FILLED]),
@@ -128,7 +128,7 @@ static void add_total(const Totalling *totalling, const Factor *keys, size_t lev
 }
 
 static bool add_totals(Totalling *totalling, const Cells *cells, const Factor *keys,
-                       const uint32_t *merged, const Factor *levels, Part *part, Error *error) {
+                       const uint32_t *merged, const Factor *levels, TextPart *part, Error *error) {
     Tally *const tallies = ARENA_ARRAY(&part->table.arena, Tally, keys->levels);
     if (tallies == NULL) {
         return error_memory(error);
@@ -153,7 +153,7 @@ static bool add_totals(Totalling *totalling, const Cells *cells, const Factor *k
     return true;
 }
 
-static bool sum_table(Totalling *totalling, const Table *table, Part *part, Error *error) {
+static bool sum_table(Totalling *totalling, const Table *table, TextPart *part, Error *error) {
     Arena *const arena = &part->table.arena;
     Panel panel;
     Factor levels;
@@ -177,7 +177,7 @@ static bool sum_table(Totalling *totalling, const Table *table, Part *part, Erro
     return ok;
 }
 
-static bool work(void *state, Part *part, Error *error) {
+static bool work(void *state, TextPart *part, Error *error) {
     Totalling *const totalling = state;
     const Where where = totalling->options->where;
     if (where.expression == NULL) {
@@ -268,7 +268,7 @@ static bool end(void *state, Buffer *out, Error *error) {
 }
 
 bool totals_stream(const Run *run, const TotalsOptions *options, Error *error) {
-    const Filter filter = {
+    const TextFilter filter = {
         .begin = begin, .work = work, .end = end, .combine = options->pool ? pool : NULL};
     Totalling totalling = {.run = run, .options = options, .fewest_draws = SIZE_MAX};
     const bool ok = stream_filter(run, &filter, &totalling, error);

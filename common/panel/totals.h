@@ -2,8 +2,8 @@
 #ifndef LACUNA_PANEL_TOTALS_H
 #define LACUNA_PANEL_TOTALS_H
 
-#include "stream/run.h"
-#include "table/selection.h"
+#include "call/run.h"
+#include "frame/selection.h"
 
 typedef struct {
     const char *by;

@@ -5,8 +5,8 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/names.h"
+#include "panel/cells.h"
 #include "refugees/territories.h"
-#include "stream/cells.h"
 
 typedef uint16_t PlaceId;
 enum { NO_PLACE = UINT16_MAX, LIMIT_ASSIGNMENTS = 500 };

@@ -1,7 +1,7 @@
 #include "refugees/grid.h"
 
-#include "table/factor.h"
-#include "table/number.h"
+#include "frame/factor.h"
+#include "frame/number.h"
 
 #include <stdio.h>
 

@@ -2,9 +2,9 @@
 #ifndef LACUNA_REFUGEES_GRID_H
 #define LACUNA_REFUGEES_GRID_H
 
+#include "io/text/writer.h"
 #include "refugees/coverage.h"
 #include "refugees/ledger.h"
-#include "table/writer.h"
 
 /* Records and the host that each counts for: NO_LEVEL if it went to the ledger. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "refugees/harmonize.h"
 
+#include "frame/factor.h"
 #include "refugees/grid.h"
-#include "table/factor.h"
 
 typedef struct {
     const HarmonizeOptions *options;

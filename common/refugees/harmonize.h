@@ -2,8 +2,8 @@
 #ifndef LACUNA_REFUGEES_HARMONIZE_H
 #define LACUNA_REFUGEES_HARMONIZE_H
 
+#include "io/text/writer.h"
 #include "refugees/coverage.h"
-#include "table/writer.h"
 
 typedef struct {
     CoverageOptions coverage;

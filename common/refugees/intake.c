@@ -1,7 +1,7 @@
 #include "refugees/intake.h"
 
+#include "frame/column.h"
 #include "refugees/resolve.h"
-#include "table/column.h"
 
 #include <math.h>
 

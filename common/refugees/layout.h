@@ -2,8 +2,8 @@
 #ifndef LACUNA_REFUGEES_LAYOUT_H
 #define LACUNA_REFUGEES_LAYOUT_H
 
+#include "frame/table.h"
 #include "refugees/populations.h"
-#include "table/table.h"
 
 typedef enum { SIDE_HOST, SIDE_ORIGIN, SIDE_COUNT } Side;
 

@@ -1,6 +1,6 @@
 #include "refugees/ledger.h"
 
-#include "table/number.h"
+#include "frame/number.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "refugees/records.h"
 
+#include "frame/factor.h"
 #include "refugees/intake.h"
 #include "refugees/repeats.h"
-#include "table/factor.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "refugees/repeats.h"
 
-#include "table/factor.h"
+#include "frame/factor.h"
 
 /* Comparing all rows would take longer than the rest of the job. So each sets a bit by a hash of
    what it says, a year at a time, and only those that meet on a bit are compared. */

@@ -1,7 +1,7 @@
 #include "refugees/resolve.h"
 
-#include "table/column.h"
-#include "table/factor.h"
+#include "frame/column.h"
+#include "frame/factor.h"
 
 /* An export has about 250 on each side. */
 enum { LIMIT_COUNTRIES = 5000, LISTED_BYTES = ERROR_CAPACITY - 1024 };

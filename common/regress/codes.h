@@ -2,7 +2,7 @@
 #ifndef LACUNA_REGRESS_CODES_H
 #define LACUNA_REGRESS_CODES_H
 
-#include "table/factor.h"
+#include "frame/factor.h"
 
 typedef struct {
     bool pointed; /* the column's whole numbers end in .0 */

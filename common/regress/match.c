@@ -1,7 +1,7 @@
 #include "regress/match.h"
 
+#include "frame/column.h"
 #include "stats/radix.h"
-#include "table/column.h"
 
 static bool read_aliases(const char *aliases, Match *match, Error *error) {
     Text rest = text_of(aliases != NULL ? aliases : "");

@@ -1,6 +1,6 @@
 #include "regress/parts.h"
 
-#include "import/import.h"
+#include "io/import/import.h"
 
 /* In a Stata file, mice's .imp and .id lose their points. */
 static size_t find_draws(const Header *header) {
@@ -76,7 +76,7 @@ static bool group_whole(Parts *parts, Error *error) {
                           error);
 }
 
-static bool take_group(Parts *parts, Part *part, Error *error) {
+static bool take_group(Parts *parts, TextPart *part, Error *error) {
     const uint32_t *const first = parts->rows.first + parts->taken++;
     return table_select(&parts->whole, parts->rows.member + first[0], first[1] - first[0],
                         &part->table, error) &&
@@ -85,7 +85,7 @@ static bool take_group(Parts *parts, Part *part, Error *error) {
 
 /* Stata's default style, mlong, repeats only the rows that were incomplete. And a column that only
    happens to be called draw must not cut the data in two. */
-static bool check_whole(Parts *parts, const Part *part, Error *error) {
+static bool check_whole(Parts *parts, const TextPart *part, Error *error) {
     const size_t rows = part->table.rows;
     if (parts->first_rows == 0 || part->replicate != parts->replicate) {
         parts->first_rows = rows;
@@ -105,9 +105,9 @@ static bool check_whole(Parts *parts, const Part *part, Error *error) {
                        "give --imputation none");
 }
 
-bool parts_next(Parts *parts, Part *part, Error *error) {
+bool parts_next(Parts *parts, TextPart *part, Error *error) {
     Splitter *const splitter = &parts->splitter;
-    *part = (Part){0};
+    *part = (TextPart){0};
     const bool splits = parts_have_draws(parts) || splitter->replicate_column != NO_COLUMN;
     if (splitter->reader == NULL && !splits) {
         /* The header stays with the parts. */
@@ -125,7 +125,7 @@ bool parts_next(Parts *parts, Part *part, Error *error) {
     return ok && check_whole(parts, part, error);
 }
 
-bool parts_is_original(const Parts *parts, const Part *part) {
+bool parts_is_original(const Parts *parts, const TextPart *part) {
     return part->draw == 0 && has_foreign_draws(parts);
 }
 

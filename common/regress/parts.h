@@ -2,8 +2,8 @@
 #ifndef LACUNA_REGRESS_PARTS_H
 #define LACUNA_REGRESS_PARTS_H
 
-#include "stream/splitter.h"
-#include "table/factor.h"
+#include "frame/factor.h"
+#include "io/stream/splitter.h"
 
 typedef struct {
     Splitter splitter; /* set its columns to NO_COLUMN to keep them from splitting the file */
@@ -26,9 +26,9 @@ bool parts_open(const char *path, Parts *parts, Error *error);
 bool parts_name_draws(Parts *parts, const char *name, Error *error);
 bool parts_have_draws(const Parts *parts);
 /* The table is indexed; free it whether or not this succeeds. */
-bool parts_next(Parts *parts, Part *part, Error *error);
+bool parts_next(Parts *parts, TextPart *part, Error *error);
 /* Whether this is the incomplete original, which mice and Stata keep as draw 0. */
-bool parts_is_original(const Parts *parts, const Part *part);
+bool parts_is_original(const Parts *parts, const TextPart *part);
 bool parts_done(const Parts *parts);
 void parts_close(Parts *parts);
 

@@ -1,6 +1,6 @@
 #include "regress/print.h"
 
-#include "table/number.h"
+#include "frame/number.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_errno.h>

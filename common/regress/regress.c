@@ -1,10 +1,10 @@
 #include "regress/regress.h"
 
+#include "frame/number.h"
 #include "regress/estimate.h"
 #include "regress/margins.h"
 #include "regress/parts.h"
 #include "regress/print.h"
-#include "table/number.h"
 
 #include <inttypes.h>
 
@@ -88,7 +88,7 @@ static bool begin(Job *job, Error *error) {
     return true;
 }
 
-static bool write_roc(Job *job, const Part *part, const Roc *roc, Error *error) {
+static bool write_roc(Job *job, const TextPart *part, const Roc *roc, Error *error) {
     Buffer *const out = &job->roc.out;
     for (size_t i = 0; i < roc->count; i++) {
         if (job->style.replicates) {
@@ -123,7 +123,7 @@ static bool write_data(Job *job, const Table *table, const bool *keep, Error *er
     return ok && writer_drain(job->data.writer, &job->data.out, error);
 }
 
-static bool choose_sample(Job *job, Part *part, EstimationSample *sample, Error *error) {
+static bool choose_sample(Job *job, TextPart *part, EstimationSample *sample, Error *error) {
     Table *const table = &part->table;
     const Observer *const observer = job->estimator.observer;
     const Swap *const swap = &job->stocks.swap;
@@ -137,7 +137,7 @@ static bool choose_sample(Job *job, Part *part, EstimationSample *sample, Error 
             stocks_require(&job->stocks, &sample->frame, observer, sample->keep, error));
 }
 
-static bool fit_part(Job *job, Part *part, Error *error) {
+static bool fit_part(Job *job, TextPart *part, Error *error) {
     Table *const table = &part->table;
     const Where where = job->options->where;
     Selection selection;
@@ -186,7 +186,7 @@ static bool finish_replicate(Job *job, Error *error) {
 static bool fit_parts(Job *job, Error *error) {
     bool ok = true;
     do {
-        Part part;
+        TextPart part;
         ok = parts_next(&job->parts, &part, error) &&
              (part.replicate == job->replicate || finish_replicate(job, error));
         job->replicate = part.replicate;

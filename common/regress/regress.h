@@ -2,9 +2,9 @@
 #ifndef LACUNA_REGRESS_REGRESS_H
 #define LACUNA_REGRESS_REGRESS_H
 
+#include "frame/selection.h"
 #include "regress/stocks.h"
 #include "stats/covariance.h"
-#include "table/selection.h"
 
 typedef struct {
     const char *formula;

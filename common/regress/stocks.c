@@ -1,7 +1,7 @@
 #include "regress/stocks.h"
 
+#include "frame/number.h"
 #include "regress/match.h"
-#include "table/number.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -39,7 +39,7 @@ static bool name_columns(Stocks *stocks, size_t rows, Error *error) {
     return !stocks->arena.failed || error_memory(error);
 }
 
-static bool take_draw(Stocks *stocks, Loader *loader, const Part *part, Error *error) {
+static bool take_draw(Stocks *stocks, Loader *loader, const TextPart *part, Error *error) {
     const uint32_t draw = (uint32_t)stocks->swap.draws++;
     if (draw == 0) {
         return match_draw(&loader->match, &part->table, &loader->columns, loader->first,
@@ -73,7 +73,7 @@ static bool find_panel_columns(const StockOptions *options, const Header *header
 
 static void close_file(Stocks *stocks) {
     table_free(&stocks->ahead.table);
-    stocks->ahead = (Part){0};
+    stocks->ahead = (TextPart){0};
     if (stocks->open) {
         parts_close(&stocks->parts);
     }
@@ -97,7 +97,7 @@ static bool open_file(Stocks *stocks, Error *error) {
 /* Takes the draws of one replicate, and stops at the first part after them. */
 static bool read_draws(Stocks *stocks, Loader *loader, const Observer *observer, Error *error) {
     Parts *const parts = &stocks->parts;
-    Part *const part = &stocks->ahead;
+    TextPart *const part = &stocks->ahead;
     const bool follows = follows_replicates(stocks);
     uint64_t wanted = stocks->replicate;
     while (part->table.rows > 0 || !parts_done(parts)) {
@@ -114,7 +114,7 @@ static bool read_draws(Stocks *stocks, Loader *loader, const Observer *observer,
             return false;
         }
         table_free(&part->table);
-        *part = (Part){0};
+        *part = (TextPart){0};
         observer_progress(observer, "draws", stocks->swap.draws, 0);
     }
     return stocks->swap.draws > 0 ||
@@ -190,7 +190,7 @@ static uint64_t sign_keys(const Table *data, ColumnList key) {
     return signature;
 }
 
-bool stocks_join(Stocks *stocks, const Part *part, const Observer *observer, Error *error) {
+bool stocks_join(Stocks *stocks, const TextPart *part, const Observer *observer, Error *error) {
     const Table *const data = &part->table;
     const bool advances = follows_replicates(stocks) && part->replicate != stocks->replicate;
     if (!advances && stocks->open && stocks->signature == sign_keys(data, stocks->key)) {

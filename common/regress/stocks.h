@@ -30,12 +30,12 @@ typedef struct {
     uint64_t replicate; /* the data's, for which the swap was made */
     bool open;
     Parts parts;
-    Part ahead; /* read, but not yet taken, if it has rows */
+    TextPart ahead; /* read, but not yet taken, if it has rows */
 } Stocks;
 
 /* Sets the swap for this part of the data. Where both have replicates, each takes its own; else the
    file is read again only if the keys of the data's rows have changed. */
-bool stocks_join(Stocks *stocks, const Part *data, const Observer *observer, Error *error);
+bool stocks_join(Stocks *stocks, const TextPart *data, const Observer *observer, Error *error);
 /* Fails, naming the pair and year, if one of the rows lacks a stock that the frame uses. With
    STOCKS_DROP, rows that the panel does not have leave `keep` instead. */
 bool stocks_require(const Stocks *stocks, const Frame *frame, const Observer *observer, bool *keep,

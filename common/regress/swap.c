@@ -1,6 +1,6 @@
 #include "regress/swap.h"
 
-#include "table/number.h"
+#include "frame/number.h"
 
 /* The swap's column that takes this column's place, or the count if none does. */
 static size_t replacement(const Swap *swap, const char *name) {

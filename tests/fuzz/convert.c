@@ -1,9 +1,9 @@
 /* Any table can be reshaped or is refused, and Stata's and R's files read back as they were. */
 #include "check.h"
-#include "convert/formats.h"
-#include "convert/reshape.h"
-#include "import/import.h"
-#include "table/reader.h"
+#include "io/convert/reshape.h"
+#include "io/export/formats.h"
+#include "io/import/import.h"
+#include "io/text/reader.h"
 
 #include <math.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 /* Any text is either refused with a message, or is a formula that reads back the same from its own
    terms, and whose design's derivatives agree with finite differences. */
 #include "check.h"
+#include "io/text/reader.h"
 #include "model/design.h"
-#include "table/reader.h"
 
 #include <math.h>
 

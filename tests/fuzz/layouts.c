@@ -1,7 +1,7 @@
 /* Any table, as an export or as UNRWA's file, gives a message or a ledger that balances. */
 #include "check.h"
+#include "io/text/reader.h"
 #include "refugees/harmonize.h"
-#include "table/reader.h"
 
 static const char EXPORT[] = "Year,Country of asylum,Country of origin,Refugees\n"
                              "2005,Jordan,Palestine,10\n"

@@ -1,11 +1,11 @@
 /* Any bytes give a clean table or a message, and the fast paths agree with the slow ones. */
 #include "check.h"
-#include "table/column.h"
-#include "table/factor.h"
-#include "table/number.h"
-#include "table/reader.h"
-#include "table/record.h"
-#include "table/scan.h"
+#include "frame/column.h"
+#include "frame/factor.h"
+#include "frame/number.h"
+#include "io/text/reader.h"
+#include "io/text/record.h"
+#include "io/text/scan.h"
 
 #include <math.h>
 

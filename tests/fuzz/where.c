@@ -1,6 +1,6 @@
 /* Any text as --where is either refused with a message, or names only what it contains. */
 #include "check.h"
-#include "cli/mention.h"
+#include "io/cli/mention.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static Error error;

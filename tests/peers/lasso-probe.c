@@ -3,7 +3,7 @@
    Out: the path's length and the places of lambda.min and lambda.1se (from 1); then for each
    penalty itself, its error and standard error, the coefficients, and y with predictions. */
 #include "base/arena.h"
-#include "stats/lasso.h"
+#include "methods/lasso/solver.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Levels against a comparison of every pair of rows, on keys around the length of a word. */
-#include "table/factor.h"
+#include "frame/factor.h"
 #include "stats/random.h"
 
 #include <setjmp.h>

@@ -1,7 +1,7 @@
 /* Formulas against the columns that R's model.matrix gives, and --where. */
-#include "cli/where.h"
+#include "io/cli/where.h"
+#include "io/text/reader.h"
 #include "model/design.h"
-#include "table/reader.h"
 
 #include <math.h>
 #include <setjmp.h>

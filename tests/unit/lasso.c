@@ -1,6 +1,6 @@
 /* The LASSO against its optimality conditions, closed forms and a plain cross-validation. */
-#include "stats/lasso.h"
 #include "base/text.h"
+#include "methods/lasso/solver.h"
 #include "stats/random.h"
 
 #include <math.h>

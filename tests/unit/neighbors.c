@@ -1,6 +1,6 @@
-#include "spatial/contiguity.h"
-#include "spatial/nearest.h"
 #include "stats/random.h"
+#include "weights/contiguity.h"
+#include "weights/nearest.h"
 
 #include <math.h>
 #include <setjmp.h>

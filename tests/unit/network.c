@@ -1,4 +1,4 @@
-#include "stats/network.h"
+#include "methods/hier/network.h"
 #include "stats/gauss.h"
 
 #include <setjmp.h>

@@ -1,5 +1,5 @@
 /* Reading and writing numbers, against the C library. */
-#include "table/number.h"
+#include "frame/number.h"
 #include "stats/random.h"
 
 #include <math.h>

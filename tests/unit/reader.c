@@ -1,8 +1,8 @@
 /* Tables as people save them, and numbers as they write them. */
-#include "table/reader.h"
+#include "io/text/reader.h"
+#include "frame/column.h"
+#include "frame/number.h"
 #include "stats/random.h"
-#include "table/column.h"
-#include "table/number.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

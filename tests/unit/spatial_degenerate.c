@@ -1,7 +1,7 @@
 /* Tiny maps with ties, chains, islands and hardly any data: a fit is either refused with a
    message, or gives finite values at the highest likelihood near by. */
-#include "spatial/estimates.h"
-#include "spatial/predict.h"
+#include "methods/spatial/estimates.h"
+#include "methods/spatial/predict.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -1,7 +1,7 @@
 /* The sparse likelihood and predictions against the textbook's dense formulas, which work with the
    covariance of the observed rows and share no step with them. */
-#include "spatial/estimates.h"
-#include "spatial/predict.h"
+#include "methods/spatial/estimates.h"
+#include "methods/spatial/predict.h"
 
 #include <lapacke.h>
 #include <math.h>

@@ -1,7 +1,7 @@
+#include "frame/factor.h"
+#include "io/text/reader.h"
 #include "refugees/regions.h"
 #include "refugees/states.h"
-#include "table/factor.h"
-#include "table/reader.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
-#include "cli/cli.h"
-#include "spatial/map.h"
-#include "stream/driver.h"
-#include "table/column.h"
-#include "table/number.h"
+#include "frame/column.h"
+#include "frame/number.h"
+#include "io/cli/cli.h"
+#include "io/stream/driver.h"
+#include "weights/map.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -10,7 +10,7 @@
 static const char *weights_path;
 static const char *variables;
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"weights", OPTION_STRING, &weights_path, "FILE", "the map: a GAL file", .required = true},
     {"variables", OPTION_STRING, &variables, "COLS",
      "the outcome, and then the columns to correlate with it", .required = true},
@@ -62,7 +62,7 @@ static double *read_by_unit(const State *state, Table *table, size_t column, Err
     return ok ? by_unit : NULL;
 }
 
-static bool work(void *shared, Part *part, Error *error) {
+static bool work(void *shared, TextPart *part, Error *error) {
     const State *const state = shared;
     const Weights *const weights = &state->map.weights;
     const double *outcome = NULL;
@@ -107,7 +107,7 @@ static bool end(void *shared, Buffer *out, Error *error) {
 }
 
 static bool run(const Run *settings, Error *error) {
-    static const Filter filter = {begin, work, collect, end};
+    static const TextFilter filter = {begin, work, collect, end};
     State state = {0};
     const bool ok = map_read(weights_path, LINKS_UNSTATED, &state.map, error) &&
                     stream_filter(settings, &filter, &state, error);
@@ -117,7 +117,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "autocorrelation",
         .summary = "Give each variable's Moran's I, correlation with the outcome and SD, as means "
                    "over the replicates.",
@@ -125,5 +125,5 @@ int main(int argc, char **argv) {
         .options = OPTIONS,
         .takes = TAKES_STREAM,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

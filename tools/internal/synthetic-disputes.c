@@ -1,9 +1,9 @@
 /* Disputes with known coefficients, on the pairs and stocks of a filled panel. */
-#include "cli/cli.h"
+#include "frame/column.h"
+#include "frame/number.h"
+#include "io/cli/cli.h"
 #include "panel/panel.h"
 #include "stats/random.h"
-#include "table/column.h"
-#include "table/number.h"
 
 static double hosted_effect = 0.1;
 static double sent_effect = 0.1;
@@ -16,7 +16,7 @@ static const double CONTIGUOUS_SHARE = 0.3;
 static const double DYAD_SHARE = 0.1; /* of the error's variance, which is 1 */
 static const double SCALE = 1000;
 
-static const Option OPTIONS[] = {
+static const OldOption OPTIONS[] = {
     {"hosted", OPTION_NUMBER, &hosted_effect, "B", "the coefficient of logref1 (default 0.1)"},
     {"sent", OPTION_NUMBER, &sent_effect, "B", "the coefficient of logref2 (default 0.1)"},
     {"constant", OPTION_NUMBER, &constant, "A", "the constant (default -1.5)"},
@@ -90,7 +90,7 @@ static double value_at(const Panel *panel, const double *by_row, uint32_t series
     return 0;
 }
 
-static void add_labels(const State *state, const Part *part, Buffer *out) {
+static void add_labels(const State *state, const TextPart *part, Buffer *out) {
     if (state->columns.cells.replicate != NO_COLUMN) {
         buffer_add_integer(out, (int64_t)part->replicate);
         buffer_add_byte(out, '\t');
@@ -103,7 +103,7 @@ static void add_labels(const State *state, const Part *part, Buffer *out) {
 
 /* Random numbers are not keyed by the draw, so every imputation meets the same outcomes. */
 static void add_series(const State *state, const Logs *logs, uint32_t series, uint32_t reverse,
-                       Part *part) {
+                       TextPart *part) {
     const Panel *const panel = &logs->panel;
     const Text states[] = {factor_key(&panel->unit, series, 0),
                            factor_key(&panel->unit, series, 1)};
@@ -140,7 +140,7 @@ static void add_series(const State *state, const Logs *logs, uint32_t series, ui
     }
 }
 
-static bool work(void *shared, Part *part, Error *error) {
+static bool work(void *shared, TextPart *part, Error *error) {
     const State *const state = shared;
     Logs logs;
     bool ok = read_logs(state, &part->table, &logs, error);
@@ -158,7 +158,7 @@ static bool work(void *shared, Part *part, Error *error) {
 }
 
 static bool run(const Run *settings, Error *error) {
-    static const Filter filter = {.begin = begin, .work = work};
+    static const TextFilter filter = {.begin = begin, .work = work};
     State state = {.run = settings};
     const bool ok = stream_filter(settings, &filter, &state, error);
     arena_free(&state.arena);
@@ -166,7 +166,7 @@ static bool run(const Run *settings, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    static const Tool tool = {
+    static const OldTool tool = {
         .name = "synthetic-disputes",
         .summary = "Draw a synthetic probit outcome on the pairs of a filled panel.",
         .examples = "mask panel.tsv.gz | impute-zero | synthetic-disputes -o disputes.tsv",
@@ -179,5 +179,5 @@ int main(int argc, char **argv) {
         .options = OPTIONS,
         .takes = TAKES_STREAM | TAKES_SEED,
         .run = run};
-    return cli_main(&tool, argc, argv);
+    return old_cli_main(&tool, argc, argv);
 }

@@ -1,8 +1,8 @@
 /* Runs a libFuzzer target on its seeds and on seeded mutations of them, as a cmocka test. A target
    aborts where a property fails. The program's name is that of the seeds' folder. */
 #include "base/buffer.h"
+#include "io/text/source.h"
 #include "stats/random.h"
-#include "table/source.h"
 
 #include <errno.h>
 #include <glob.h>

@@ -1,0 +1,18 @@
+/* Hides reported values, and keeps them as `truth`, so that an imputer can be scored. */
+#ifndef LACUNA_EVALUATE_MASK_H
+#define LACUNA_EVALUATE_MASK_H
+
+#include "call/run.h"
+
+typedef struct {
+    int scheme; /* a SchemeKind */
+    double rate;
+    const char *by;
+    size_t replicates;  /* 0: one, or those that the stream has */
+    double to_residual; /* the share of hidden people that reach the residual; NAN for none */
+    Shard shard;
+} MaskOptions;
+
+bool mask_stream(const Run *run, const MaskOptions *options, Error *error);
+
+#endif

@@ -1,0 +1,69 @@
+/* Rows grouped by the text of some columns, as R's factor() or interaction() does. */
+#ifndef LACUNA_FRAME_FACTOR_H
+#define LACUNA_FRAME_FACTOR_H
+
+#include "base/vector.h"
+#include "frame/table.h"
+
+#define NO_LEVEL UINT32_MAX
+
+typedef struct {
+    uint64_t signature;
+    uint32_t level_after; /* the level plus 1, or 0 in a free slot */
+    uint32_t row;
+} FactorSlot;
+
+/* Levels are numbered in the natural order of their keys, so nothing depends on the rows' order. */
+typedef struct {
+    const Table *table;
+    ColumnList columns;
+    size_t levels;
+    uint32_t *level;     /* of each row */
+    uint32_t *first_row; /* of each level */
+    FactorSlot *slots;   /* the hash table behind factor_find */
+    size_t slot_count;
+    uint64_t *signature; /* of each level, while they are in the order of first appearance */
+} Factor;
+
+/* With no columns, all rows have one level. */
+bool factor_build(const Table *table, ColumnList columns, Arena *arena, Factor *factor,
+                  Error *error);
+bool factor_build_column(const Table *table, size_t column, Arena *arena, Factor *factor,
+                         Error *error);
+/* Puts the levels of one column that are numbers first, by value: negative ones and
+   fractions too. */
+bool factor_order_by_value(Factor *factor, Arena *arena, Error *error);
+/* `key` has a text for each of the factor's columns. NO_LEVEL if no row has it. */
+uint32_t factor_find(const Factor *factor, const Text *key);
+
+static inline Text factor_key(const Factor *factor, size_t level, size_t part) {
+    return table_field(factor->table, factor->first_row[level], factor->columns.index[part]);
+}
+
+/* Keys lie far apart in the table, so a loop over the levels asks for later ones ahead of time. */
+ALWAYS_INLINE void factor_prefetch(const Factor *factor, size_t level) {
+    enum { AHEAD = 8 };
+    if (level + 2 * AHEAD < factor->levels) {
+        const size_t row = factor->first_row[level + 2 * AHEAD];
+        __builtin_prefetch(factor->table->starts + row * factor->table->columns +
+                           factor->columns.index[0]);
+        __builtin_prefetch(factor_key(factor, level + AHEAD, 0).start);
+    }
+}
+
+/* Depends on the key's text alone: it keys random numbers. */
+uint64_t factor_hash(const Factor *factor, size_t level);
+/* Adds each part of the key, and a tab after it. */
+void factor_write(const Factor *factor, size_t level, Buffer *out);
+
+/* The members of group g are member[first[g]] to member[first[g + 1] - 1], in rising order. */
+typedef struct {
+    uint32_t *first;
+    uint32_t *member;
+} Grouping;
+
+/* Sorts 0..count-1 by group[i], leaving out those whose group is NO_LEVEL. */
+bool grouping_build(const uint32_t *group, size_t count, size_t groups, Arena *arena,
+                    Grouping *grouping, Error *error);
+
+#endif

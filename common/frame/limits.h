@@ -1,0 +1,13 @@
+/* Input past these is refused. docs/stream.md states them for users. */
+#ifndef LACUNA_FRAME_LIMITS_H
+#define LACUNA_FRAME_LIMITS_H
+
+enum {
+    LIMIT_LINE_BYTES = 4 << 20,
+    LIMIT_COLUMNS = 32767,
+    LIMIT_TABLE_BYTES = 600 << 20, /* one replicate or draw, unpacked */
+    LIMIT_TABLE_ROWS = 30000000,
+    LIMIT_TABLE_FIELDS = 200000000
+};
+
+#endif

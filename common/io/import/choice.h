@@ -1,0 +1,20 @@
+/* Which of a file's tables to read: of a zip's files, a workbook's sheets or an .rda's objects. */
+#ifndef LACUNA_IO_IMPORT_CHOICE_H
+#define LACUNA_IO_IMPORT_CHOICE_H
+
+#include "base/buffer.h"
+
+typedef struct {
+    Buffer names; /* each ended by NUL */
+    size_t count;
+} Choice;
+
+void choice_offer(Choice *choice, const char *name);
+/* Whether the first offer has that name, which may be NULL. */
+bool choice_starts_with(const Choice *choice, const char *wanted);
+/* Finds the wanted table or, given NULL, the only one that is not notes about another. Empties the
+   choice. `index` counts the offers from 0. */
+bool choice_make(Choice *choice, const char *wanted, const char *source, size_t *index,
+                 Error *error);
+
+#endif
