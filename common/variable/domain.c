@@ -1,0 +1,188 @@
+#include "variable/domain.h"
+
+enum {
+    LEAST_FOR_WHOLE = 10, /* fewer round numbers than this may be chance */
+    LEAST_FOR_RANGE = 30, /* fewer values than this say little about where a variable ends */
+    LONGEST_SCALE = 20,   /* -10 to 10 */
+    POLITY_END = 10,
+    USES_OF_A_STEP = 3, /* on average, the values of a scale recur this often */
+};
+static const double CROWD = 0.03; /* the share of values at an end that shows it to be one */
+static const double NEAR_TOP = 0.8;
+static const double AT_TOP = 0.9;
+
+typedef struct {
+    size_t count;
+    Range span; /* of the values, and of the finite ends of censored cells */
+    bool whole;
+    bool censored;
+} Summary;
+
+static Range cell_range(const Observations *seen, size_t i) {
+    return seen->least != NULL ? (Range){seen->least[i], seen->most[i]} : RANGE_ALL;
+}
+
+static void widen(Range *span, double value) {
+    if (isfinite(value)) {
+        span->least = value < span->least ? value : span->least;
+        span->most = value > span->most ? value : span->most;
+    }
+}
+
+static Summary summarize(const Observations *seen) {
+    Summary summary = {.span = {INFINITY, -INFINITY}, .whole = true};
+    for (size_t i = 0; i < seen->count; i++) {
+        const double value = seen->values[i];
+        if (!isnan(value)) {
+            summary.count++;
+            summary.whole = summary.whole && value == floor(value);
+            widen(&summary.span, value);
+        } else if (range_is_limited(cell_range(seen, i))) {
+            summary.censored = true;
+            widen(&summary.span, seen->least[i]);
+            widen(&summary.span, seen->most[i]);
+        }
+    }
+    return summary;
+}
+
+static size_t count_from(const Observations *seen, double least) {
+    size_t count = 0;
+    for (size_t i = 0; i < seen->count; i++) {
+        count += seen->values[i] >= least;
+    }
+    return count;
+}
+
+/* Small counts also have few values, but start at 0 and thin out towards their largest. */
+static bool is_short_scale(const Observations *seen, const Summary *summary) {
+    const Range span = summary->span;
+    const double steps = span.most - span.least;
+    if (!summary->whole || summary->censored || summary->count < LEAST_FOR_WHOLE || steps < 1 ||
+        steps > LONGEST_SCALE || span.least > 1 || span.most > LONGEST_SCALE ||
+        span.least < -POLITY_END || (double)summary->count < USES_OF_A_STEP * steps) {
+        return false;
+    }
+    const size_t at_top = count_from(seen, span.most);
+    const bool crowded =
+        at_top >= USES_OF_A_STEP && (double)at_top >= CROWD * (double)summary->count;
+    return crowded || (span.least != 0 && span.most <= POLITY_END);
+}
+
+/* A scale that runs through 0 is taken to reach equally far on both sides. */
+static Range scale_range(Range span) {
+    if (span.least < 0 && span.most > 0 && span.most <= POLITY_END) {
+        const double reach = fmax(-span.least, span.most);
+        return (Range){-reach, reach};
+    }
+    return span;
+}
+
+static bool is_share_of(double top, const Observations *seen, const Summary *summary) {
+    if (summary->span.most > top || summary->span.least == summary->span.most) {
+        return false;
+    }
+    const bool many = summary->count >= LEAST_FOR_RANGE;
+    if (top == 1 && many) {
+        return true;
+    }
+    const size_t near = count_from(seen, NEAR_TOP * top);
+    /* Counts below 100 are common, and few of them are large. */
+    const double needed = summary->whole ? 4 * CROWD : CROWD;
+    return near > 0 && (double)near >= needed * (double)summary->count &&
+           (many || summary->span.most >= AT_TOP * top);
+}
+
+static Domain domain_of_data(const Observations *seen, const Summary *summary) {
+    const Range span = summary->span;
+    const Range from_zero = {0, INFINITY};
+    if (seen->counts) {
+        return (Domain){summary->whole ? KIND_COUNT : KIND_POSITIVE, from_zero, summary->whole};
+    }
+    if (span.least > span.most) {
+        return (Domain){KIND_REAL, RANGE_ALL, false};
+    }
+    if (summary->whole && !summary->censored && span.least == 0 && span.most == 1) {
+        return (Domain){KIND_BINARY, span, true};
+    }
+    if (is_short_scale(seen, summary)) {
+        return (Domain){KIND_ORDINAL, scale_range(span), true};
+    }
+    const bool whole = summary->whole && span.least < span.most &&
+                       (summary->censored || summary->count >= LEAST_FOR_WHOLE);
+    if (span.least < 0) {
+        return (Domain){KIND_REAL, RANGE_ALL, whole};
+    }
+    if (is_share_of(1, seen, summary)) {
+        return (Domain){KIND_SHARE, {0, 1}, false};
+    }
+    if (is_share_of(100, seen, summary)) {
+        return (Domain){KIND_SHARE, {0, 100}, whole};
+    }
+    return (Domain){whole ? KIND_COUNT : KIND_POSITIVE, from_zero, whole};
+}
+
+Domain domain_find(const Observations *seen) {
+    const Summary summary = summarize(seen);
+    const Domain found = domain_of_data(seen, &summary);
+    if (!seen->bounds.given) {
+        return found;
+    }
+    const Range range = seen->bounds.range;
+    if (!range_is_limited(range)) {
+        return (Domain){KIND_REAL, RANGE_ALL, false};
+    }
+    const bool whole_ends = range.least == floor(range.least) && range.most == floor(range.most);
+    return (Domain){KIND_STATED, range, found.whole && whole_ends};
+}
+
+size_t domain_first_outside(const Observations *seen) {
+    const Range bounds = seen->bounds.range;
+    for (size_t i = 0; seen->bounds.given && i < seen->count; i++) {
+        const double value = seen->values[i];
+        const Range cell = isnan(value) ? cell_range(seen, i) : (Range){value, value};
+        if (cell.most < bounds.least || cell.least > bounds.most) {
+            return i;
+        }
+    }
+    return seen->count;
+}
+
+void domain_note(const Domain *domain, const char *column, const char *option, bool tell_floor,
+                 const Observer *observer) {
+    const Range range = domain->range;
+    if (domain->kind == KIND_BINARY) {
+        observer_note(observer, "'%s' has only 0 and 1, and is filled with these (%snone frees it)",
+                      column, option);
+    } else if (domain->kind == KIND_ORDINAL) {
+        observer_note(observer,
+                      "'%s' looks like a scale of whole numbers from %g to %g, and is kept to it "
+                      "(%sLOW:HIGH or none changes that)",
+                      column, range.least, range.most, option);
+    } else if (domain->kind == KIND_SHARE) {
+        observer_note(observer,
+                      "'%s' looks like a share, and is kept between 0 and %g (%sLOW:HIGH or none "
+                      "changes that)",
+                      column, range.most, option);
+    } else if (tell_floor && (domain->kind == KIND_POSITIVE || domain->kind == KIND_COUNT)) {
+        observer_note(observer, "'%s' is never negative, and is kept so (%snone frees it)", column,
+                      option);
+    }
+}
+
+Range domain_cell_range(const Domain *domain, Range cell) {
+    const Range range = range_within(cell, domain->range);
+    const Range steps = {ceil(range.least), floor(range.most)};
+    return domain->whole && steps.least <= steps.most ? steps : range;
+}
+
+double domain_keep(const Domain *domain, Range cell, double value) {
+    /* Adding 0 turns -0 into 0. */
+    return range_clamp(domain_cell_range(domain, cell), domain->whole ? rint(value) : value) + 0.0;
+}
+
+Range domain_latent_range(const Domain *domain, Range cell) {
+    const Range range = domain_cell_range(domain, cell);
+    const double half_step = domain->whole ? 0.5 : 0;
+    return (Range){range.least - half_step, range.most + half_step};
+}

@@ -1,0 +1,41 @@
+/* The scale on which a variable is modelled, and the way back. */
+#ifndef LACUNA_VARIABLE_TRANSFORMATION_H
+#define LACUNA_VARIABLE_TRANSFORMATION_H
+
+#include "variable/domain.h"
+
+typedef enum { FORM_LINEAR, FORM_ROOT, FORM_LOG, FORM_LOGIT } Form;
+
+/* x, sqrt(x - low), ln(x - low), or ln((x - low) / (high - x)). `low` and `high` lie a margin
+   outside the domain where the data touch its ends. */
+typedef struct {
+    Form form;
+    double low;
+    double high;
+} Transformation;
+
+/* Two values, by index, that should be alike: neighbours in time or on a map. */
+typedef struct {
+    uint32_t first;
+    uint32_t second;
+} ValuePair;
+
+bool transformation_suits(Form form, const Domain *domain);
+/* A form that suits the domain, with its margins. NAN is skipped. */
+Transformation transformation_of(Form form, const Domain *domain, const double *values,
+                                 size_t count);
+/* The form under which the pairs' differences are likeliest, as Box and Cox choose a power; with no
+   pairs, the values' distances from their mean. Pairs with a NAN are skipped. */
+Transformation transformation_choose(const Domain *domain, const double *values, size_t count,
+                                     const ValuePair *pairs, size_t pair_count);
+
+/* Rising. At `low` and `high`, and past them, it is infinite, so it also maps a cell's range. */
+double transformation_apply(const Transformation *scale, double value);
+/* The result still needs domain_keep. */
+double transformation_undo(const Transformation *scale, double latent);
+/* The derivative of transformation_apply, for a Jacobian. */
+double transformation_slope(const Transformation *scale, double value);
+/* "linear", "square root", "log" or "logit". */
+const char *transformation_name(const Transformation *scale);
+
+#endif
