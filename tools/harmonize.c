@@ -11,6 +11,7 @@ static size_t from = FIRST_YEAR;
 static size_t to = LAST_YEAR;
 static const char *population = "refugees";
 static const char *unrwa_path;
+static const char *flows_path;
 static int codes = STATES_COW;
 static int microstates = MICROSTATES_KEEP;
 static int zeros = ZEROS_DOUBT;
@@ -26,6 +27,8 @@ static const OldOption OPTIONS[] = {
      "returned-refugees, idps, returned-idps, stateless, ooc, hst"},
     {"unrwa", OPTION_STRING, &unrwa_path, "FILE",
      "add UNRWA's counts of Palestinians in Jordan, Lebanon and Syria"},
+    {"flows", OPTION_STRING, &flows_path, "FILE",
+     "add the column arrivals, from UNHCR's flow data"},
     {"codes", OPTION_CHOICE, &codes, STATE_CODES_CHOICES,
      "the states of the Correlates of War (the default) or of Gleditsch and Ward, or ISO codes "
      "with no territory folded into another"},
@@ -67,16 +70,20 @@ static bool run_harmonize(const Run *run, Error *error) {
     Dataset made_long = {0};
     const Table *rows = NULL;
     Table unrwa = {0};
+    Table flows = {0};
+    options.flows = flows_path != NULL ? &flows : NULL;
     const bool ok = check_years(error) &&
                     population_set_parse(population, &options.populations, error) &&
                     import_table(run->inputs[0], &export, error) &&
                     (rows = with_year_column(&export, &made_long, error)) != NULL &&
                     (unrwa_path == NULL || import_table(unrwa_path, &unrwa, error)) &&
+                    (flows_path == NULL || import_table(flows_path, &flows, error)) &&
                     harmonize(rows, unrwa_path != NULL ? &unrwa : NULL, &options, run->output,
                               ledger_path != NULL ? &ledger : NULL, error);
     table_free(&made_long.table);
     table_free(&export);
     table_free(&unrwa);
+    table_free(&flows);
     return ok;
 }
 

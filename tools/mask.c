@@ -5,10 +5,10 @@
 static const double DEFAULT_RATE = 0.1;
 static const double MAR_MOST = 0.25;
 
-static MaskOptions mask = {.rate = NAN, .to_residual = NAN};
+static MaskOptions mask = {.rate = NAN, .to_residual = NAN, .before = "2005,2010,2015"};
 
 static const OldOption OPTIONS[] = {
-    {"scheme", OPTION_CHOICE, &mask.scheme, "patterns|mcar|mar|block",
+    {"scheme", OPTION_CHOICE, &mask.scheme, "patterns|mcar|mar|block|origins",
      "which cells to hide (default patterns)"},
     {"rate", OPTION_NUMBER, &mask.rate, "P",
      "the share of reported cells that mcar, mar and block hide (default 0.1)", 1e-9, 1},
@@ -20,6 +20,10 @@ static const OldOption OPTIONS[] = {
      "move the hidden people, or that share of them, into their host's residual; writes every "
      "series that was ever reported, and the residual rows",
      0, 1, .implied = "1"},
+    {"uncounted", OPTION_NUMBER, &mask.uncounted, "SHARE",
+     "that share of the hidden series reaches no residual", 0, 1},
+    {"before", OPTION_STRING, &mask.before, "YEARS",
+     "origins hides all before one of these years, taken in turn (default 2005,2010,2015)"},
     {"shard", OPTION_SHARD, &mask.shard, "K/N", "write only replicates K, K + N, K + 2N and so on"},
     {0}};
 
@@ -30,6 +34,12 @@ static bool run(const Run *settings, Error *error) {
     }
     if ((mask.scheme == SCHEME_MAR) != (mask.by != NULL)) {
         return error_usage(error, "--scheme mar and --by go together");
+    }
+    if (isnan(mask.to_residual) && (mask.scheme == SCHEME_ORIGINS || mask.uncounted > 0)) {
+        mask.to_residual = 1;
+    }
+    if (mask.scheme == SCHEME_ORIGINS && isnan(mask.rate)) {
+        mask.rate = 0.25;
     }
     mask.rate = isnan(mask.rate) ? DEFAULT_RATE : mask.rate;
     if (mask.scheme == SCHEME_MAR && mask.rate > MAR_MOST) {

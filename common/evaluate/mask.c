@@ -1,9 +1,11 @@
 #include "evaluate/mask.h"
 
+#include "evaluate/origins.h"
 #include "evaluate/scheme.h"
 #include "evaluate/transfer.h"
 #include "frame/column.h"
 #include "frame/number.h"
+#include "stats/random.h"
 
 typedef struct {
     const Run *run;
@@ -18,6 +20,10 @@ typedef struct {
     Panel panel;
     Scheme scheme;
     Transfer transfer; /* its panel is NULL unless people move */
+    Origins origins;
+    uint64_t replicate;
+    bool *redacted; /* by row, as it came */
+    uint32_t *counted;
     Fill fill;
     uint32_t *written; /* the rows that go out */
     size_t written_count;
@@ -74,7 +80,9 @@ static bool choose_rows(Deck *deck, Arena *arena, Error *error) {
     const bool transfers = deck->transfer.panel != NULL;
     bool *const wanted = ARENA_ARRAY(arena, bool, panel->series_count);
     deck->written = ARENA_ARRAY(arena, uint32_t, panel->cells.table->rows);
-    deck->hidden = ARENA_ARRAY(arena, uint32_t, deck->scheme.reported);
+    deck->hidden = ARENA_ARRAY(arena, uint32_t, panel->cell_count);
+    deck->counted = ARENA_ARRAY(arena, uint32_t, panel->cell_count);
+    deck->redacted = ARENA_ARRAY(arena, bool, panel->cells.table->rows);
     if (arena->failed) {
         return error_memory(error);
     }
@@ -84,6 +92,7 @@ static bool choose_rows(Deck *deck, Arena *arena, Error *error) {
                       : deck->scheme.kind != SCHEME_PATTERNS || deck->scheme.eligible[series];
     }
     for (size_t row = 0; row < panel->cells.table->rows; row++) {
+        deck->redacted[row] = panel->cells.redacted[row];
         if (wanted[panel->unit.level[row]] ||
             (transfers && panel->cells.kind[row] == CELL_RESIDUAL)) {
             deck->written[deck->written_count++] = (uint32_t)row;
@@ -105,6 +114,8 @@ static bool prepare(const Masking *masking, Table *table, Deck *deck, Error *err
            scheme_prepare(&deck->scheme, arena, error) &&
            (isnan(options->to_residual) ||
             transfer_prepare(&deck->panel, &masking->columns, arena, &deck->transfer, error)) &&
+           (options->scheme != SCHEME_ORIGINS ||
+            origins_prepare(&deck->transfer, options->before, arena, &deck->origins, error)) &&
            fill_create(table->rows, false, arena, &deck->fill, error) &&
            choose_rows(deck, arena, error);
 }
@@ -117,6 +128,10 @@ static void add_row(const Deck *deck, FillPlan *plan, size_t row, Text prefix, B
     if (!hidden) {
         return;
     }
+    if (deck->origins.panel != NULL && !origins_is_scored(&deck->origins, deck->replicate, row)) {
+        buffer_add_byte(out, '\n');
+        return;
+    }
     if (cells->restyled) {
         buffer_add_exact(out, cells->value[row]);
     } else {
@@ -125,9 +140,31 @@ static void add_row(const Deck *deck, FillPlan *plan, size_t row, Text prefix, B
     buffer_add_byte(out, '\n');
 }
 
+static size_t list_counted(const Masking *masking, Deck *deck, uint64_t replicate, size_t count) {
+    const Factor *const unit = &deck->panel.unit;
+    size_t counted = 0;
+    for (size_t i = 0; i < count; i++) {
+        Random random = random_start(masking->run->seed, "mask uncounted", replicate, 0,
+                                     factor_hash(unit, unit->level[deck->hidden[i]]));
+        if (random_uniform(&random) >= masking->options->uncounted) {
+            deck->counted[counted++] = deck->hidden[i];
+        }
+    }
+    return counted;
+}
+
+static size_t draw(const Masking *masking, Deck *deck, uint64_t replicate) {
+    if (masking->options->scheme != SCHEME_ORIGINS) {
+        return scheme_draw(&deck->scheme, replicate, deck->hidden);
+    }
+    deck->replicate = replicate;
+    return origins_draw(&deck->origins, masking->options->rate, masking->run->seed, replicate,
+                        deck->hidden);
+}
+
 static bool write_replicate(const Masking *masking, Deck *deck, uint64_t replicate, TextPart *part,
                             Error *error) {
-    const size_t count = scheme_draw(&deck->scheme, replicate, deck->hidden);
+    const size_t count = draw(masking, deck, replicate);
     if (count == 0) {
         return error_set(error, "%s: this scheme finds no cell to hide; try --scheme mcar",
                          deck->panel.cells.table->header->source);
@@ -135,10 +172,11 @@ static bool write_replicate(const Masking *masking, Deck *deck, uint64_t replica
     for (size_t i = 0; i < count; i++) {
         deck->fill.status[deck->hidden[i]] = HIDDEN;
         deck->fill.value[deck->hidden[i]] = NAN;
+        deck->panel.cells.redacted[deck->hidden[i]] = false;
     }
     if (deck->transfer.panel != NULL) {
-        transfer_move(&deck->transfer, deck->hidden, count, masking->options->to_residual,
-                      &deck->fill);
+        transfer_move(&deck->transfer, deck->counted, list_counted(masking, deck, replicate, count),
+                      masking->options->to_residual, &deck->fill);
     }
     Buffer label = {0};
     buffer_add_integer(&label, (int64_t)replicate);
@@ -158,6 +196,7 @@ static bool write_replicate(const Masking *masking, Deck *deck, uint64_t replica
     }
     for (size_t i = 0; i < count; i++) {
         deck->fill.status[deck->hidden[i]] = NULL;
+        deck->panel.cells.redacted[deck->hidden[i]] = deck->redacted[deck->hidden[i]];
     }
     buffer_free(&label);
     return ok;

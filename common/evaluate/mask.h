@@ -10,6 +10,8 @@ typedef struct {
     const char *by;
     size_t replicates;  /* 0: one, or those that the stream has */
     double to_residual; /* the share of hidden people that reach the residual; NAN for none */
+    double uncounted;   /* the share of hidden series that reach no residual */
+    const char *before; /* the years from which hosts name origins, comma-separated */
     Shard shard;
 } MaskOptions;
 

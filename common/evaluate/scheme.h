@@ -4,7 +4,7 @@
 
 #include "panel/panel.h"
 
-typedef enum { SCHEME_PATTERNS, SCHEME_MCAR, SCHEME_MAR, SCHEME_BLOCK } SchemeKind;
+typedef enum { SCHEME_PATTERNS, SCHEME_MCAR, SCHEME_MAR, SCHEME_BLOCK, SCHEME_ORIGINS } SchemeKind;
 
 typedef struct {
     size_t series;

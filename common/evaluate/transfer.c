@@ -8,8 +8,8 @@ bool transfer_prepare(const Panel *panel, const PanelColumns *columns, Arena *ar
     const size_t host_part = panel_host_part(table->header, columns->unit);
     if (host_part == NO_COLUMN || columns->time == NO_COLUMN ||
         columns->cells.status == NO_COLUMN) {
-        return error_usage(error, "--to-residual needs a panel with host, origin, year and status, "
-                                  "as harmonize writes it");
+        return error_usage(error, "moving people to the residual needs a panel with host, origin, "
+                                  "year and status, as harmonize writes it");
     }
     *transfer = (Transfer){.panel = panel,
                            .host_column = columns->unit.index[host_part],
@@ -45,7 +45,8 @@ void transfer_move(const Transfer *transfer, const uint32_t *rows, size_t count,
     const double *const value = transfer->panel->cells.value;
     memset(transfer->moved, 0, transfer->host_year.levels * sizeof *transfer->moved);
     for (size_t i = 0; i < count; i++) {
-        transfer->moved[transfer->host_year.level[rows[i]]] += value[rows[i]];
+        transfer->moved[transfer->host_year.level[rows[i]]] +=
+            isnan(value[rows[i]]) ? 0 : value[rows[i]];
     }
     for (size_t level = 0; level < transfer->host_year.levels; level++) {
         const double moved = transfer->moved[level] = round(share * transfer->moved[level]);

@@ -23,6 +23,7 @@ typedef struct {
     uint8_t grid_years[YEAR_COUNT];
     size_t year_count;
     Tally (*cells)[YEAR_COUNT]; /* of the host at hand, by origin and year */
+    Tally (*arrivals)[YEAR_COUNT];
     bool *listed;               /* of each origin: some cell is not empty */
     int64_t excess[YEAR_COUNT]; /* the host's residual less its attributed people */
     Buffer ending;              /* of each row of the pair at hand */
@@ -45,8 +46,12 @@ static void gather_host(GridWriter *writer, StateId host) {
             const uint32_t year = records->year[record];
             const StateId origin = system->counted[records->place[SIDE_ORIGIN][record]][year];
             const Tally tally = records->tally[record];
-            tally_add(&writer->cells[origin][year], tally);
             writer->listed[origin] = true;
+            if (i == PLACED_FLOWS) {
+                tally_add(&writer->arrivals[origin][year], tally);
+                continue;
+            }
+            tally_add(&writer->cells[origin][year], tally);
             writer->excess[year] += origin == system->unknown ? tally.people : -tally.people;
         }
     }
@@ -116,7 +121,7 @@ static bool write_pair(GridWriter *writer, StateId host_id, StateId origin_id) {
     const Text ending = pair_ending(writer, host, origin);
     Buffer *const out = &writer->out;
     if (writer->ending.failed ||
-        !buffer_reserve(out, writer->year_count * (4 * sizeof(Piece) + ending.length))) {
+        !buffer_reserve(out, writer->year_count * (5 * sizeof(Piece) + ending.length))) {
         return false;
     }
     for (size_t i = 0; i < writer->year_count; i++) {
@@ -132,6 +137,13 @@ static bool write_pair(GridWriter *writer, StateId host_id, StateId origin_id) {
             }
             add_piece(out, &STATUSES[kind]);
             buffer_add(out, ending);
+            if (grid->arrivals) {
+                const Tally came = writer->arrivals[origin_id][year];
+                buffer_add_byte(out, '\t');
+                if (came.kind == TALLY_COUNTED) {
+                    buffer_add_integer(out, came.people + STAR_PEOPLE * (int64_t)came.redacted);
+                }
+            }
             out->bytes[out->length++] = '\n';
         }
     }
@@ -150,6 +162,7 @@ static bool write_host(GridWriter *writer, StateId host, Error *error) {
         }
         if (writer->listed[origin]) {
             memset(writer->cells[origin], 0, sizeof *writer->cells);
+            memset(writer->arrivals[origin], 0, sizeof *writer->arrivals);
             writer->listed[origin] = false;
         }
     }
@@ -168,6 +181,7 @@ static bool prepare(GridWriter *writer, Arena *arena, Error *error) {
         }
     }
     writer->cells = arena_allocate(arena, states, sizeof *writer->cells);
+    writer->arrivals = arena_allocate(arena, states, sizeof *writer->arrivals);
     writer->listed = ARENA_ARRAY(arena, bool, states);
     bool ok = !arena->failed || error_memory(error);
     for (size_t i = 0; ok && i < PLACED_COUNT; i++) {
@@ -181,8 +195,9 @@ bool grid_write(const Grid *grid, Writer *writer, Ledger *ledger, GridSums *sums
     Arena arena = {0};
     GridWriter grid_writer = {.grid = grid, .ledger = ledger, .sums = sums};
     Buffer *const out = &grid_writer.out;
-    buffer_printf(out, "host\torigin\tyear\tvalue\tstatus%s\n",
-                  grid->names ? "\thost_name\torigin_name" : "");
+    buffer_printf(out, "host\torigin\tyear\tvalue\tstatus%s%s\n",
+                  grid->names ? "\thost_name\torigin_name" : "",
+                  grid->arrivals ? "\tarrivals" : "");
     bool ok = prepare(&grid_writer, &arena, error);
     for (StateId host = 0; ok && host < grid->system->count; host++) {
         ok = write_host(&grid_writer, host, error) && writer_spill(writer, out, error);

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t *host;
 } Placed;
 
-enum { PLACED_EXPORT, PLACED_UNRWA, PLACED_COUNT };
+enum { PLACED_EXPORT, PLACED_UNRWA, PLACED_FLOWS, PLACED_COUNT };
 
 typedef struct {
     const StateSystem *system;
@@ -20,6 +20,7 @@ typedef struct {
     Placed placed[PLACED_COUNT];
     bool doubt_zeros;
     bool names;
+    bool arrivals;
 } Grid;
 
 typedef struct {

@@ -82,9 +82,12 @@ static bool place_records(Job *job, size_t which, Error *error) {
         const StateId host = job->system.counted[host_place][year];
         const Reason reason = reason_to_leave(job, host, job->system.counted[origin_place][year],
                                               year, which == PLACED_UNRWA);
+        hosts[i] = reason == REASON_COUNT ? host : NO_LEVEL;
+        if (which == PLACED_FLOWS) {
+            continue;
+        }
         job->ledger.read += records->tally[i].people;
         job->ledger.stars += records->tally[i].redacted;
-        hosts[i] = reason == REASON_COUNT ? host : NO_LEVEL;
         if (reason != REASON_COUNT) {
             ledger_add(&job->ledger, reason, places[host_place].territory.name,
                        places[origin_place].territory.name, year, records->tally[i]);
@@ -104,10 +107,13 @@ static bool prepare(Job *job, const Table *export, const Table *unrwa, Error *er
            records_from_export(export, options->populations, source, &records[PLACED_EXPORT],
                                error) &&
            (unrwa == NULL || records_from_unrwa(unrwa, source, &records[PLACED_UNRWA], error)) &&
+           (options->flows == NULL || records_from_flows(options->flows, options->populations,
+                                                         source, &records[PLACED_FLOWS], error)) &&
            refuse_idle_assignments(job, error) &&
            coverage_build(&records[PLACED_EXPORT], &job->system, options->coverage, source,
                           &job->coverage, error) &&
-           place_records(job, PLACED_EXPORT, error) && place_records(job, PLACED_UNRWA, error);
+           place_records(job, PLACED_EXPORT, error) && place_records(job, PLACED_UNRWA, error) &&
+           place_records(job, PLACED_FLOWS, error);
 }
 
 static bool write_panel(Job *job, Writer *writer, Error *error) {
@@ -145,7 +151,8 @@ bool harmonize(const Table *export, const Table *unrwa, const HarmonizeOptions *
     job.grid = (Grid){.system = &job.system,
                       .coverage = &job.coverage,
                       .doubt_zeros = options->doubt_zeros,
-                      .names = options->names};
+                      .names = options->names,
+                      .arrivals = options->flows != NULL};
     const bool ok =
         prepare(&job, export, unrwa, error) && write_outputs(&job, panel, ledger, error);
     ledger_free(&job.ledger);

@@ -13,6 +13,7 @@ typedef struct {
     bool names;
     const char *const *assignments; /* NAME=CODE */
     size_t assignment_count;
+    const Table *flows; /* or NULL */
     const Observer *observer;
 } HarmonizeOptions;
 

@@ -18,6 +18,11 @@ typedef struct {
 
 /* The first that fits is taken. */
 static const LayoutNames LAYOUTS[] = {
+    /* The workbook of flows. */
+    {"Year",
+     {{"AsylumName", "AsylumISO", "asylum"}, {"OriginName", "OriginISO", "origin"}},
+     "PT",
+     "Count"},
     /* The old site's time series until 2014, once its column per year has become a row. */
     {"Year", {{OLDEST_HOST}, {OLDEST_ORIGIN}}, "Population type", "Value", .blank_is_nobody = true},
     /* Its later time series. */
@@ -178,9 +183,9 @@ bool layout_has_year_columns(const Header *header) {
     size_t year = NO_COLUMN;
     size_t type = NO_COLUMN;
     size_t value = NO_COLUMN;
-    return layout_find_column(header, LAYOUTS[0].year, &year, &ignored) &&
-           layout_find_column(header, LAYOUTS[0].type, &type, &ignored) &&
-           layout_find_column(header, LAYOUTS[0].value, &value, &ignored) && year == NO_COLUMN &&
+    return layout_find_column(header, "Year", &year, &ignored) &&
+           layout_find_column(header, "Population type", &type, &ignored) &&
+           layout_find_column(header, "Value", &value, &ignored) && year == NO_COLUMN &&
            value == NO_COLUMN && type != NO_COLUMN;
 }
 

@@ -179,3 +179,26 @@ bool records_from_export(const Table *table, PopulationSet populations, RecordSo
     table_free(&intake.untagged);
     return ok;
 }
+
+bool records_from_flows(const Table *table, PopulationSet populations, RecordSource source,
+                        Records *records, Error *error) {
+    const PopulationSet wanted =
+        population_bit(POPULATION_REFUGEES) | population_bit(POPULATION_REFUGEE_LIKE) |
+        population_bit(POPULATION_ASYLUM_SEEKERS) | (populations & population_bit(POPULATION_OIP));
+    Intake intake = {.table = table, .source = source, .records = records};
+    const Layout *const layout = &intake.layout;
+    PopulationSet present = 0;
+    bool ok = intake_pairs(&intake, error) &&
+              (layout->type == NO_COLUMN ||
+               (read_types(&intake, &present, error) && add_typed_rows(&intake, wanted, error)));
+    for (size_t population = 0; ok && population < POPULATION_COUNT; population++) {
+        if (layout->counts[population] != NO_COLUMN && (wanted & population_bit(population)) != 0) {
+            ok = intake_add_column(&intake, layout->counts[population], false, records->tally,
+                                   error);
+        }
+    }
+    ok = ok && refuse_no_counts(&intake, wanted, error) &&
+         repeats_refuse(intake.table, layout, records, intake.type, error);
+    table_free(&intake.untagged);
+    return ok;
+}

@@ -41,6 +41,9 @@ typedef struct {
 
 bool records_from_export(const Table *table, PopulationSet populations, RecordSource source,
                          Records *records, Error *error);
+/* Each year's arrivals: of people who may come to be among `populations`. */
+bool records_from_flows(const Table *table, PopulationSet populations, RecordSource source,
+                        Records *records, Error *error);
 /* UNRWA's counts: in one of UNHCR's layouts with a column of totals, or with a column per host. */
 bool records_from_unrwa(const Table *table, RecordSource source, Records *records, Error *error);
 
