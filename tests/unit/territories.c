@@ -2,6 +2,7 @@
 #include "io/text/reader.h"
 #include "refugees/regions.h"
 #include "refugees/states.h"
+#include "refugees/succession.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -175,12 +176,27 @@ static void every_code_has_a_region(void **state) {
     table_free(&regions);
 }
 
+static void two_states_go_on_under_a_new_code(void **state) {
+    (void)state;
+    Buffer changes = {0};
+    for (size_t id = 0; id < systems[STATES_COW].count; id++) {
+        const char *const code = systems[STATES_COW].states[id].code;
+        const Text successor = state_successor(text_of(code));
+        if (!text_is(successor, code)) {
+            buffer_printf(&changes, "%s>%.*s ", code, TEXT_ARGS(successor));
+        }
+    }
+    assert_true(text_is(buffer_text(&changes), "260>255 678>679 "));
+    buffer_free(&changes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_name_finds_its_own_row),
                                        cmocka_unit_test(names_match_whole_and_however_typed),
                                        cmocka_unit_test(only_three_codes_clash),
                                        cmocka_unit_test(territories_count_as_their_holders),
                                        cmocka_unit_test(every_place_has_a_state_in_every_year),
+                                       cmocka_unit_test(two_states_go_on_under_a_new_code),
                                        cmocka_unit_test(every_code_has_a_region)};
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
