@@ -20,9 +20,12 @@ soname = $(shell readelf -d "$$($(CC) -print-file-name=lib$1.so)" 2>/dev/null | 
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DLACUNA_VERSION='"$(VERSION)"' -fopenmp \
 	-DGDAL_LIBRARY='"$(call soname,gdal)"' -DARCHIVE_LIBRARY='"$(call soname,archive)"' \
 	-Icommon -Ibuild/generated $(LIBRARY_INCLUDES)
+# The same bits on every machine: nothing is fused or reordered, whatever CFLAGS says. The last two
+# change no result, and let roots and selections become vector code.
+ARITHMETIC := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
 SANITIZERS := $(if $(SANITIZE),-O1 -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
-COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(if $(STRICT),-Werror) -fno-math-errno \
-	-ffunction-sections $(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
+COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(if $(STRICT),-Werror) \
+	-ffunction-sections $(CPPFLAGS) $(CFLAGS) $(ARITHMETIC) $(SANITIZERS)
 # Of these, each executable keeps only what it uses.
 LIBRARIES := -lgdal -lreadstat -lrdata -lcholmod -lamd -lsuitesparseconfig \
 	-llapacke -lgsl -lopenblas -lcsv -llua5.4 -lz -lm
@@ -50,10 +53,3 @@ $(addprefix $(BIN)/,$(TOOLS) $(INTERNAL_TOOLS)): $(BIN)/%: $(OBJ)/tools/%.o $(LI
 	@$(LINK) $^ $(LIBRARIES) -o $<.linked && mv $<.linked $@
 
 -include $(wildcard $(OBJ)/*/*.d $(OBJ)/*/*/*.d $(OBJ)/*/*/*/*.d)
-
-# Lets sums over rows be split among vector lanes.
-$(OBJ)/common/stats/gram.o: COMPILE += -fassociative-math -fno-signed-zeros
-# Lets selections become vector code, and sums use fused multiply-adds.
-VECTOR_OBJECTS := $(addprefix $(OBJ)/common/,\
-	stats/gram.o methods/lasso/%.o methods/hier/%.o methods/reconcile/%.o)
-$(VECTOR_OBJECTS): COMPILE += -fno-trapping-math -ffp-contract=fast

@@ -2,8 +2,11 @@
 
 #include "base/vector.h"
 
-/* Twelve sums fill the registers of AVX2, and each loaded number serves three or four of them. */
-enum { TILE_DOWN = 4, TILE_ACROSS = 3 };
+/* Twelve sums fill the registers of AVX2, and each loaded number serves three or four of them.
+   Each sum is split four ways on every machine, which fixes its order. */
+enum { TILE_DOWN = 4, TILE_ACROSS = 3, PARTS = 4 };
+
+typedef double Parts __attribute__((vector_size(PARTS * sizeof(double)), aligned(8), may_alias));
 
 /* A tile that overhangs the matrix repeats its last column. */
 ALWAYS_INLINE const double *column_at(Matrix x, size_t column) {
@@ -12,23 +15,28 @@ ALWAYS_INLINE const double *column_at(Matrix x, size_t column) {
 
 ALWAYS_INLINE void add_tile(Matrix x, double (*weighted)[GRAM_ROWS], size_t down, size_t across,
                             double *gram) {
-    const double *const a = column_at(x, down);
-    const double *const b = column_at(x, down + 1);
-    const double *const c = column_at(x, down + 2);
-    const double *const d = column_at(x, down + 3);
-    double a0 = 0, a1 = 0, a2 = 0, b0 = 0, b1 = 0, b2 = 0;
-    double c0 = 0, c1 = 0, c2 = 0, d0 = 0, d1 = 0, d2 = 0;
-    for (size_t i = 0; i < x.rows; i++) {
-        a0 += a[i] * weighted[0][i], a1 += a[i] * weighted[1][i], a2 += a[i] * weighted[2][i];
-        b0 += b[i] * weighted[0][i], b1 += b[i] * weighted[1][i], b2 += b[i] * weighted[2][i];
-        c0 += c[i] * weighted[0][i], c1 += c[i] * weighted[1][i], c2 += c[i] * weighted[2][i];
-        d0 += d[i] * weighted[0][i], d1 += d[i] * weighted[1][i], d2 += d[i] * weighted[2][i];
+    const size_t whole = x.rows - x.rows % PARTS;
+    const double *column[TILE_DOWN];
+    for (size_t i = 0; i < TILE_DOWN; i++) {
+        column[i] = column_at(x, down + i);
     }
-    const double sums[TILE_ACROSS][TILE_DOWN] = {
-        {a0, b0, c0, d0}, {a1, b1, c1, d1}, {a2, b2, c2, d2}};
-    for (size_t j = across; j < across + TILE_ACROSS && j < x.columns; j++) {
-        for (size_t i = down; i < down + TILE_DOWN && i <= j; i++) {
-            gram[j * x.columns + i] += sums[j - across][i - down];
+    Parts parts[TILE_ACROSS][TILE_DOWN] = {0};
+    for (size_t row = 0; row < whole; row += PARTS) {
+        for (size_t j = 0; j < TILE_ACROSS; j++) {
+            for (size_t i = 0; i < TILE_DOWN; i++) {
+                parts[j][i] += *(const Parts *)&column[i][row] * *(const Parts *)&weighted[j][row];
+            }
+        }
+    }
+    for (size_t j = 0; j < TILE_ACROSS; j++) {
+        for (size_t i = 0; i < TILE_DOWN; i++) {
+            double sum = (parts[j][i][0] + parts[j][i][2]) + (parts[j][i][1] + parts[j][i][3]);
+            for (size_t row = whole; row < x.rows; row++) {
+                sum += column[i][row] * weighted[j][row];
+            }
+            if (across + j < x.columns && down + i <= across + j) {
+                gram[(across + j) * x.columns + down + i] += sum;
+            }
         }
     }
 }

@@ -1,9 +1,23 @@
 #include "stats/random.h"
 
 #include "base/text.h"
+#include "stats/elementary.h"
 
-#include <Random123/philox.h>
-#include <math.h>
+__extension__ typedef unsigned __int128 Product;
+
+/* Philox 4x64 with ten rounds (Salmon, Moraes, Dror and Shaw 2011). */
+static void philox(const uint64_t counter[4], const uint64_t key[2], uint64_t block[4]) {
+    uint64_t a = counter[0], b = counter[1], c = counter[2], d = counter[3];
+    for (uint64_t round = 0; round < 10; round++) {
+        const Product first = (Product)a * UINT64_C(0xD2E7470EE14C6C93);
+        const Product second = (Product)c * UINT64_C(0xCA5A826395121157);
+        a = (uint64_t)(second >> 64U) ^ b ^ (key[0] + round * UINT64_C(0x9E3779B97F4A7C15));
+        b = (uint64_t)second;
+        c = (uint64_t)(first >> 64U) ^ d ^ (key[1] + round * UINT64_C(0xBB67AE8584CAA73B));
+        d = (uint64_t)first;
+    }
+    block[0] = a, block[1] = b, block[2] = c, block[3] = d;
+}
 
 Random random_start(uint64_t seed, const char *purpose, uint64_t replicate, uint64_t draw,
                     uint64_t series) {
@@ -13,12 +27,7 @@ Random random_start(uint64_t seed, const char *purpose, uint64_t replicate, uint
 
 uint64_t random_bits(Random *random) {
     if (random->unused == 0) {
-        philox4x64_ctr_t counter;
-        philox4x64_key_t key;
-        memcpy(counter.v, random->counter, sizeof counter.v);
-        memcpy(key.v, random->key, sizeof key.v);
-        const philox4x64_ctr_t block = philox4x64(counter, key);
-        memcpy(random->block, block.v, sizeof block.v);
+        philox(random->counter, random->key, random->block);
         random->counter[0]++;
         random->unused = COUNT_OF(random->block);
     }
@@ -45,7 +54,7 @@ double random_normal(Random *random) {
         const double v = 2 * random_uniform(random) - 1;
         const double square = u * u + v * v;
         if (square < 1) {
-            const double scale = sqrt(-2 * log(square) / square);
+            const double scale = sqrt(-2 * math_log(square) / square);
             random->spare = v * scale;
             random->has_spare = true;
             return u * scale;
@@ -55,13 +64,13 @@ double random_normal(Random *random) {
 
 /* Marsaglia and Tsang (2000). Below shape 1, gamma(a) = gamma(a + 1) U^(1/a). */
 double random_gamma(Random *random, double shape) {
-    const double boost = shape < 1 ? pow(random_uniform(random), 1 / shape) : 1;
+    const double boost = shape < 1 ? math_pow(random_uniform(random), 1 / shape) : 1;
     const double d = (shape < 1 ? shape + 1 : shape) - 1.0 / 3;
     for (;;) {
         const double x = random_normal(random);
         const double root = 1 + x / sqrt(9 * d);
         const double v = root * root * root;
-        if (v > 0 && log(random_uniform(random)) < x * x / 2 + d * (1 - v + log(v))) {
+        if (v > 0 && math_log(random_uniform(random)) < x * x / 2 + d * (1 - v + math_log(v))) {
             return boost * d * v;
         }
     }
