@@ -123,8 +123,9 @@ Range censored_range(Censored cell, bool whole) {
 }
 
 bool censored_is_word(Text field) {
-    static const char *const stems[] = {"suppr",  "censor", "redact",     "withheld", "confidential",
-                                        "masked", "secret", "unreliable", "too few"};
+    static const char *const stems[] = {"suppr",    "censor",       "redact",
+                                        "withheld", "confidential", "masked",
+                                        "secret",   "unreliable",   "too few"};
     static const char *const marks[] = {"*", "**", "***", "s", "c", "x", "d", "supp", "dsu", "lne"};
     field = trimmed(field);
     if (field.length > 2 && (begins(field, "(") || begins(field, "["))) {
