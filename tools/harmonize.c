@@ -24,7 +24,7 @@ static const OldOption OPTIONS[] = {
     {"to", OPTION_COUNT, &to, "YEAR", "the last year (default: the export's)", 1, 9999},
     {"population", OPTION_STRING, &population, "TYPES",
      "sum these, comma-separated: refugees (the default), refugee-like, oip, asylum-seekers, "
-     "returned-refugees, idps, returned-idps, stateless, ooc, hst"},
+     "returned-refugees, idps, returned-idps, ooc, hst"},
     {"unrwa", OPTION_STRING, &unrwa_path, "FILE",
      "add UNRWA's counts of Palestinians in Jordan, Lebanon and Syria"},
     {"flows", OPTION_STRING, &flows_path, "FILE",

@@ -1,5 +1,6 @@
 #include "refugees/gazetteer.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 struct GazetteerEntry {
@@ -130,17 +131,47 @@ PlaceId gazetteer_find_code(const Gazetteer *gazetteer, Text code, CodeKind kind
     return NO_PLACE;
 }
 
-Text gazetteer_nearest(const Gazetteer *gazetteer, Text name) {
+static bool differ_by_a_swap(Text a, Text b) {
+    size_t at = 0;
+    while (a.length == b.length && at + 2 < a.length && a.start[at] == b.start[at]) {
+        at++;
+    }
+    return a.length == b.length && at + 2 <= a.length && a.start[at] == b.start[at + 1] &&
+           a.start[at + 1] == b.start[at] &&
+           text_equal(text_after(a, at + 2), text_after(b, at + 2));
+}
+
+/* Names of different states are often close, so little is forgiven, and never the first letter:
+   Siberia is no slip for Liberia. */
+static bool is_slip_for(Text typed, Text known) {
+    enum { SHORTEST = 4, LONG = 11 };
+    if (typed.length < SHORTEST || typed.start[0] != known.start[0]) {
+        return false;
+    }
+    const size_t forgiven = typed.length >= LONG ? 2 : 1;
+    return text_distance(typed, known) <= forgiven || differ_by_a_swap(typed, known);
+}
+
+Hint gazetteer_hint(const Gazetteer *gazetteer, Text name) {
     const NameKey key = name_key(name);
-    Text nearest = text_of("");
-    size_t least = SIZE_MAX;
+    const GazetteerEntry *meant = NULL;
+    Hint hint = {{0}};
     for (size_t i = 0; i < gazetteer->entry_count; i++) {
         const GazetteerEntry *const entry = &gazetteer->entries[i];
-        const size_t distance = text_distance(text_of(key.letters), entry->key);
-        if (distance < least && entry->place < territory_count()) {
-            least = distance;
-            nearest = entry->name;
+        if (entry->place < territory_count() && is_slip_for(text_of(key.letters), entry->key)) {
+            meant = entry;
         }
     }
-    return nearest;
+    for (size_t i = 0; meant != NULL && i < gazetteer->entry_count; i++) {
+        const GazetteerEntry *const rival = &gazetteer->entries[i];
+        if (rival->place < territory_count() && rival->place != meant->place &&
+            (is_slip_for(text_of(key.letters), rival->key) ||
+             text_starts_with(rival->key, key.letters))) {
+            return hint;
+        }
+    }
+    if (meant != NULL) {
+        (void)snprintf(hint.text, sizeof hint.text, " (nearest: '%.*s')", TEXT_ARGS(meant->name));
+    }
+    return hint;
 }

@@ -34,8 +34,14 @@ bool gazetteer_build(const char *const *assignments, size_t count, Arena *arena,
 PlaceId gazetteer_find_name(const Gazetteer *gazetteer, Text name);
 /* The codes of the unknown and the stateless are found as either kind. */
 PlaceId gazetteer_find_code(const Gazetteer *gazetteer, Text code, CodeKind kind);
-/* The name in the table that takes the fewest edits to reach. */
-Text gazetteer_nearest(const Gazetteer *gazetteer, Text name);
+
+typedef struct {
+    char text[NAME_BYTES + 16];
+} Hint;
+
+/* For a message: " (nearest: 'Germany')" if the name is a slip of the pen for just one place, and
+   otherwise nothing. */
+Hint gazetteer_hint(const Gazetteer *gazetteer, Text name);
 
 static inline bool place_is_unknown(const Place *place) {
     return strcmp(place->territory.cow.code, UNKNOWN_CODE) == 0;

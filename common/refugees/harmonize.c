@@ -2,6 +2,8 @@
 
 #include "frame/factor.h"
 #include "refugees/grid.h"
+#include "refugees/preamble.h"
+#include "refugees/sources.h"
 
 typedef struct {
     const HarmonizeOptions *options;
@@ -29,11 +31,9 @@ static bool refuse_idle_assignments(const Job *job, Error *error) {
         if (!names_place(&job->records[PLACED_EXPORT], place) &&
             !names_place(&job->records[PLACED_UNRWA], place)) {
             const char *const name = job->gazetteer.places[place].territory.name;
-            const Text nearest = gazetteer_nearest(&job->gazetteer, text_of(name));
             return error_usage(error,
-                               "--assign: '%s' is in neither the territory table nor the export "
-                               "(nearest: '%.*s')",
-                               name, TEXT_ARGS(nearest));
+                               "--assign: '%s' is in neither the territory table nor the export%s",
+                               name, gazetteer_hint(&job->gazetteer, text_of(name)).text);
         }
     }
     return true;
@@ -97,6 +97,20 @@ static bool place_records(Job *job, size_t which, Error *error) {
     return true;
 }
 
+static void note_mid_year(const Job *job, const Header *export) {
+    size_t last = YEAR_COUNT - 1;
+    while (!job->coverage.year[last]) {
+        last--;
+    }
+    const size_t year = FIRST_YEAR + last;
+    if (preamble_precedes_end_figures(export, year)) {
+        observer_note(job->options->observer,
+                      "%s was extracted before UNHCR published the end of %zu, so that year's "
+                      "counts are of 30 June; --to %zu leaves them out",
+                      export->source, year, year - 1);
+    }
+}
+
 static bool prepare(Job *job, const Table *export, const Table *unrwa, Error *error) {
     const HarmonizeOptions *const options = job->options;
     const RecordSource source = {&job->gazetteer, options->observer, &job->arena};
@@ -104,11 +118,10 @@ static bool prepare(Job *job, const Table *export, const Table *unrwa, Error *er
     return gazetteer_build(options->assignments, options->assignment_count, &job->arena,
                            &job->gazetteer, error) &&
            state_system_build(&job->gazetteer, options->codes, &job->arena, &job->system, error) &&
-           records_from_export(export, options->populations, source, &records[PLACED_EXPORT],
-                               error) &&
-           (unrwa == NULL || records_from_unrwa(unrwa, source, &records[PLACED_UNRWA], error)) &&
-           (options->flows == NULL || records_from_flows(options->flows, options->populations,
-                                                         source, &records[PLACED_FLOWS], error)) &&
+           stocks_read(export, options->populations, source, &records[PLACED_EXPORT], error) &&
+           (unrwa == NULL || unrwa_read(unrwa, source, &records[PLACED_UNRWA], error)) &&
+           (options->flows == NULL || flows_read(options->flows, options->populations, source,
+                                                 &records[PLACED_FLOWS], error)) &&
            refuse_idle_assignments(job, error) &&
            coverage_build(&records[PLACED_EXPORT], &job->system, options->coverage, source,
                           &job->coverage, error) &&
@@ -153,8 +166,11 @@ bool harmonize(const Table *export, const Table *unrwa, const HarmonizeOptions *
                       .doubt_zeros = options->doubt_zeros,
                       .names = options->names,
                       .arrivals = options->flows != NULL};
-    const bool ok =
-        prepare(&job, export, unrwa, error) && write_outputs(&job, panel, ledger, error);
+    bool ok = prepare(&job, export, unrwa, error);
+    if (ok) {
+        note_mid_year(&job, export->header);
+        ok = write_outputs(&job, panel, ledger, error);
+    }
     ledger_free(&job.ledger);
     arena_free(&job.arena);
     return ok;

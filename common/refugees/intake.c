@@ -1,6 +1,7 @@
 #include "refugees/intake.h"
 
 #include "frame/column.h"
+#include "frame/factor.h"
 #include "refugees/resolve.h"
 
 #include <math.h>
@@ -70,26 +71,50 @@ bool intake_numbers(Intake *intake, size_t column, Error *error) {
     return table_numbers(intake->table, column, &style, intake->numbers, error);
 }
 
-bool intake_add_count(const Intake *intake, size_t row, size_t column, bool supplement,
-                      Tally *tally, Error *error) {
+static bool refuse_count(const Intake *intake, size_t row, size_t column, Error *error) {
+    const char *fault = "not a whole number";
+    if (intake->numbers[row] < 0) {
+        fault = "negative";
+    } else if (intake->numbers[row] > LIMIT_COUNT) {
+        fault = "more people than there are";
+    }
+    return table_error(intake->table, row, column, error,
+                       "the count '%.*s' is %s; correct it, or write - for not collected",
+                       TEXT_ARGS(text_trim(table_field(intake->table, row, column))), fault);
+}
+
+/* A column of counts, and what it is of. A supplement is a type that is summed with refugees: its
+   0 does not fill their gap, and its gap does not hide their 0. */
+typedef struct {
+    size_t column;
+    size_t population;
+    bool supplement;
+} Counted;
+
+static Counted counted_in(size_t column, size_t population, PopulationSet wanted) {
+    const bool with_refugees = (wanted & population_bit(POPULATION_REFUGEES)) != 0;
+    return (Counted){column, population, with_refugees && population != POPULATION_REFUGEES};
+}
+
+/* The column must be the one last read. */
+static bool add_count(const Intake *intake, size_t row, Counted of, Tally *tally, Error *error) {
     const double number = intake->numbers[row];
-    if (number >= 0 && number <= LIMIT_COUNT && number == (double)(int64_t)number) {
-        const uint8_t kind = supplement && number == 0 ? TALLY_OTHER_TYPES : TALLY_COUNTED;
-        tally_add(tally, (Tally){.people = (int64_t)number, .kind = kind});
+    const uint16_t type = (uint16_t)population_bit(of.population);
+    if (number == 0) {
+        tally_add(tally, (Tally){.kind = of.supplement ? TALLY_OTHER_TYPES : TALLY_COUNTED});
         return true;
     }
-    const Text field = text_trim(table_field(intake->table, row, column));
-    if (!isnan(number)) {
-        return table_error(intake->table, row, column, error,
-                           "the count '%.*s' is %s; correct it, or write - for not collected",
-                           TEXT_ARGS(field),
-                           number < 0             ? "negative"
-                           : number > LIMIT_COUNT ? "more people than there are"
-                                                  : "not a whole number");
+    if (number > 0 && number <= LIMIT_COUNT && number == (double)(int64_t)number) {
+        tally_add(tally, (Tally){.people = (int64_t)number, .held = type, .kind = TALLY_COUNTED});
+        return true;
     }
+    if (!isnan(number)) {
+        return refuse_count(intake, row, of.column, error);
+    }
+    const Text field = text_trim(table_field(intake->table, row, of.column));
     if (text_is(field, "*")) {
-        tally_add(tally, (Tally){.redacted = 1, .kind = TALLY_COUNTED});
-    } else if (!supplement) {
+        tally_add(tally, (Tally){.redacted = 1, .held = type, .kind = TALLY_COUNTED});
+    } else if (!of.supplement) {
         /* A row of one type says nothing of the others. */
         const uint8_t nobody = intake->type != NULL ? TALLY_UNLISTED : TALLY_OTHER_TYPES;
         const bool collected = intake->layout.blank_is_nobody && !text_is(field, "-");
@@ -98,19 +123,122 @@ bool intake_add_count(const Intake *intake, size_t row, size_t column, bool supp
     return true;
 }
 
-bool intake_add_column(Intake *intake, size_t column, bool supplement, Tally *tallies,
-                       Error *error) {
-    bool ok = intake_numbers(intake, column, error);
+static bool add_column(Intake *intake, Counted of, Tally *tallies, Error *error) {
+    bool ok = intake_numbers(intake, of.column, error);
     for (size_t row = 0; ok && row < intake->table->rows; row++) {
-        ok = intake_add_count(intake, row, column, supplement, &tallies[row], error);
+        ok = add_count(intake, row, of, &tallies[row], error);
     }
     return ok;
 }
 
+bool intake_refugees(Intake *intake, size_t column, Tally *tallies, Error *error) {
+    return add_column(intake, (Counted){column, POPULATION_REFUGEES, false}, tallies, error);
+}
+
+static bool add_typed_rows(Intake *intake, PopulationSet wanted, Error *error) {
+    const size_t column = intake->layout.value;
+    bool ok = intake_numbers(intake, column, error);
+    for (size_t row = 0; ok && row < intake->table->rows; row++) {
+        Tally *const tally = &intake->records->tally[row];
+        if ((wanted & population_bit(intake->type[row])) != 0) {
+            ok =
+                add_count(intake, row, counted_in(column, intake->type[row], wanted), tally, error);
+        } else if (!isnan(intake->numbers[row]) ||
+                   text_is(table_field(intake->table, row, column), "*")) {
+            tally->kind = TALLY_OTHER_TYPES;
+        }
+    }
+    return ok;
+}
+
+static bool refuse_no_counts(const Intake *intake, PopulationSet wanted, Error *error) {
+    for (size_t i = 0; i < intake->records->count; i++) {
+        if (intake->records->tally[i].kind == TALLY_COUNTED) {
+            return true;
+        }
+    }
+    return error_set(error, "%s: no row has a count of %s; download the file again with them",
+                     intake->table->header->source, population_set_list(wanted).text);
+}
+
+bool intake_populations(Intake *intake, PopulationSet wanted, Error *error) {
+    bool ok = intake->type == NULL || add_typed_rows(intake, wanted, error);
+    for (size_t population = 0; ok && population < POPULATION_COUNT; population++) {
+        const size_t column = intake->layout.counts[population];
+        if (column != NO_COLUMN && (wanted & population_bit(population)) != 0) {
+            ok = add_column(intake, counted_in(column, population, wanted), intake->records->tally,
+                            error);
+        }
+    }
+    return ok && refuse_no_counts(intake, wanted, error);
+}
+
+static bool read_types(Intake *intake, Error *error) {
+    const Table *const table = intake->table;
+    Arena *const arena = intake->source.arena;
+    Factor types;
+    if (!factor_build_column(table, intake->layout.type, arena, &types, error)) {
+        return false;
+    }
+    uint8_t *const population = ARENA_ARRAY(arena, uint8_t, types.levels);
+    intake->type = ARENA_ARRAY(arena, uint8_t, table->rows);
+    if (arena->failed) {
+        return error_memory(error);
+    }
+    for (size_t level = 0; level < types.levels; level++) {
+        const Text name = factor_key(&types, level, 0);
+        population[level] = (uint8_t)population_find(name);
+        if (population[level] == POPULATION_COUNT) {
+            return table_error(table, types.first_row[level], intake->layout.type, error,
+                               "'%.*s' is no population type; write one of %s", TEXT_ARGS(name),
+                               population_set_list(~0U).text);
+        }
+        intake->present |= population_bit(population[level]);
+    }
+    for (size_t row = 0; row < table->rows; row++) {
+        intake->type[row] = population[types.level[row]];
+    }
+    return true;
+}
+
 bool intake_pairs(Intake *intake, Error *error) {
+    const Layout *const layout = &intake->layout;
     const RecordSource source = intake->source;
-    return layout_detect(intake->table->header, &intake->layout, error) &&
-           intake_start(intake, intake->layout.year, 1, error) &&
-           resolve_places(intake->table, &intake->layout, source.gazetteer, source.observer,
-                          source.arena, intake->records->place, error);
+    if (!layout_detect(intake->table, source.gazetteer, &intake->layout, error) ||
+        !intake_start(intake, layout->year, 1, error)) {
+        return false;
+    }
+    for (size_t population = 0; population < POPULATION_COUNT; population++) {
+        if (layout->counts[population] != NO_COLUMN) {
+            intake->present |= population_bit(population);
+        }
+    }
+    return resolve_places(intake->table, layout, source, intake->records, error) &&
+           (layout->type == NO_COLUMN || read_types(intake, error));
+}
+
+/* The R package gives stocks and flows the same column names. But its stocks have 0 for nobody,
+   and its flows have no 0 and many blanks. */
+bool intake_holds_flows(const Intake *intake) {
+    enum { ROWS_THAT_TELL = 100 };
+    const Layout *const layout = &intake->layout;
+    const size_t columns[] = {layout->counts[POPULATION_REFUGEES],
+                              layout->counts[POPULATION_ASYLUM_SEEKERS]};
+    if (layout->flows != FLOWS_PERHAPS || columns[0] == NO_COLUMN || columns[1] == NO_COLUMN ||
+        (intake->present & population_set_without_flows()) != 0) {
+        return layout->flows == FLOWS_ALWAYS;
+    }
+    const size_t rows = intake->table->rows;
+    size_t blanks = 0;
+    for (size_t row = 0; row < rows; row++) {
+        for (size_t i = 0; i < COUNT_OF(columns); i++) {
+            const Text field = table_field(intake->table, row, columns[i]);
+            if (text_is(text_without_point(field), "0")) {
+                return false;
+            }
+            blanks += field_is_missing(field);
+        }
+    }
+    return 2 * blanks >= rows &&
+           (rows >= ROWS_THAT_TELL || layout->counts[POPULATION_OIP] != NO_COLUMN);
 }

@@ -1,4 +1,4 @@
-/* The steps from a table to records that an export and UNRWA's file share. */
+/* The steps from a table to records that all sources share. */
 #ifndef LACUNA_REFUGEES_INTAKE_H
 #define LACUNA_REFUGEES_INTAKE_H
 
@@ -9,9 +9,10 @@ typedef struct {
     const Table *table;
     RecordSource source;
     Layout layout;
-    Table untagged;  /* the table without its row of HXL tags, if it had one */
-    double *numbers; /* the column last read */
-    uint8_t *type;   /* of each row, in the layout with a row per type */
+    Table untagged;        /* the table without its row of HXL tags, if it had one */
+    double *numbers;       /* the column last read */
+    uint8_t *type;         /* of each row, in the layout with a row per type */
+    PopulationSet present; /* the types that the table has */
     Records *records;
 } Intake;
 
@@ -21,12 +22,11 @@ bool intake_start(Intake *intake, size_t year_column, size_t per_row, Error *err
 bool intake_pairs(Intake *intake, Error *error);
 /* Reads a column into `numbers`. */
 bool intake_numbers(Intake *intake, size_t column, Error *error);
-/* Adds a row's count, of the column last read. A `supplement` is a type that is summed with
-   refugees: its 0 does not fill their gap, and its gap does not hide their 0. */
-bool intake_add_count(const Intake *intake, size_t row, size_t column, bool supplement,
-                      Tally *tally, Error *error);
-/* Reads a column and adds each row's count to tallies[row]. */
-bool intake_add_column(Intake *intake, size_t column, bool supplement, Tally *tallies,
-                       Error *error);
+/* Sums the wanted types into each row's record. It is an error if no row has a count. */
+bool intake_populations(Intake *intake, PopulationSet wanted, Error *error);
+/* Reads a column of refugees, and adds each row's count to tallies[row]. */
+bool intake_refugees(Intake *intake, size_t column, Tally *tallies, Error *error);
+/* Whether the table is plainly UNHCR's flow data. */
+bool intake_holds_flows(const Intake *intake);
 
 #endif

@@ -2,50 +2,58 @@
 
 #include "base/names.h"
 
-/* The names of a layout's columns: "a|b|c", or NULL. Those of the counts are in POPULATIONS. */
+/* What a blank count means. */
+typedef enum { BLANK_NOT_COLLECTED, BLANK_NOBODY, BLANK_NOBODY_UNLESS_TYPED } Blank;
+
+/* How one publisher names the columns of each side: "a|b|c", or NULL. */
 typedef struct {
-    const char *year;
     const char *labels[SIDE_COUNT][LABEL_COUNT];
-    const char *type;
-    const char *value;
-    bool blank_is_nobody;
-} LayoutNames;
+    Blank blank;
+    FlowsVerdict flows;
+} Naming;
 
-#define OLDEST_HOST "Country / territory of residence|Residing in"
-#define OLDEST_ORIGIN "Origin / Returned from|Originating / returned from"
-#define OLD_HOST "Country / territory of asylum/residence|Asylum|" OLDEST_HOST
-#define OLD_ORIGIN "Origin|" OLDEST_ORIGIN
-
-/* The first that fits is taken. */
-static const LayoutNames LAYOUTS[] = {
+/* The first that has both sides is taken; failing that, the first for each side. */
+static const Naming NAMINGS[] = {
     /* The workbook of flows. */
-    {"Year",
-     {{"AsylumName", "AsylumISO", "asylum"}, {"OriginName", "OriginISO", "origin"}},
-     "PT",
-     "Count"},
-    /* The old site's time series until 2014, once its column per year has become a row. */
-    {"Year", {{OLDEST_HOST}, {OLDEST_ORIGIN}}, "Population type", "Value", .blank_is_nobody = true},
-    /* Its later time series. */
-    {"Year", {{OLD_HOST}, {OLD_ORIGIN}}, "Population type", "Value"},
-    /* The old site's persons of concern. */
-    {"Year", {{OLD_HOST}, {OLD_ORIGIN}}, .blank_is_nobody = true},
+    {{{"AsylumName", "AsylumISO"}, {"OriginName", "OriginISO"}}},
+    /* The old site until 2014. */
+    {{{"Country / territory of residence|Residing in"},
+      {"Origin / Returned from|Originating / returned from"}},
+     BLANK_NOBODY},
+    /* The old site after that. */
+    {{{"Country / territory of asylum/residence|Asylum|Country / territory of residence|Residing "
+       "in"},
+      {"Origin|Origin / Returned from|Originating / returned from"}},
+     BLANK_NOBODY_UNLESS_TYPED},
     /* UNdata's copy of it. */
-    {"Year",
-     {{"Country or territory of asylum or residence"}, {"Country or territory of origin"}},
-     .blank_is_nobody = true},
+    {{{"Country or territory of asylum or residence"}, {"Country or territory of origin"}},
+     BLANK_NOBODY},
     /* The Refugee Data Finder, HDX's copies, and unhcrdatapackage for R. */
-    {"Year",
-     {{"Country of Asylum Name|Country of asylum|CountryAsylumName",
+    {{{"Country of Asylum Name|Country of asylum|CountryAsylumName",
        "Country of asylum (ISO)|Country of Asylum Code|CountryAsylumCode|ISO3CoA"},
       {"Country of Origin Name|Country of origin|CountryOriginName",
        "Country of origin (ISO)|Country of Origin Code|CountryOriginCode|ISO3CoO"}}},
     /* The API, and the refugees package for R. */
-    {"year", {{"coa_name", "coa_iso", "coa"}, {"coo_name", "coo_iso", "coo"}}},
+    {{{"coa_name", "coa_iso", "coa"}, {"coo_name", "coo_iso", "coo"}}, .flows = FLOWS_PERHAPS},
     /* HXL tags with no names above them. */
-    {"#date+year",
-     {{"#country+asylum+name|#country+name+asylum", "#country+asylum+code|#country+code+asylum"},
+    {{{"#country+asylum+name|#country+name+asylum", "#country+asylum+code|#country+code+asylum"},
       {"#country+origin+name|#country+name+origin", "#country+origin+code|#country+code+origin"}}},
+    /* What users rename them to. */
+    {{{"Host|Host country|Host name|Destination|Destination country|Country of destination|"
+       "Asylum country|Country of residence|Receiving country|Country",
+       "Host ISO|Host ISO3|Destination ISO|Destination ISO3|Asylum ISO3"},
+      {"Origin country|Source country|Sending country|Home country|Nationality|Citizenship",
+       "Origin ISO3"}}},
 };
+
+static const char YEAR_NAMES[] = "Year|#date+year";
+
+/* The layouts with a row for each population type. */
+static const struct {
+    const char *type;
+    const char *value;
+    bool flows;
+} TYPED[] = {{"Population type", "Value", false}, {"PT", "Count", true}};
 
 /* Stata cuts a name at 32 characters. */
 static bool is_spelling_of(const char *column, const NameKey *key) {
@@ -84,24 +92,63 @@ bool layout_find_column(const Header *header, const char *names, size_t *column,
     return true;
 }
 
-static bool find_key_columns(const Header *header, const LayoutNames *names, Layout *layout,
-                             Error *error) {
-    *layout = (Layout){.blank_is_nobody = names->blank_is_nobody};
-    bool ok = layout_find_column(header, names->year, &layout->year, error) &&
-              layout_find_column(header, names->type, &layout->type, error) &&
-              layout_find_column(header, names->value, &layout->value, error);
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        for (size_t label = 0; ok && label < LABEL_COUNT; label++) {
-            ok = layout_find_column(header, names->labels[side][label],
-                                    &layout->labels[side][label], error);
-        }
+static bool has_side(const Layout *layout, Side side) {
+    const size_t *const labels = layout->labels[side];
+    return labels[LABEL_NAME] != NO_COLUMN || labels[LABEL_ISO3] != NO_COLUMN ||
+           labels[LABEL_CODE] != NO_COLUMN;
+}
+
+static bool find_side(const Header *header, const Naming *naming, Side side, Layout *layout,
+                      Error *error) {
+    bool ok = true;
+    for (size_t label = 0; ok && label < LABEL_COUNT; label++) {
+        ok = layout_find_column(header, naming->labels[side][label], &layout->labels[side][label],
+                                error);
     }
     return ok;
 }
 
-static bool find_count_columns(const Header *header, Layout *layout, Error *error) {
+/* `whole` is the naming that has both sides, or NULL. */
+static bool find_sides(const Header *header, Layout *layout, const Naming **whole, Error *error) {
+    const Naming *const end = NAMINGS + COUNT_OF(NAMINGS);
+    for (*whole = NAMINGS; *whole < end; ++*whole) {
+        if (!find_side(header, *whole, SIDE_HOST, layout, error) ||
+            !find_side(header, *whole, SIDE_ORIGIN, layout, error)) {
+            return false;
+        }
+        if (has_side(layout, SIDE_HOST) && has_side(layout, SIDE_ORIGIN)) {
+            return true;
+        }
+    }
+    *whole = NULL;
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        const Naming *naming = NAMINGS;
+        do {
+            if (!find_side(header, naming, (Side)side, layout, error)) {
+                return false;
+            }
+        } while (!has_side(layout, (Side)side) && ++naming < end);
+    }
+    return true;
+}
+
+static bool find_counts(const Header *header, Layout *layout, Error *error) {
+    bool typed = false;
+    for (size_t i = 0; !typed && i < COUNT_OF(TYPED); i++) {
+        if (!layout_find_column(header, TYPED[i].type, &layout->type, error) ||
+            !layout_find_column(header, TYPED[i].value, &layout->value, error)) {
+            return false;
+        }
+        typed = layout->type != NO_COLUMN && layout->value != NO_COLUMN;
+        if (typed) {
+            layout->flows = TYPED[i].flows ? FLOWS_ALWAYS : FLOWS_NEVER;
+        }
+    }
+    if (!typed) {
+        layout->type = layout->value = NO_COLUMN;
+    }
     for (size_t population = 0; population < POPULATION_COUNT; population++) {
-        const char *const names = layout->type == NO_COLUMN ? POPULATIONS[population].names : NULL;
+        const char *const names = typed ? NULL : POPULATIONS[population].names;
         if (!layout_find_column(header, names, &layout->counts[population], error)) {
             return false;
         }
@@ -109,33 +156,64 @@ static bool find_count_columns(const Header *header, Layout *layout, Error *erro
     return true;
 }
 
-static bool has_side(const Layout *layout, Side side) {
-    const size_t *const labels = layout->labels[side];
-    return labels[LABEL_NAME] != NO_COLUMN || labels[LABEL_ISO3] != NO_COLUMN ||
-           labels[LABEL_CODE] != NO_COLUMN;
+static bool is_label(const Layout *layout, size_t column) {
+    bool found = false;
+    for (size_t label = 0; label < LABEL_COUNT; label++) {
+        found = found || column == layout->labels[SIDE_HOST][label] ||
+                column == layout->labels[SIDE_ORIGIN][label];
+    }
+    return found;
 }
 
-/* `closest` is the layout that has the most of its sides in the header. */
-static bool refuse_header(const Header *header, const Layout *closest, Error *error) {
-    const bool host = has_side(closest, SIDE_HOST);
-    const bool origin = has_side(closest, SIDE_ORIGIN);
+/* A column of unknown name in which most of the first rows are countries; or NO_COLUMN. */
+static size_t find_stray_countries(const Table *table, const Gazetteer *gazetteer,
+                                   const Layout *layout) {
+    enum { SAMPLE = 20 };
+    const size_t rows = table->rows < SAMPLE ? table->rows : SAMPLE;
+    for (size_t column = 0; column < table->columns; column++) {
+        size_t countries = 0;
+        for (size_t row = 0; row < rows && !is_label(layout, column); row++) {
+            const Text field = text_trim(table_field(table, row, column));
+            countries += gazetteer_find_name(gazetteer, field) != NO_PLACE ||
+                         gazetteer_find_code(gazetteer, field, CODE_ISO3) != NO_PLACE;
+        }
+        if (2 * countries > rows) {
+            return column;
+        }
+    }
+    return NO_COLUMN;
+}
+
+static bool refuse_header(const Table *table, const Gazetteer *gazetteer, const Layout *layout,
+                          Error *error) {
+    enum { MOST_LISTED = 30 };
+    const Header *const header = table->header;
+    const bool host = has_side(layout, SIDE_HOST);
+    const bool origin = has_side(layout, SIDE_ORIGIN);
+    const char *const absent = side_name(host ? SIDE_ORIGIN : SIDE_HOST);
+    const size_t stray = find_stray_countries(table, gazetteer, layout);
     if (host && origin) {
         error_format(error, false,
-                     "%s: there is no column 'Year'; add it, or if each year has a column, add "
-                     "one of 'Population type'",
-                     header->source);
+                     "there is no column 'Year'; add it, or if each year has a column, add one of "
+                     "'Population type'");
+    } else if (host != origin && stray != NO_COLUMN) {
+        error_format(error, false,
+                     "there is no column for the %s; if '%.*s' is that, rename it to '%s'", absent,
+                     TEXT_ARGS(text_of(header->names[stray])), absent);
     } else if (host || origin) {
         error_format(error, false,
-                     "%s: there is no column for the %s, so these are totals and not pairs; %s",
-                     header->source, side_name(host ? SIDE_ORIGIN : SIDE_HOST), PAIRS_CURE);
+                     "there is no column for the %s, so these are totals and not pairs; %s", absent,
+                     PAIRS_CURE);
     } else {
         error_format(error, false,
-                     "%s: there is no column for the country of asylum or of origin, so this is "
-                     "no UNHCR export of pairs; if it holds UNHCR's totals, %s",
-                     header->source, PAIRS_CURE);
+                     "there is no column for the country of asylum or of origin, so this is no "
+                     "UNHCR export of pairs; rename those columns to 'Country of asylum' and "
+                     "'Country of origin', or if it has neither, %s",
+                     PAIRS_CURE);
     }
+    error_prefix(error, "%s", header->source);
     error_append(error, ". Its columns are");
-    for (size_t i = 0; i < header->columns && i < 30; i++) {
+    for (size_t i = 0; i < header->columns && i < MOST_LISTED; i++) {
         error_append(error, "%s '%.*s'", i > 0 ? "," : "", TEXT_ARGS(text_of(header->names[i])));
     }
     return false;
@@ -159,23 +237,24 @@ static bool refuse_footnotes(const Header *header, const Layout *layout, Error *
                       header->source));
 }
 
-bool layout_detect(const Header *header, Layout *layout, Error *error) {
-    int most_sides = -1;
-    for (size_t i = 0; i < COUNT_OF(LAYOUTS) && most_sides < SIDE_COUNT; i++) {
-        Layout tried;
-        if (!find_key_columns(header, &LAYOUTS[i], &tried, error)) {
-            return false;
-        }
-        const bool typed = tried.type != NO_COLUMN && tried.value != NO_COLUMN;
-        const int sides = has_side(&tried, SIDE_HOST) + has_side(&tried, SIDE_ORIGIN);
-        if (sides > most_sides && (LAYOUTS[i].type == NULL || typed)) {
-            most_sides = sides;
-            *layout = tried;
-        }
+bool layout_detect(const Table *table, const Gazetteer *gazetteer, Layout *layout, Error *error) {
+    const Header *const header = table->header;
+    const Naming *naming = NULL;
+    *layout = (Layout){0};
+    if (!layout_find_column(header, YEAR_NAMES, &layout->year, error) ||
+        !find_sides(header, layout, &naming, error)) {
+        return false;
     }
-    return find_count_columns(header, layout, error) && refuse_footnotes(header, layout, error) &&
-           ((most_sides == SIDE_COUNT && layout->year != NO_COLUMN) ||
-            refuse_header(header, layout, error));
+    layout->flows = naming != NULL ? naming->flows : FLOWS_NEVER;
+    if (!find_counts(header, layout, error) || !refuse_footnotes(header, layout, error)) {
+        return false;
+    }
+    const Blank blank = naming != NULL ? naming->blank : BLANK_NOT_COLLECTED;
+    layout->blank_is_nobody =
+        blank == BLANK_NOBODY || (blank == BLANK_NOBODY_UNLESS_TYPED && layout->type == NO_COLUMN);
+    return (has_side(layout, SIDE_HOST) && has_side(layout, SIDE_ORIGIN) &&
+            layout->year != NO_COLUMN) ||
+           refuse_header(table, gazetteer, layout, error);
 }
 
 bool layout_has_year_columns(const Header *header) {
@@ -183,22 +262,8 @@ bool layout_has_year_columns(const Header *header) {
     size_t year = NO_COLUMN;
     size_t type = NO_COLUMN;
     size_t value = NO_COLUMN;
-    return layout_find_column(header, "Year", &year, &ignored) &&
-           layout_find_column(header, "Population type", &type, &ignored) &&
-           layout_find_column(header, "Value", &value, &ignored) && year == NO_COLUMN &&
+    return layout_find_column(header, YEAR_NAMES, &year, &ignored) &&
+           layout_find_column(header, TYPED[0].type, &type, &ignored) &&
+           layout_find_column(header, TYPED[0].value, &value, &ignored) && year == NO_COLUMN &&
            value == NO_COLUMN && type != NO_COLUMN;
-}
-
-bool layout_preamble_says_all(const Header *header, Side side) {
-    const char *const phrases = side == SIDE_HOST ? "Country of asylum: all|Asylum: all"
-                                                  : "Origin: all|Country of origin: all";
-    Text line;
-    for (Text rest = text_of(header->preamble != NULL ? header->preamble : "");
-         text_split(&rest, '\n', &line);) {
-        const NameKey key = name_key(line);
-        if (name_is_among(&key, phrases)) {
-            return true;
-        }
-    }
-    return false;
 }

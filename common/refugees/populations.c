@@ -39,13 +39,20 @@ Population population_find(Text name) {
 }
 
 bool population_set_parse(const char *list, PopulationSet *set, Error *error) {
+    const PopulationSet choices = ~population_bit(POPULATION_STATELESS);
     *set = 0;
     Text name;
     for (Text rest = text_of(list); text_split(&rest, ',', &name);) {
         const Population population = population_find(name);
         if (population == POPULATION_COUNT) {
             return error_usage(error, "--population: there is no type '%.*s'; choose from %s",
-                               TEXT_ARGS(name), population_set_list(~0U).text);
+                               TEXT_ARGS(name), population_set_list(choices).text);
+        }
+        if (population == POPULATION_STATELESS) {
+            return error_usage(
+                error, "--population: UNHCR counts the stateless by host and never by origin, so "
+                       "they have no pairs, and those who fled are among the refugees already; "
+                       "leave out stateless, and sum that column of the export by host instead");
         }
         *set |= population_bit(population);
     }

@@ -26,6 +26,13 @@ static inline PopulationSet population_bit(size_t population) {
     return 1U << population;
 }
 
+/* The types that UNHCR's flow data do not have. */
+static inline PopulationSet population_set_without_flows(void) {
+    return population_bit(POPULATION_IDPS) | population_bit(POPULATION_RETURNED_IDPS) |
+           population_bit(POPULATION_STATELESS) | population_bit(POPULATION_OOC) |
+           population_bit(POPULATION_HST);
+}
+
 typedef struct {
     const char *option; /* its name for --population */
     size_t since;       /* the calendar year from which UNHCR collects it everywhere */

@@ -5,6 +5,9 @@
 #include "refugees/gazetteer.h"
 #include "refugees/layout.h"
 
+/* Different labels on one side of a table. An export has about 250. */
+enum { LIMIT_COUNTRIES = 5000 };
+
 /* When two meet in one cell, the later kind prevails. */
 typedef enum {
     TALLY_UNLISTED,
@@ -16,18 +19,21 @@ typedef enum {
 typedef struct {
     int64_t people;
     uint32_t redacted; /* how many counts were a star */
+    uint16_t held;     /* the PopulationSet in which there is somebody */
     uint8_t kind;      /* a TallyKind */
 } Tally;
 
 static inline void tally_add(Tally *sum, Tally part) {
     sum->people += part.people;
     sum->redacted += part.redacted;
+    sum->held |= part.held;
     sum->kind = part.kind > sum->kind ? part.kind : sum->kind;
 }
 
 typedef struct {
     size_t count;
     PlaceId *place[SIDE_COUNT];
+    PlaceId *listing[SIDE_COUNT]; /* the place again, but each label for the unknown has its own */
     uint32_t *year;
     Tally *tally;
     bool says_all[SIDE_COUNT]; /* by the preamble */
@@ -38,13 +44,5 @@ typedef struct {
     const Observer *observer;
     Arena *arena; /* holds the records, which outlive the table */
 } RecordSource;
-
-bool records_from_export(const Table *table, PopulationSet populations, RecordSource source,
-                         Records *records, Error *error);
-/* Each year's arrivals: of people who may come to be among `populations`. */
-bool records_from_flows(const Table *table, PopulationSet populations, RecordSource source,
-                        Records *records, Error *error);
-/* UNRWA's counts: in one of UNHCR's layouts with a column of totals, or with a column per host. */
-bool records_from_unrwa(const Table *table, RecordSource source, Records *records, Error *error);
 
 #endif

@@ -3,9 +3,9 @@
 
 #include "refugees/records.h"
 
-/* Refuses a row that repeats another in every field, since its people would count twice. `type` is
-   the Population of each row; it and `layout` may be NULL. */
-bool repeats_refuse(const Table *table, const Layout *layout, const Records *records,
-                    const uint8_t *type, Error *error);
+/* Refuses two records that both hold people of one type, year and pair of places, since they would
+   count twice. Record i comes from row i, counted round the table as often as it takes. */
+bool repeats_refuse(const Table *table, const Records *records, const Gazetteer *gazetteer,
+                    Error *error);
 
 #endif

@@ -3,8 +3,7 @@
 #include "frame/column.h"
 #include "frame/factor.h"
 
-/* An export has about 250 on each side. */
-enum { LIMIT_COUNTRIES = 5000, LISTED_BYTES = ERROR_CAPACITY - 1024 };
+enum { LISTED_BYTES = ERROR_CAPACITY - 1024 };
 
 /* What one field may stand for. */
 typedef struct {
@@ -202,16 +201,15 @@ static void describe_unknown(const SideLabels *side, size_t level, const Gazette
     }
     const Reading *const reading = &side->readings[level][column];
     const Table *const table = side->factor.table;
-    buffer_printf(list, "\n  line %zu, column %s: '%.*s' ",
+    buffer_printf(list, "\n  line %zu, column %s: '%.*s'",
                   table_locate(table, side->factor.first_row[level]).line,
                   table->header->names[side->index[column]], TEXT_ARGS(reading->text));
     if (reading->coded[CODE_ISO3] != NO_PLACE || reading->coded[CODE_UNHCR] != NO_PLACE) {
-        buffer_add_string(list, "(the column mixes ISO's codes with UNHCR's)");
+        buffer_add_string(list, " (the column mixes ISO's codes with UNHCR's)");
     } else if (side->label[column] != LABEL_NAME) {
-        buffer_add_string(list, "(no code of ISO's or UNHCR's)");
+        buffer_add_string(list, " (no code of ISO's or UNHCR's)");
     } else {
-        const Text nearest = gazetteer_nearest(gazetteer, reading->text);
-        buffer_printf(list, "(nearest: '%.*s')", TEXT_ARGS(nearest));
+        buffer_add_string(list, gazetteer_hint(gazetteer, reading->text).text);
     }
 }
 
@@ -266,9 +264,31 @@ static bool resolve_side(SideLabels *side, const SideLabels *other, const Gazett
     return ok;
 }
 
-bool resolve_places(const Table *table, const Layout *layout, const Gazetteer *gazetteer,
-                    const Observer *observer, Arena *arena, PlaceId *places[SIDE_COUNT],
+static bool spread_places(const SideLabels *side, Side which, RecordSource source,
+                          Records *records) {
+    const Factor *const labels = &side->factor;
+    PlaceId *const listing = ARENA_ARRAY(source.arena, PlaceId, labels->levels);
+    records->place[which] = ARENA_ARRAY(source.arena, PlaceId, records->count);
+    records->listing[which] = ARENA_ARRAY(source.arena, PlaceId, records->count);
+    if (source.arena->failed) {
+        return false;
+    }
+    for (size_t level = 0; level < labels->levels; level++) {
+        const bool unknown = place_is_unknown(&source.gazetteer->places[side->place[level]]);
+        listing[level] =
+            unknown ? (PlaceId)(source.gazetteer->place_count + level) : side->place[level];
+    }
+    for (size_t row = 0; row < records->count; row++) {
+        records->place[which][row] = side->place[labels->level[row]];
+        records->listing[which][row] = listing[labels->level[row]];
+    }
+    return true;
+}
+
+bool resolve_places(const Table *table, const Layout *layout, RecordSource source, Records *records,
                     Error *error) {
+    const Gazetteer *const gazetteer = source.gazetteer;
+    Arena *const arena = source.arena;
     SideLabels sides[SIDE_COUNT] = {0};
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         if (!read_side(table, layout->labels[side], gazetteer, arena, &sides[side], error) ||
@@ -282,13 +302,9 @@ bool resolve_places(const Table *table, const Layout *layout, const Gazetteer *g
         return false;
     }
     for (size_t side = 0; side < SIDE_COUNT; side++) {
-        note_names_passed_over(&sides[side], gazetteer, observer);
-        places[side] = ARENA_ARRAY(arena, PlaceId, table->rows);
-        if (places[side] == NULL) {
+        note_names_passed_over(&sides[side], gazetteer, source.observer);
+        if (!spread_places(&sides[side], (Side)side, source, records)) {
             return error_memory(error);
-        }
-        for (size_t row = 0; row < table->rows; row++) {
-            places[side][row] = sides[side].place[sides[side].factor.level[row]];
         }
     }
     return true;

@@ -2,13 +2,11 @@
 #ifndef LACUNA_REFUGEES_RESOLVE_H
 #define LACUNA_REFUGEES_RESOLVE_H
 
-#include "refugees/gazetteer.h"
-#include "refugees/layout.h"
+#include "refugees/records.h"
 
-/* Allocates places[side][row]. Refuses unknown names, all at once; a name that contradicts its
-   code; and totals. */
-bool resolve_places(const Table *table, const Layout *layout, const Gazetteer *gazetteer,
-                    const Observer *observer, Arena *arena, PlaceId *places[SIDE_COUNT],
+/* Gives each record its places. Refuses unknown names, all at once; a name that contradicts its
+ * code; and totals. */
+bool resolve_places(const Table *table, const Layout *layout, RecordSource source, Records *records,
                     Error *error);
 
 #endif

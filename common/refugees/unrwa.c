@@ -1,5 +1,6 @@
 #include "refugees/intake.h"
 #include "refugees/repeats.h"
+#include "refugees/sources.h"
 
 static PlaceId palestine(const Intake *intake) {
     return gazetteer_find_name(intake->source.gazetteer, text_of("Palestine"));
@@ -13,15 +14,17 @@ static bool read_unrwa_pairs(Intake *intake, Error *error) {
                             error)) {
         return false;
     }
-    const PlaceId origin = palestine(intake);
+    const Place *const places = intake->source.gazetteer->places;
+    const char *const origin = places[palestine(intake)].territory.iso3;
     for (size_t row = 0; row < intake->table->rows; row++) {
-        if (total == NO_COLUMN || intake->records->place[SIDE_ORIGIN][row] != origin) {
+        if (total == NO_COLUMN ||
+            strcmp(places[intake->records->place[SIDE_ORIGIN][row]].territory.iso3, origin) != 0) {
             return table_error(intake->table, row, NO_COLUMN, error,
                                "--unrwa wants UNRWA's counts: a column 'Total' of people from "
                                "Palestine, or a column per host");
         }
     }
-    return intake_add_column(intake, total, false, intake->records->tally, error);
+    return intake_refugees(intake, total, intake->records->tally, error);
 }
 
 /* Each column that is named for a place gives a record per row. */
@@ -32,6 +35,7 @@ static bool read_unrwa_hosts(Intake *intake, size_t year, size_t hosts, Error *e
     }
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         records->place[side] = ARENA_ARRAY(intake->source.arena, PlaceId, records->count);
+        records->listing[side] = records->place[side];
     }
     const Table *const table = intake->table;
     const PlaceId origin = palestine(intake);
@@ -45,7 +49,7 @@ static bool read_unrwa_hosts(Intake *intake, size_t year, size_t hosts, Error *e
                 records->place[SIDE_ORIGIN][first + row] = origin;
                 records->year[first + row] = records->year[row];
             }
-            ok = intake_add_column(intake, column, false, records->tally + first, error);
+            ok = intake_refugees(intake, column, records->tally + first, error);
             first += table->rows;
         }
     }
@@ -73,13 +77,11 @@ static bool count_host_columns(const Intake *intake, size_t year, size_t *hosts,
     if (*hosts == 0 || stray == NULL) {
         return true;
     }
-    const Text nearest = gazetteer_nearest(gazetteer, text_of(stray));
-    return error_set(error,
-                     "%s: column '%s' is no known host (nearest: '%.*s'); rename or remove it",
-                     header->source, stray, TEXT_ARGS(nearest));
+    return error_set(error, "%s: column '%s' is no known host%s; rename or remove it",
+                     header->source, stray, gazetteer_hint(gazetteer, text_of(stray)).text);
 }
 
-bool records_from_unrwa(const Table *table, RecordSource source, Records *records, Error *error) {
+bool unrwa_read(const Table *table, RecordSource source, Records *records, Error *error) {
     Intake intake = {.table = table, .source = source, .records = records};
     size_t year = NO_COLUMN;
     size_t hosts = 0;
@@ -87,7 +89,7 @@ bool records_from_unrwa(const Table *table, RecordSource source, Records *record
                     (year == NO_COLUMN || count_host_columns(&intake, year, &hosts, error)) &&
                     (hosts > 0 ? read_unrwa_hosts(&intake, year, hosts, error)
                                : read_unrwa_pairs(&intake, error)) &&
-                    repeats_refuse(intake.table, NULL, records, NULL, error);
+                    repeats_refuse(intake.table, records, source.gazetteer, error);
     table_free(&intake.untagged);
     return ok;
 }

@@ -100,3 +100,15 @@ test_the_2025_release_keeps_its_refugees_abroad() {
         NR > 1 { if ($1 == $2) read -= $4; else lost += $4 }
         END { print lost, "of", read; exit !(read > 0 && lost < 0.001 * read) }' ledger.tsv
 }
+
+test_the_real_flows_are_arrivals_and_no_stocks() {
+    local flows=$MIRROR/unhcr-2025-flows.rda stocks=$MIRROR/unhcr-2025-population.rda
+    need_file "$flows" "$stocks"
+    expect_error 1 'not the stocks' harmonize "$flows"
+    expect_error 1 "not UNHCR's flow data" harmonize --flows "$stocks" "$stocks"
+    harmonize --codes iso3 --from 1990 --to 1990 --flows "$flows" "$stocks" | field arrivals host=DEU |
+        awk '{ sum += $1 } END { print sum }' >ours
+    convert-table --plain "$flows" | field asylum_seekers coa_iso=DEU year=1990 | awk '{ sum += $1 } END { print sum }' >theirs
+    # The few from places with no row in the grid of 1990 are left out.
+    expect_near "$(<ours)" "$(<theirs)" 5000
+}

@@ -5,6 +5,7 @@ CODED='Year,Country of asylum,Country of asylum (ISO),Country of origin (ISO),Re
 SERIES='Year,Country / territory of asylum/residence,Origin,Population type,Value'
 CONCERN='Year,Country / territory of asylum/residence,Origin,Refugees,Asylum-seekers'
 HEADER='host origin year value status'
+CASES=$ROOT/fixtures/cases
 
 # save LINE... writes in.csv.
 save() {
@@ -66,7 +67,7 @@ test_the_copies_of_undata_and_unhcrdatapackage() {
 
 test_counts_in_one_cell_add_up_and_the_ledger_balances_the_stars() {
     save Origin:,all "$FINDER" 2001,India,China,10 '2001,India,Tibetan,*' 2002,India,China,0 \
-        '2002,India,Tibetan,*' 2003,India,China,10 2003,India,China,7 '2003,India,Stateless,*'
+        '2002,India,Tibetan,*' 2003,India,China,10 2003,India,Tibet,7 '2003,India,Stateless,*'
     listed --ledger ledger.tsv | expect_rows "$HEADER" '750 710 2001 12 reported' \
         '750 710 2002 _ redacted' '750 710 2003 17 reported' '750 9999 2003 2 residual'
     expect_equal "$(field value <ledger.tsv | xargs)" '-2 -2'
@@ -214,13 +215,13 @@ test_refusals_name_the_cause() {
         tr '~' '\n' <<<"$lines" >in.csv
         expect_error 1 "$pattern" harmonize in.csv -o out.tsv --ledger ledger.tsv
         [[ ! -e out.tsv && ! -e ledger.tsv ]]
-    done <<CASES
+    done <<REFUSALS
 totals and not pairs|$FINDER~2010,-,Iraq,5
 totals and not pairs|$FINDER~2010,Kenya,,5~2011,Kenya,,5
 line 3.*totals and not pairs|$FINDER~2010,Kenya,Iraq,5~2010,Kenya,-,5
 totals and not pairs|Year,Country of origin,Refugees~2010,Iraq,5
 footnotes file|Footnote,Year,Country of origin (ISO),Country of asylum (ISO)~An estimate,2010,IRQ,KEN
-line 4: this row repeats line 2|$FINDER~2010,Kenya,Iraq,5~2010,Kenya,Iraq,6~2010,Kenya,Iraq,5
+line 3: this row repeats line 2|$FINDER~2010,Kenya,Iraq,5~2010,Kenya,Iraq,6~2010,Kenya,Iraq,5
 repeats line 2|X,$FINDER~1,2010,Kenya,Iraq,5~2,2010,Kenya,Iraq,5
 line 2, column Refugees.*negative|$FINDER~2010,Kenya,Iraq,-5
 not a whole number|$FINDER~2010,Kenya,Iraq,2.5
@@ -234,7 +235,7 @@ no row has a count of refugees|$CONCERN~2010,Kenya,Iraq,,5
 line 2, column Year: there is no year|$FINDER~,Kenya,Iraq,5
 no code of ISO|$CODED~2010,Kenya,KEN,ZZZ,5
 no rows|$FINDER
-CASES
+REFUSALS
     save "$FINDER" 2010,Kenya,Iraq,5
     expect_error 1 'none within --from and --to' harmonize --from 2011 in.csv
     expect_error 2 'is after' harmonize --from 2011 --to 2010 in.csv
@@ -305,4 +306,76 @@ test_figure_1_counts_everyone() {
     "$ROOT/replication/marbach/figure1-data.sh" in.csv |
         expect_rows 'year refugees asylum_seekers returned_refugees residual residual_share' \
             '2000 100 _ _ 25 0.25' '2001 8 7 3 0 0'
+}
+
+test_one_place_listed_twice_is_refused() {
+    expect_error 1 'line 4: this row repeats line 3.*Afghanistan in Germany.*2021' harmonize "$CASES/overlap-revised.csv"
+    expect_error 1 'line 4: this row repeats line 3.*Iraq in Türkiye' harmonize "$CASES/overlap-renamed.csv"
+    save "$FINDER,Source" 2010,Kenya,Iraq,5,old '2010,KEN,Iraq,*,new'
+    expect_error 1 'listed twice' harmonize in.csv
+    save "$SERIES" 2010,Kenya,Iraq,Refugees,5 2010,Kenya,Iraq,REF,6
+    expect_error 1 'listed twice' harmonize in.csv
+    printf '%s\n' year,Jordan 2010,100 2010,101 >unrwa.csv
+    save "$FINDER" 2010,Jordan,Palestine,5
+    expect_error 1 'unrwa.csv, line 3.*listed twice' harmonize --unrwa unrwa.csv in.csv
+}
+
+test_repeats_that_double_nobody_are_read() {
+    expect_equal "$(harmonize "$CASES/empty-repeat.csv" | field value origin=344)" 500
+    save "$CONCERN" 2010,Kenya,Iraq,5, 2010,Kenya,Iraq,,7 2010,Kenya,Gaza,1, '2010,Kenya,West Bank,2,'
+    expect_equal "$(listed --population refugees,asylum-seekers | field value | xargs)" '12 3'
+}
+
+test_plain_synonyms_and_mixed_layouts_are_read() {
+    local file header
+    for file in renamed-columns mixed-layouts; do
+        harmonize "$CASES/$file.csv" | expect_rows "$HEADER" '501 520 2010 100 reported'
+    done
+    for header in Country,Origin host,coo_name 'Host country,Nationality'; do
+        save "Year,$header,Population type,Value" 2010,Kenya,Somalia,Refugees,100
+        harmonize in.csv | expect_rows "$HEADER" '501 520 2010 100 reported'
+    done
+    save Year,Zielland,Origin,Refugees 2010,Kenya,Somalia,100
+    expect_error 1 "if 'Zielland' is that, rename it to 'country of asylum'" harmonize in.csv
+}
+
+test_short_names_are_known() {
+    expect_equal "$(harmonize "$CASES/short-names.csv" | field origin status=reported | xargs)" '520 484 490 731 731 987'
+}
+
+test_the_stateless_have_no_pairs() {
+    save "$FINDER,Stateless" 2022,Bangladesh,Myanmar,952000,0 2022,Bangladesh,Stateless,0,952000
+    expect_error 2 'stateless by host and never by origin' harmonize --population refugees,stateless in.csv
+}
+
+test_an_autumn_release_is_named() {
+    local date
+    for date in '"Date extracted:","29/04/2023 23:15 UTC"' '"Date extracted: 2022-11-29 23:20:35"'; do
+        save "$date" "$FINDER" 2021,Kenya,Iraq,5 2022,Kenya,Iraq,6
+        harmonize in.csv -o out.tsv 2>notes
+        grep -q 'end of 2022.*30 June; --to 2021' notes
+        harmonize --to 2021 in.csv -o out.tsv 2>notes
+        expect_equal "$(grep -c June notes)" 0
+    done
+    save '"Date extracted:","02/07/2023 23:15 UTC"' "$FINDER" 2022,Kenya,Iraq,6
+    harmonize in.csv -o out.tsv 2>notes
+    expect_equal "$(grep -c June notes)" 0
+}
+
+test_arrivals_come_from_flows_in_either_layout() {
+    save "$FINDER,OIP" 2019,Peru,Cuba,5,0 2021,Peru,Cuba,9,0
+    printf '%s\n' year,coo,coa,refugees,asylum_seekers,refugee_like,oip 2019,CUB,PER,1,20,300,4000 \
+        2020,CUB,PER,NA,7,NA,NA 2020,HAI,PER,NA,8,NA,NA >package.csv
+    sed s/refugee_like/returned_refugees/ package.csv >older.csv
+    printf '%s\n' Year,OriginName,origin,OriginISO,AsylumName,asylum,AsylumISO,PT,Count \
+        2019,Cuba,CUB,CUB,Peru,PER,PER,{REF\,1,ASY\,20,ROC\,300,OIP\,4000} 2020,Cuba,CUB,CUB,Peru,PER,PER,ASY,7 >workbook.csv
+    local flows
+    for flows in package.csv older.csv workbook.csv; do
+        harmonize --flows $flows in.csv | expect_rows "$HEADER arrivals" '135 40 2019 5 reported 321' \
+            '135 40 2020 _ missing 7' '135 40 2021 9 reported _'
+        expect_equal "$(harmonize --flows $flows --population refugees,oip in.csv | field arrivals year=2019)" 4321
+        expect_error 1 'flows.*not the stocks' harmonize $flows
+    done
+    save "$FINDER,IDPs" 2019,Peru,Cuba,5,0
+    expect_error 1 "not UNHCR's flow data" harmonize --flows in.csv in.csv
 }

@@ -85,6 +85,24 @@ static void names_match_whole_and_however_typed(void **state) {
     }
 }
 
+static void a_hint_names_no_other_state(void **state) {
+    (void)state;
+    static const char *const CASES[][2] = {{"Germny", " (nearest: 'Germany')"},
+                                           {"Ugnada", " (nearest: 'Uganda')"},
+                                           {"Phillipines", " (nearest: 'Philippines')"},
+                                           {"Korea", ""},
+                                           {"North Sudan", ""},
+                                           {"Irak", ""},
+                                           {"Austrlia", ""},
+                                           {"Siberia", ""},
+                                           {"Dominican", ""},
+                                           {"Somaliland", ""},
+                                           {"", ""}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        assert_string_equal(gazetteer_hint(&gazetteer, text_of(CASES[i][0])).text, CASES[i][1]);
+    }
+}
+
 static void only_three_codes_clash(void **state) {
     (void)state;
     Buffer clashes = {0};
@@ -193,6 +211,7 @@ static void two_states_go_on_under_a_new_code(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_name_finds_its_own_row),
                                        cmocka_unit_test(names_match_whole_and_however_typed),
+                                       cmocka_unit_test(a_hint_names_no_other_state),
                                        cmocka_unit_test(only_three_codes_clash),
                                        cmocka_unit_test(territories_count_as_their_holders),
                                        cmocka_unit_test(every_place_has_a_state_in_every_year),
