@@ -109,6 +109,5 @@ test_the_real_flows_are_arrivals_and_no_stocks() {
     harmonize --codes iso3 --from 1990 --to 1990 --flows "$flows" "$stocks" | field arrivals host=DEU |
         awk '{ sum += $1 } END { print sum }' >ours
     convert-table --plain "$flows" | field asylum_seekers coa_iso=DEU year=1990 | awk '{ sum += $1 } END { print sum }' >theirs
-    # The few from places with no row in the grid of 1990 are left out.
-    expect_near "$(<ours)" "$(<theirs)" 5000
+    cmp ours theirs
 }
