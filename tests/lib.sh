@@ -5,10 +5,47 @@
 # shellcheck source=tests/project.sh
 source "$ROOT/tests/project.sh"
 
-trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
+# The shell forgets the status of $(...) in an argument, and of <(...). So faults are written to a
+# file, and the test fails if that exists, whatever else happens.
+record_fault() {
+    echo "$*" >>"${FAULTS:-/dev/stderr}"
+}
+
+# Status 1 is left to watch_tool, since grep and diff give it for an answer; 77 is a skip, and 141 a
+# pipe that its reader closed.
+on_error() {
+    case $1 in
+    1 | 77 | 141) ((BASHPID != $$)) || echo "$2" >&2 ;;
+    *) [[ -n ${FAILURE_EXPECTED:-} ]] || record_fault "$2" ;;
+    esac
+}
+trap 'on_error $? "line $LINENO failed with status $?: $BASH_COMMAND"' ERR
+
+# A tool that crashes fails the test wherever it is. So does a tool's error in a pipe or a
+# substitution, unless it runs under may_fail or expect_error.
+watch_tool() {
+    local status=0
+    command "$@" || status=$?
+    case $status in
+    0 | 141) ;;
+    1 | 2) [[ $BASHPID == "$$" || -n ${FAILURE_EXPECTED:-} ]] ||
+        record_fault "exit $status, outside may_fail and expect_error: $*" ;;
+    *) record_fault "crashed with status $status: $*" ;;
+    esac
+    return "$status"
+}
+for tool in "$BIN"/*; do
+    [[ -d $tool ]] || eval "${tool##*/}() { watch_tool ${tool##*/} \"\$@\"; }"
+done
+unset tool
+
+# may_fail COMMAND... gives the status of a command whose tools may report an error.
+may_fail() {
+    FAILURE_EXPECTED=yes "$@"
+}
 
 fail() {
-    echo "$*" >&2
+    if [[ -n ${FAILURE_EXPECTED:-} ]]; then echo "$*" >&2; else record_fault "$*"; fi
     exit 1
 }
 
@@ -60,7 +97,7 @@ expect_near() {
 expect_error() {
     local wanted=$1 pattern=$2 status=0 message
     shift 2
-    message=$("$@" 2>&1 >/dev/null) || status=$?
+    message=$(may_fail "$@" 2>&1 >/dev/null) || status=$?
     ((status == wanted)) || fail "$*: exit $status, not $wanted: $message"
     grep -qE -- "$pattern" <<<"$message" || fail "$*: no '$pattern' in: $message"
 }
