@@ -8,14 +8,17 @@ SHELL := /bin/bash
 MAKEFLAGS += --no-builtin-rules
 export LC_ALL := C.UTF-8
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 
 include mk/functions.mk
 include mk/setup.mk
 
 # While `setup` is still to run, the libraries that the rest asks about may not be there.
 ifndef SETUP_PENDING
-include mk/build.mk
+ifeq ($(filter oneshell,$(.FEATURES)),)
+$(error this make is too old; after `make setup`, use gmake)
+endif
+include mk/libraries.mk mk/build.mk
 include mk/check.mk
 include pipeline/territories.mk mk/fuzz.mk mk/install.mk
 include pipeline/sources.mk pipeline/methods.mk pipeline/plot.mk
@@ -23,11 +26,12 @@ include replication/marbach/rules.mk replication/marbach/table2.mk
 include replication/puranik/rules.mk pipeline/dataset.mk replication/beyond/rules.mk
 include replication/report/rules.mk
 include replication/all.mk
+include $(wildcard bindings/r/rules.mk)
 endif
 
 .PHONY: clean help
 clean: ## remove the tools, the build and the results, but keep the data
-	rm -rf bin build results
+	rm -rf bin lib build results
 
 help: ## list the targets and settings
 	@awk -f mk/help.awk $(MAKEFILE_LIST)

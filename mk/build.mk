@@ -1,55 +1,75 @@
-# The library and the tools.
+# The library, the tools, and the modules that they load.
 
 ## STRICT=1 warnings are errors
-## SANITIZE=1 build with ASan and UBSan, apart from the normal build
+## SANITIZE=1 build with ASan and UBSan, or with SANITIZE=thread, apart from the normal build
+## BUILD=NAME build in build/NAME/, apart from the normal build, as for another CC
 CFLAGS ?= -O3 -g
-OBJ := build/$(if $(SANITIZE),sanitize,release)
-BIN := $(if $(SANITIZE),$(OBJ)/bin,bin)
-
-# The serial OpenBLAS, also beneath CHOLMOD and LAPACKE: the threaded one changes last bits with
-# the number of threads. Hence DT_RPATH, which unlike DT_RUNPATH reaches indirect libraries.
-MULTIARCH := $(shell $(CC) -print-multiarch)
-OPENBLAS := /usr/lib/$(MULTIARCH)/openblas-serial
-LIBRARY_INCLUDES := $(addprefix -isystem /usr/include/,\
-	lua5.4 gdal suitesparse $(MULTIARCH)/openblas-serial)
+BUILD := $(if $(SANITIZE),sanitize$(if $(filter thread,$(SANITIZE)),-thread),release)
+OBJ := build/$(BUILD)
+BIN := $(if $(filter release,$(BUILD)),bin,$(OBJ)/bin)
+LIB := $(BIN:bin=lib)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-	-Wno-missing-field-initializers
-# The name by which a library is loaded at run time: see common/import/lazy.h.
-soname = $(shell readelf -d "$$($(CC) -print-file-name=lib$1.so)" 2>/dev/null | sed -n 's/.*soname: .\(.*\)./\1/p')
-LANGUAGE := -std=c11 -D_GNU_SOURCE -DLACUNA_VERSION='"$(VERSION)"' -fopenmp \
-	-DGDAL_LIBRARY='"$(call soname,gdal)"' -DARCHIVE_LIBRARY='"$(call soname,archive)"' \
-	-Icommon -Ibuild/generated $(LIBRARY_INCLUDES)
+	-Wno-missing-field-initializers -Wno-unknown-pragmas
+DIALECT := -std=c11 -D_GNU_SOURCE -DLACUNA_VERSION='"$(VERSION)"' -Icommon -Ibuild/generated
+LANGUAGE := $(DIALECT) $(OPENMP) $(LIBRARY_INCLUDES)
 # The same bits on every machine: nothing is fused or reordered, whatever CFLAGS says. The last two
 # change no result, and let roots and selections become vector code.
 ARITHMETIC := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
-SANITIZERS := $(if $(SANITIZE),-O1 -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
-COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(if $(STRICT),-Werror) \
+ifeq ($(SANITIZE),thread)
+SANITIZERS := -O1 -fsanitize=thread
+else ifdef SANITIZE
+SANITIZERS := -O1 -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all
+# ASan loads the modules for the tool, and so sees only the older kind of run path.
+ONLY_WHAT_IS_USED += $(if $(filter %.so,$(SHARED_LIBRARY_NAME)),-Wl$(comma)--disable-new-dtags)
+endif
+COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(if $(STRICT),-Werror) -fPIC -fno-semantic-interposition \
 	-ffunction-sections $(CPPFLAGS) $(CFLAGS) $(ARITHMETIC) $(SANITIZERS)
-# Of these, each executable keeps only what it uses.
-LIBRARIES := -lgdal -lreadstat -lrdata -lcholmod -lamd -lsuitesparseconfig \
-	-llapacke -lgsl -lopenblas -lcsv -llua5.4 -lz -lm
-LINK_PATHS := -L$(OPENBLAS) -Wl,--as-needed,--disable-new-dtags,-rpath,$(OPENBLAS)
-LINK := $(CC) -fopenmp $(CFLAGS) $(SANITIZERS) $(LDFLAGS) -Wl,--gc-sections $(LINK_PATHS)
+LINK := $(CC) $(OPENMP) -pthread $(CFLAGS) $(SANITIZERS) $(LDFLAGS) $(ONLY_WHAT_IS_USED)
 
+COMMON_SOURCES := $(sort $(wildcard common/*/*.c common/*/*/*.c common/*/*/*/*.c))
+CORE_SOURCES := $(filter-out common/io/%,$(COMMON_SOURCES))
+objects_of = $(patsubst %.c,$(OBJ)/%.o,$1)
 LIBRARY := $(OBJ)/liblacuna.a
-LIBRARY_OBJECTS := $(patsubst %.c,$(OBJ)/%.o,$(wildcard common/*/*.c common/*/*/*.c))
+LIBRARY_OBJECTS := $(call objects_of,$(filter-out common/io/modules/%,$(COMMON_SOURCES)))
 TOOLS := $(patsubst tools/%.c,%,$(wildcard tools/*.c))
 INTERNAL_TOOLS := $(patsubst tools/%.c,%,$(wildcard tools/internal/*.c))
+EXECUTABLES := $(addprefix $(BIN)/,$(TOOLS) $(INTERNAL_TOOLS))
+# GDAL and libarchive take longer to load than a small job takes to run. So the code that calls
+# each is a module, built if the library is there, and loaded when a file needs it.
+MODULES := $(foreach module,gdal archive,$(if $(and $(PACKAGE_$(module)),\
+	$(wildcard common/io/modules/$(module))),$(LIB)/lacuna/lacuna-$(module).so))
+API_OBJECTS := $(filter $(OBJ)/common/api/%,$(LIBRARY_OBJECTS))
+SHARED_LIBRARY := $(if $(API_OBJECTS),$(LIB)/$(SHARED_LIBRARY_NAME))
 
 .PHONY: tools
-tools: $(addprefix $(BIN)/,$(TOOLS) $(INTERNAL_TOOLS)) ## build the tools into bin/
+tools: $(EXECUTABLES) $(MODULES) $(SHARED_LIBRARY) ## build the tools into bin/, and the library into lib/
 
-$(OBJ)/%.o: %.c $(call setting,$(notdir $(OBJ))-flags,$(filter-out -Werror,$(COMPILE)) $(LINK))
-	@mkdir -p $(@D)
+$(OBJ)/%.o: %.c $(call setting,$(BUILD)-flags,$(filter-out -Werror,$(COMPILE))) | $$(GENERATED)
+	@$(require_libraries)mkdir -p $(@D)
 	@echo "cc $<"
 	@$(COMPILE) -MMD -MP -MT $@ -MF $(@:.o=.d) -c $< -o $@.new && mv $@.new $@
 
-$(LIBRARY): $(LIBRARY_OBJECTS) $(call setting,$(notdir $(OBJ))-objects,$(LIBRARY_OBJECTS))
-	@rm -f $@.new && $(AR) qcsD $@.new $(LIBRARY_OBJECTS) && mv $@.new $@
+$(LIBRARY): $(LIBRARY_OBJECTS) $(call setting,$(BUILD)-link,$(LINK) $(LIBRARY_OBJECTS) $(LIBRARIES))
+	@rm -f $@.new && $(AR) qcs $@.new $(LIBRARY_OBJECTS) && mv $@.new $@
 
-$(addprefix $(BIN)/,$(TOOLS) $(INTERNAL_TOOLS)): $(BIN)/%: $(OBJ)/tools/%.o $(LIBRARY)
-	@mkdir -p $(@D)
-	@$(LINK) $^ $(LIBRARIES) -o $<.linked && mv $<.linked $@
+# $(call link,FLAGS) makes the target, whole or not at all.
+link = mkdir -p $(@D) && $(LINK) $(filter %.o,$^) $(LIBRARY) $1 -o $@.new && mv $@.new $@
+MODULE_PATH = '-Wl,-rpath,$(OWN_FOLDER)/$(if $(filter internal/%,$*),../)../lib/lacuna'
 
--include $(wildcard $(OBJ)/*/*.d $(OBJ)/*/*/*.d $(OBJ)/*/*/*/*.d)
+$(EXECUTABLES:$(BIN)/%=$(OBJ)/linked/%): $(OBJ)/linked/%: $(OBJ)/tools/%.o $(LIBRARY)
+	@$(call link,$(LIBRARIES) $(MODULE_PATH))
+
+# A tool whose bytes are the same keeps its date, so that its studies are not run again. The +
+# lets `make --question` see that too.
+$(EXECUTABLES): $(BIN)/%: $(OBJ)/linked/% | $(MODULES)
+	+@[[ ! -e $< ]] || cmp -s $< $@ || { mkdir -p $(@D) && cp $< $<.copy && mv $<.copy $@; }
+
+$(MODULES): $(LIB)/lacuna/lacuna-%.so: $$(call objects_of,$$(wildcard common/io/modules/$$*/*.c)) $(LIBRARY)
+	@$(call link,-shared $(call package_libraries,$(PACKAGE_$*)) $(LIBRARIES))
+
+$(LIB)/$(SHARED_LIBRARY_NAME): $(API_OBJECTS) $(LIBRARY) mk/exports.map
+	@$(call link,-shared $(SHARED_LIBRARY_FLAGS) $(CORE_LIBRARIES))
+
+-include $(wildcard $(patsubst %.o,%.d,$(call objects_of,$(COMMON_SOURCES))) \
+	$(OBJ)/tools/*.d $(OBJ)/tools/*/*.d $(OBJ)/tests/*/*.d $(OBJ)/tests/*/*/*.d)

@@ -7,7 +7,7 @@ scripts_in = $(filter-out %/lib.sh,$(wildcard tests/$1/$(ONLY)*.sh))
 UNIT_TESTS := $(patsubst %.c,$(OBJ)/%,$(wildcard tests/unit/$(ONLY)*.c))
 
 $(UNIT_TESTS): %: %.o $(LIBRARY)
-	@$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
+	@$(call link,$(TEST_LIBRARIES))
 
 .PHONY: test peers bench lint format
 test: tools $(UNIT_TESTS) ## run the tests; those on real data are skipped without it

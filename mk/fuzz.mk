@@ -12,34 +12,25 @@ UNIT_TESTS += $(PROPERTY_TESTS)
 test: $(PROPERTY_TESTS)
 
 $(PROPERTY_TESTS): %: %.o $(OBJ)/tests/fuzz/driver/mutate.o $(LIBRARY)
-	@$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
+	@$(call link,$(TEST_LIBRARIES))
 
 # Without OpenMP, whose threads would blur the coverage.
-FUZZ_CC := clang -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-FUZZ_OBJECTS := $(patsubst $(OBJ)/%,$(FUZZ)/%,$(LIBRARY_OBJECTS))
-FUZZ_MAINS := $(FUZZ_NAMES:%=$(FUZZ)/tests/fuzz/%.o)
+FUZZ_CFLAGS := -g -fsanitize=fuzzer-no-link
+.PHONY: fuzzers
+fuzzers:
+	@$(MAKE) --no-print-directory BUILD=fuzz CC=clang SANITIZE=1 WITHOUT=openmp CFLAGS='$(FUZZ_CFLAGS)' \
+		$(addprefix $(FUZZ)/,$(filter $(ONLY)%,$(FUZZ_NAMES)))
 
-$(FUZZ_OBJECTS) $(FUZZ_MAINS): $(FUZZ)/%.o: %.c | $$(GENERATED)
-	@mkdir -p $(@D)
-	@echo "clang $<"
-	@$(FUZZ_CC) -fsanitize=fuzzer-no-link $(filter-out -fopenmp,$(LANGUAGE)) -w \
-		-MMD -MP -MT $@ -MF $(@:.o=.d) -c $< -o $@.new && mv $@.new $@
-
-$(FUZZ)/liblacuna.a: $(FUZZ_OBJECTS)
-	@rm -f $@.new && $(AR) qcsD $@.new $^ && mv $@.new $@
-
-$(FUZZ_NAMES:%=$(FUZZ)/%): $(FUZZ)/%: $(FUZZ)/tests/fuzz/%.o $(FUZZ)/liblacuna.a
-	@$(FUZZ_CC) -fsanitize=fuzzer $(LINK_PATHS) $^ $(LIBRARIES) -lgomp -o $@
+$(FUZZ_NAMES:%=$(FUZZ)/%): $(FUZZ)/%: $(FUZZ)/tests/fuzz/%.o $(LIBRARY) | $(MODULES)
+	@$(call link,-fsanitize=fuzzer $(LIBRARIES) '-Wl$(comma)-rpath$(comma)$(OWN_FOLDER)/lib/lacuna')
 
 .PHONY: fuzz $(FUZZ_NAMES:%=fuzz-%)
 fuzz: $(addprefix fuzz-,$(filter $(ONLY)%,$(FUZZ_NAMES))) ## fuzz the readers under ASan and UBSan (after make setup-dev)
 
 # What fails is kept as build/fuzz/NAME-crash-..., for `build/fuzz/NAME FILE` to show again.
-$(FUZZ_NAMES:%=fuzz-%): fuzz-%: $(FUZZ)/%
+$(FUZZ_NAMES:%=fuzz-%): fuzz-%: fuzzers
 	@mkdir -p $(FUZZ)/corpus/$*
-	@$< -max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=20 -rss_limit_mb=2048 \
-		-artifact_prefix=$<- $(FUZZ)/corpus/$* tests/fuzz/seeds/$* 2>$<.log || \
-		{ tail -n 60 $<.log && exit 1; }
-	@echo "$*: no finding; $$(tail -n 1 $<.log)"
-
--include $(wildcard $(FUZZ)/*/*/*.d)
+	@$(FUZZ)/$* -max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=20 -rss_limit_mb=2048 \
+		-artifact_prefix=$(FUZZ)/$*- $(FUZZ)/corpus/$* tests/fuzz/seeds/$* 2>$(FUZZ)/$*.log || \
+		{ tail -n 60 $(FUZZ)/$*.log && exit 1; }
+	@echo "$*: no finding; $$(tail -n 1 $(FUZZ)/$*.log)"

@@ -17,7 +17,7 @@ uninstall: ## remove what install put there
 PKG_CONFIG_LINES = 'Name: lacuna' 'Description: Fill the gaps in panel and map data' \
 	'Version: $(VERSION)' \
 	'Cflags: -I$${prefix}/include/lacuna -D_DEFAULT_SOURCE -fopenmp $(subst -isystem ,-I,$(LIBRARY_INCLUDES))' \
-	'Libs: -L$${prefix}/lib $(LINK_PATHS) -llacuna $(LIBRARIES) -fopenmp $(filter -fsan%,$(SANITIZERS))'
+	'Libs: -L$${prefix}/lib -llacuna $(LIBRARIES) -fopenmp $(filter -fsan%,$(SANITIZERS))'
 $(OBJ)/lacuna.pc: Makefile mk/build.mk mk/install.mk
 	@$(call whole,printf '%s\n' $(PKG_CONFIG_LINES))
 tools: $(OBJ)/lacuna.pc

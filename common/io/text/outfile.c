@@ -7,11 +7,10 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { ANYONE_WRITES = 0666, PERMISSIONS = 0777, COPY_BYTES = 1 << 30 };
+enum { ANYONE_WRITES = 0666, PERMISSIONS = 0777, COPY_BYTES = 1 << 16 };
 
 static bool cannot_write(const Outfile *file, Error *error) {
     return error_set(error, "%s: cannot write: %s", file->name, strerror(errno));
@@ -25,11 +24,28 @@ static void spare_name(const Outfile *file, char name[PATH_MAX]) {
              (unsigned long long)text_hash(text_of(file->target), 0));
 }
 
+/* Linux's local file systems have nameless files, which are later given a name. Anywhere else the
+   file is unlinked at once and later copied, which doubles the time spent writing. */
+#ifdef O_TMPFILE
+static int open_linkable(const char *folder) {
+    return open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, ANYONE_WRITES);
+}
+
+static bool link_to(int descriptor, const char *name) {
+    char self[PATH_MAX];
+    snprintf(self, sizeof self, "/proc/self/fd/%d", descriptor);
+    return linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+}
+#else
+#define open_linkable(folder) (-1)
+#define link_to(descriptor, name) false
+#endif
+
 static int open_nameless(const Outfile *file) {
     char name[PATH_MAX];
     spare_name(file, name);
-    int descriptor = open(dirname(name), O_TMPFILE | O_RDWR | O_CLOEXEC, ANYONE_WRITES);
-    if (descriptor < 0) { /* network file systems lack O_TMPFILE */
+    int descriptor = open_linkable(dirname(name));
+    if (descriptor < 0) {
         spare_name(file, name);
         descriptor = open(name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, ANYONE_WRITES);
         if (descriptor >= 0) {
@@ -57,48 +73,52 @@ bool outfile_open(const char *path, Outfile *file, Error *error) {
     return file->descriptor >= 0 || cannot_write(file, error);
 }
 
-bool outfile_write(const Outfile *file, Text bytes, Error *error) {
+static bool write_all(int descriptor, Text bytes) {
     while (bytes.length > 0) {
         const ssize_t written =
-            TEMP_FAILURE_RETRY(write(file->descriptor, bytes.start, bytes.length));
-        if (written < 0) {
-            return cannot_write(file, error);
+            write(descriptor, bytes.start, bytes.length < INT_MAX ? bytes.length : INT_MAX);
+        if (written >= 0) {
+            bytes = (Text){bytes.start + written, bytes.length - (size_t)written};
+        } else if (errno != EINTR) {
+            return false;
         }
-        bytes = (Text){bytes.start + written, bytes.length - (size_t)written};
     }
     return true;
 }
 
-/* For a file that was unlinked, and so cannot be linked again. */
+bool outfile_write(const Outfile *file, Text bytes, Error *error) {
+    return write_all(file->descriptor, bytes) || cannot_write(file, error);
+}
+
 static bool copy_to(int descriptor, const char *name) {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0) {
+    const int copy = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (copy < 0) {
         return false;
     }
-    const int copy =
-        open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, status.st_mode & PERMISSIONS);
-    off_t offset = 0;
-    while (copy >= 0 && offset < status.st_size &&
-           sendfile(copy, descriptor, &offset, COPY_BYTES) > 0) {
+    struct stat status = {0};
+    bool ok = fstat(descriptor, &status) == 0;
+    fchmod(copy, status.st_mode & PERMISSIONS);
+    for (off_t offset = 0; ok && offset < status.st_size;) {
+        char block[COPY_BYTES];
+        const ssize_t count = pread(descriptor, block, sizeof block, offset);
+        ok = count > 0 && write_all(copy, (Text){block, (size_t)count});
+        offset += count;
     }
-    return copy >= 0 && close(copy) == 0 && offset == status.st_size;
+    return close(copy) == 0 && ok;
 }
 
 bool outfile_commit(const Outfile *file, Error *error) {
     if (file->target == NULL) {
         return true;
     }
-    char self[PATH_MAX];
     char name[PATH_MAX];
-    snprintf(self, sizeof self, "/proc/self/fd/%d", file->descriptor);
     spare_name(file, name);
     /* No signal may come between giving the spare name and taking it away. */
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    const bool named = linkat(AT_FDCWD, self, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0 ||
-                       copy_to(file->descriptor, name);
+    const bool named = link_to(file->descriptor, name) || copy_to(file->descriptor, name);
     const bool ok = (named && rename(name, file->target) == 0) || cannot_write(file, error);
     unlink(name);
     pthread_sigmask(SIG_SETMASK, &before, NULL);

@@ -5,6 +5,8 @@
 #include <limits.h>
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 enum { BLOCK = 64 };
@@ -20,6 +22,17 @@ static inline uint64_t find_128(const char *block, char byte) {
         bits |= (uint64_t)(unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte)))
                 << at;
     }
+#elif defined(__aarch64__)
+    /* Each match keeps its own bit, and neighbours are added until eight share a byte. */
+    const uint8x16_t weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t matches[4];
+    for (unsigned part = 0; part < 4; part++) {
+        const uint8x16_t bytes = vld1q_u8((const uint8_t *)block + part * sizeof(uint8x16_t));
+        matches[part] = vandq_u8(vceqq_u8(bytes, vdupq_n_u8((uint8_t)byte)), weights);
+    }
+    const uint8x16_t fours =
+        vpaddq_u8(vpaddq_u8(matches[0], matches[1]), vpaddq_u8(matches[2], matches[3]));
+    bits = vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
 #else
     for (unsigned at = 0; at < BLOCK; at++) {
         bits |= (uint64_t)(block[at] == byte) << at;
@@ -217,8 +230,8 @@ SCAN(size_t, fields, (Text lines, uint32_t *offsets), lines, offsets)
 Text scan_cut_lines(Text *lines, size_t bytes) {
     Text first = *lines;
     if (bytes < first.length) {
-        first.length =
-            (size_t)((const char *)rawmemchr(first.start + bytes, '\n') + 1 - first.start);
+        const char *const end = memchr(first.start + bytes, '\n', first.length - bytes);
+        first.length = (size_t)(end + 1 - first.start);
     }
     *lines = (Text){first.start + first.length, lines->length - first.length};
     return first;
