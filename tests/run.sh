@@ -46,7 +46,9 @@ run_function() {
         echo "SKIP $1 $2: $(tail -n 1 "$3/log")"
     fi
     echo "$outcome" >"$3/outcomes"
-    if [[ $outcome == failed || $outcome == passed && -n ${VERBOSE:-} ]]; then sed 's/^/    /' "$3/log"; fi
+    if [[ $outcome == failed || $outcome == passed && -n ${VERBOSE:-} ]]; then
+        tail -n 100 "$3/log" | sed 's/^/    /'
+    fi
 }
 
 # The report is printed in one piece, so that those of two tests do not mingle.
