@@ -24,15 +24,13 @@ static bool fill_means(void *state, ImputeJob *job, Error *error) {
     return true;
 }
 
-static bool run(const Run *settings, Error *error) {
+static bool run(const Run *settings, const void *options, Error *error) {
+    (void)options;
     return impute_stream(settings, &(Imputer){.name = "mean", .fill = fill_means}, error);
 }
 
 int main(int argc, char **argv) {
-    static const OldTool tool = {.name = "impute-mean",
-                                 .summary = "Fill each gap with the mean of its series.",
-                                 .examples = "mask panel.tsv.gz | impute-mean | score",
-                                 .takes = TAKES_PANEL,
-                                 .run = run};
-    return old_cli_main(&tool, argc, argv);
+    static const Operation mean = {"impute-mean", "Fill each gap with the mean of its series.",
+                                   .takes = TAKES_PANEL, .run = run};
+    return cli_main(&(Tool){&mean, "mask panel.tsv.gz | impute-mean | score"}, argc, argv);
 }

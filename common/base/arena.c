@@ -1,8 +1,8 @@
 #include "base/arena.h"
 
-#include "base/pages.h"
-
+#include <stdarg.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +17,7 @@ void *arena_allocate(Arena *arena, size_t count, size_t size) {
     const size_t overhead = sizeof(ArenaBlock) + ALIGNMENT;
     size_t bytes = 0;
     const bool fits = !__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX / 2;
-    ArenaBlock *block = fits ? pages_allocate(overhead + bytes) : NULL;
+    ArenaBlock *block = fits ? calloc(1, overhead + bytes) : NULL;
     if (block == NULL) {
         arena->failed = true;
         return NULL;
@@ -35,6 +35,20 @@ char *arena_string(Arena *arena, const char *bytes, size_t length) {
         memcpy(copy, bytes, length);
     }
     return copy;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *const text = ARENA_ARRAY(arena, char, size);
+    if (text != NULL) {
+        va_start(arguments, format);
+        vsnprintf(text, size, format, arguments);
+        va_end(arguments);
+    }
+    return text;
 }
 
 void arena_free(Arena *arena) {

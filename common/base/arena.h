@@ -2,8 +2,7 @@
 #ifndef LACUNA_BASE_ARENA_H
 #define LACUNA_BASE_ARENA_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/error.h"
 
 typedef struct ArenaBlock ArenaBlock;
 
@@ -18,6 +17,8 @@ void *arena_allocate(Arena *arena, size_t count, size_t size);
 
 /* A terminated copy of `length` bytes. */
 char *arena_string(Arena *arena, const char *bytes, size_t length);
+/* A terminated text, as printf would write it. */
+char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 /* Leaves the arena empty and ready for use. */
 void arena_free(Arena *arena);
 

@@ -1,7 +1,5 @@
 #include "base/buffer.h"
 
-#include "base/pages.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,8 +12,7 @@ bool buffer_grow(Buffer *buffer, size_t extra) {
     const size_t ample = buffer->capacity + (step < LONGEST_STEP ? step : LONGEST_STEP);
     const size_t capacity = needed > ample ? needed : ample;
     const bool fits = !buffer->failed && extra < PTRDIFF_MAX / 4;
-    char *const bytes =
-        fits ? pages_resize(buffer->bytes, buffer->capacity, capacity + BUFFER_SLACK) : NULL;
+    char *const bytes = fits ? realloc(buffer->bytes, capacity + BUFFER_SLACK) : NULL;
     if (bytes == NULL) {
         buffer->failed = true;
         return false;

@@ -8,6 +8,9 @@ void error_format(Error *error, bool usage, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     error->usage = usage;
+    error->cancelled = false;
+    error->line = 0;
+    error->column[0] = '\0';
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
 }
@@ -38,11 +41,10 @@ void observer_note(const Observer *observer, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    observer->note(line);
+    observer->note(observer->context, line);
 }
 
-void observer_progress(const Observer *observer, const char *unit, size_t done, size_t total) {
-    if (observer != NULL && observer->progress != NULL) {
-        observer->progress(unit, done, total);
-    }
+bool observer_progress(const Observer *observer, const char *unit, size_t done, size_t total) {
+    return observer == NULL || observer->progress == NULL ||
+           observer->progress(observer->context, unit, done, total);
 }

@@ -35,6 +35,11 @@ static inline bool text_starts_with(Text text, const char *prefix) {
     return text.length >= strlen(prefix) && memcmp(text.start, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool text_ends_with(Text text, const char *suffix) {
+    const size_t length = strlen(suffix);
+    return text.length >= length && memcmp(text.start + text.length - length, suffix, length) == 0;
+}
+
 /* Without its first `count` bytes. */
 static inline Text text_after(Text text, size_t count) {
     return (Text){text.start + count, text.length - count};

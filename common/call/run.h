@@ -1,8 +1,9 @@
-/* What the command line says to every tool. */
+/* What every operation is given, besides its own options. */
 #ifndef LACUNA_CALL_RUN_H
 #define LACUNA_CALL_RUN_H
 
-#include "io/text/writer.h"
+#include "call/port.h"
+#include "io/text/writer.h" /* TODO goes with the old fields below */
 
 typedef enum { COUNTS_IF_PAIRS = -1, COUNTS_YES, COUNTS_NO } CountsRule;
 
@@ -25,13 +26,16 @@ static inline bool shard_has(Shard shard, uint64_t replicate) {
 }
 
 typedef struct {
-    const char *const *inputs; /* at least one; "-" is standard input */
-    size_t input_count;
-    Destination output;
+    Input *in; /* NULL if the operation takes none */
+    Output *out;
     ColumnNames columns;
     const char *after; /* the column that an earlier imputer filled, or NULL */
     uint64_t seed;
     const Observer *observer;
+    /* TODO only for OldTool */
+    const char *const *inputs;
+    size_t input_count;
+    Destination output;
 } Run;
 
 #endif

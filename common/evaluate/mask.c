@@ -5,6 +5,7 @@
 #include "evaluate/transfer.h"
 #include "frame/column.h"
 #include "frame/number.h"
+#include "io/stream/old_fill.h"
 #include "stats/random.h"
 
 typedef struct {

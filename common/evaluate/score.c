@@ -191,7 +191,8 @@ static bool work(void *state, TextPart *part, Error *error) {
         return score_groups(scoring, &part->table, &masked, &part->out, error);
     }
     for (size_t i = 0; i < masked.count; i++) {
-        buffer_add(&part->out, table_row(&part->table, masked.rows[i]));
+        table_write_rows(&part->table, masked.rows[i], masked.rows[i] + 1, &part->out);
+        part->out.length--;
         buffer_add_byte(&part->out, '\n');
     }
     return true;

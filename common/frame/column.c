@@ -2,23 +2,29 @@
 
 #include "frame/digits.h"
 #include "frame/number.h"
+#include "variable/censored.h"
 
-#include <math.h>
+#include <stdlib.h>
 
-enum { LONGEST_STYLED = 64, GROUP = 3 };
+/* A column is read an entry at a time. */
+typedef struct {
+    const Table *table;
+    size_t index;
+    const Column *column;
+    NumberStyle *style;
+    double *value;  /* of each entry */
+    char elsewhere; /* the decimal mark of the table's other columns: 0 if unclear, or UNASKED */
+    Error *error;
+} Reading;
 
-bool field_is_missing(Text field) {
-    static const char *const marks[] = {"NA",   ".", "..",  "NaN",  "N/A",
-                                        "n.a.", ":", "...", "#N/A", "NULL"};
-    field = text_trim(field);
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        if (text_equal_folded(field, text_of(marks[i]))) {
-            return true;
-        }
-    }
-    /* Stata's .a to .z */
-    return field.length == 0 || (field.length == 2 && field.start[0] == '.' &&
-                                 field.start[1] >= 'a' && field.start[1] <= 'z');
+enum { UNASKED = 1 };
+
+#define entry_error(reading, code, ...)                                                            \
+    table_error((reading)->table, column_first_row((reading)->column, code), (reading)->index,     \
+                (reading)->error, __VA_ARGS__)
+
+static size_t line_of(const Reading *reading, size_t code) {
+    return table_locate(reading->table, column_first_row(reading->column, code)).line;
 }
 
 static bool is_absent(Text field, const NumberStyle *style) {
@@ -27,82 +33,13 @@ static bool is_absent(Text field, const NumberStyle *style) {
            (field.length == 1 && style->marks != NULL && strchr(style->marks, field.start[0]));
 }
 
-/* The length of the prefix if the text has it at `at`, or 0. */
-static size_t starts_with(Text text, size_t at, const char *prefix) {
-    return text_starts_with(text_after(text, at), prefix) ? strlen(prefix) : 0;
+static bool point_is_decimal(const Reading *reading) {
+    const Header *const header = reading->table->header;
+    return reading->column->settled || reading->column->type == COLUMN_NUMBER ||
+           (header->stream && header->decimal != ',');
 }
 
-/* The length of the thousands separator at `at`, or 0. */
-static size_t separator_at(Text text, size_t at, char decimal) {
-    const char *const separators[] = {
-        decimal == '.' ? "," : ".", " ", "'", "\u00A0", "\u202F", "\u2019"};
-    size_t length = 0;
-    for (size_t i = 0; length == 0 && i < COUNT_OF(separators); i++) {
-        length = starts_with(text, at, separators[i]);
-    }
-    return length;
-}
-
-/* Takes a percent sign off the end, with the space that some languages put before it. */
-static bool strip_percent(Text *field) {
-    static const char *const endings[] = {"\u00A0%", "\u202F%", " %", "%"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        const size_t length = strlen(endings[i]);
-        if (field->length > length && starts_with(*field, field->length - length, endings[i])) {
-            field->length -= length;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Reads a number with the given decimal mark, whose thousands may be grouped: in threes, or in twos
-   before the last three as in India. 94% is 0.94, the value that a spreadsheet holds for it. */
-static bool parse_styled(Text field, char decimal, double *value) {
-    field = text_trim(field);
-    static const char hundredths[] = "e-2";
-    const bool percent = strip_percent(&field);
-    char plain[LONGEST_STYLED + sizeof hundredths];
-    size_t length = 0;
-    size_t at = starts_with(field, 0, "-") + starts_with(field, 0, "\u2212");
-    if (field.length >= LONGEST_STYLED || field.length == at) {
-        return false;
-    }
-    plain[length++] = at > 0 ? '-' : '+';
-    at += at == 0 && field.start[0] == '+';
-    size_t run = 0;
-    bool grouped = false;
-    while (at < field.length) {
-        if (field.start[at] >= '0' && field.start[at] <= '9') {
-            plain[length++] = field.start[at++];
-            run++;
-            continue;
-        }
-        const size_t separator = field.start[at] == decimal ? 0 : separator_at(field, at, decimal);
-        if (separator == 0) {
-            break;
-        }
-        if (run < (grouped ? 2U : 1U) || run > GROUP || plain[1] == '0') {
-            return false;
-        }
-        at += separator;
-        run = 0;
-        grouped = true;
-    }
-    for (; at < field.length; at++) {
-        if (field.start[at] == '.' && decimal != '.') {
-            return false;
-        }
-        plain[length++] = (char)(field.start[at] == decimal ? '.' : field.start[at]);
-    }
-    if (percent) {
-        memcpy(plain + length, hundredths, sizeof hundredths);
-        length += strlen(hundredths);
-    }
-    return (!grouped || run == GROUP) && number_parse((Text){plain, length}, value);
-}
-
-/* The first rows that tell the two decimal marks apart; the row count where there is none. */
+/* The first entries that tell the two decimal marks apart; the number of entries if none does. */
 typedef struct {
     size_t needs_point;
     size_t needs_comma;
@@ -113,88 +50,122 @@ typedef struct {
     bool precise;   /* and some does not */
 } Evidence;
 
-/* Leaves each field's value with a decimal point or, where that fails, with a decimal comma. */
-static bool gather(const Table *table, size_t column, const NumberStyle *style, double *values,
-                   Evidence *evidence, Error *error) {
-    *evidence = (Evidence){table->rows, table->rows, table->rows};
-    const bool point_is_decimal = table->header->stream && table->header->decimal != ',';
-    for (size_t row = 0; row < table->rows; row++) {
-        const Text field = table_field(table, row, column);
-        double with_point = 0;
-        double with_comma = 0;
-        const bool point = parse_styled(field, '.', &with_point);
-        const bool comma = parse_styled(field, ',', &with_comma) &&
-                           !(point_is_decimal && memchr(field.start, '.', field.length));
-        values[row] = point ? with_point : comma ? with_comma : NAN;
-        if (!point && !comma && is_absent(field, style)) {
-            continue;
-        }
+/* A number, or else the sum of a range's finite ends, which shows its style as well. */
+static bool parse_either(Reading *reading, Text field, char decimal, double *value, bool *range) {
+    Censored cell;
+    if (styled_parse(field, decimal, value)) {
+        return true;
+    }
+    if (!reading->style->censored || !censored_parse(field, styled_parse, decimal, &cell)) {
+        return false;
+    }
+    *value = (isfinite(cell.ends.least) ? cell.ends.least : 0) +
+             (isfinite(cell.ends.most) ? cell.ends.most : 0);
+    *range = reading->style->has_ranges = true;
+    return true;
+}
+
+static bool refuse_text(const Reading *reading, size_t code) {
+    const Text field = column_entry(reading->column, code);
+    if (reading->style->censored && censored_is_word(field)) {
+        return entry_error(reading, code, CENSORED_WORD_MESSAGE, TEXT_ARGS(field));
+    }
+    return entry_error(reading, code,
+                       "'%.*s' is not a number; correct it, or leave it empty if it is missing",
+                       TEXT_ARGS(field));
+}
+
+static void weigh(Text field, size_t code, size_t *first, Evidence *evidence) {
+    const bool ends_in_zero = field.start[field.length - 1] == '0';
+    *first = code < *first ? code : *first;
+    evidence->padded |= ends_in_zero;
+    evidence->precise |= !ends_in_zero;
+}
+
+/* Leaves each entry's value with a decimal point or, where that fails, with a decimal comma. */
+static bool gather(Reading *reading, Evidence *evidence) {
+    const size_t entries = reading->column->entries;
+    *evidence = (Evidence){entries, entries, entries};
+    for (size_t code = 0; code < entries; code++) {
+        const Text field = column_entry(reading->column, code);
+        double with_point = NAN;
+        double with_comma = NAN;
+        bool range = false;
+        const bool point = parse_either(reading, field, '.', &with_point, &range);
+        const bool comma = !(point_is_decimal(reading) && memchr(field.start, '.', field.length)) &&
+                           parse_either(reading, field, ',', &with_comma, &range);
+        const double value = point ? with_point : with_comma;
+        reading->value[code] = range || !(point || comma) ? NAN : value;
         if (!point && !comma) {
-            return table_error(
-                table, row, column, error,
-                "'%.*s' is not a number; correct it, or leave it empty if it is missing",
-                TEXT_ARGS(field));
-        }
-        size_t *const first = !comma                     ? &evidence->needs_point
-                              : !point                   ? &evidence->needs_comma
-                              : with_point != with_comma ? &evidence->ambiguous
-                                                         : NULL;
-        if (first != NULL) {
-            *first = row < *first ? row : *first;
-            const bool ends_in_zero = field.start[field.length - 1] == '0';
-            evidence->padded |= ends_in_zero;
-            evidence->precise |= !ends_in_zero;
-        } else {
-            evidence->ungrouped |= fabs(with_point) >= 1000;
-            evidence->bare |= with_point != 0;
+            if (!is_absent(field, reading->style)) {
+                return refuse_text(reading, code);
+            }
+        } else if (!comma) {
+            weigh(field, code, &evidence->needs_point, evidence);
+        } else if (!point) {
+            weigh(field, code, &evidence->needs_comma, evidence);
+        } else if (with_point != with_comma) {
+            weigh(field, code, &evidence->ambiguous, evidence);
+        } else if (!range) {
+            evidence->ungrouped |= fabs(value) >= 1000;
+            evidence->bare |= value != 0;
         }
     }
     return true;
 }
 
-/* The decimal mark that the table's first fields, of any column, agree on; or 0. */
+/* The decimal mark that the first entries of all columns agree on; or 0. A stream's own numbers
+   say nothing of a column that it passed through. */
 static char mark_elsewhere(const Table *table) {
     /* Every column may ask, so a wide table gets a smaller sample. */
-    const size_t sample = 1000000 / (table->columns + 50);
+    const size_t sample = 1000000 / (table->columns + 50) / table->columns + 1;
     bool point = false;
     bool comma = false;
-    for (size_t i = 0; i < table->rows * table->columns && i < sample; i++) {
-        const Text field = table_field(table, i / table->columns, i % table->columns);
-        double value = 0;
-        const bool with_point = parse_styled(field, '.', &value);
-        const bool with_comma = parse_styled(field, ',', &value);
-        point |= with_point && !with_comma;
-        comma |= with_comma && !with_point;
+    for (size_t index = 0; index < table->columns; index++) {
+        const Column *const column = &table->column[index];
+        for (size_t code = 0; code < column->entries && code < sample; code++) {
+            double value = 0;
+            const bool with_point = styled_parse(column_entry(column, code), '.', &value);
+            const bool with_comma = styled_parse(column_entry(column, code), ',', &value);
+            point |= with_point && !with_comma && !table->header->stream && !column->settled;
+            comma |= with_comma && !with_point;
+        }
     }
-    return (char)(point == comma ? 0 : point ? '.' : ',');
+    if (point == comma) {
+        return 0;
+    }
+    return point ? '.' : ',';
 }
 
 /* With only 1,234 or 1.234 to go by. The separator suggests a decimal mark: a comma where fields
    are parted by semicolons, and between tabs whatever the other columns use. In a column of counts
    the other mark groups thousands; elsewhere, the rest of the table must bear that out. */
-static bool settle(const Table *table, size_t column, NumberStyle *style, const Evidence *evidence,
-                   char *decimal, Error *error) {
-    const Text field = table_field(table, evidence->ambiguous, column);
+static bool choose_mark(Reading *reading, const Evidence *evidence) {
+    NumberStyle *const style = reading->style;
+    const Text field = column_entry(reading->column, evidence->ambiguous);
     const char mark = memchr(field.start, ',', field.length) != NULL ? ',' : '.';
-    *decimal = table->header->decimal;
-    if (*decimal != 0) {
+    const char separator = reading->table->header->separator;
+    if (reading->table->header->decimal != 0) {
+        style->decimal = reading->table->header->decimal;
         style->restyled = true; /* so that the next reader meets 2.93, not 2.930 */
         return true;
     }
-    const char separator = table->header->separator;
-    const char elsewhere = mark_elsewhere(table);
-    *decimal = separator == ';' || (separator == '\t' && elsewhere == ',') ? ',' : '.';
-    const bool borne_out = elsewhere == *decimal;
+    if (reading->elsewhere == UNASKED) {
+        reading->elsewhere = mark_elsewhere(reading->table);
+    }
+    const char elsewhere = reading->elsewhere;
+    style->decimal = separator == ';' || (separator == '\t' && elsewhere == ',') ? ',' : '.';
+    const bool borne_out = elsewhere == style->decimal;
     /* A list such as 1,2 in another column must not turn a plain TSV's 1.234 into a thousand. */
     const bool groups = style->counts || (borne_out && (mark == ',' || separator == ';'));
     /* Whoever pads decimals to 2.930 writes 812.000 too, and has some use for the third place. */
     const bool odd_zeros = evidence->padded && !evidence->ungrouped &&
                            (evidence->bare || (!evidence->precise && separator == '\t'));
     const bool doubted = mark == ',' || elsewhere == ',' || odd_zeros;
-    style->ambiguous = mark == *decimal ? style->counts || (doubted && !borne_out)
-                                        : evidence->ungrouped || !groups;
+    style->ambiguous = mark == style->decimal ? style->counts || (doubted && !borne_out)
+                                              : evidence->ungrouped || !groups;
     return !style->ambiguous ||
-           table_error(table, evidence->ambiguous, column, error,
+           entry_error(reading, evidence->ambiguous,
                        "'%.*s' is ambiguous: its %s may mark decimals or thousands; save the "
                        "column without thousands separators, or pass the file through "
                        "convert-table --decimal point|comma",
@@ -202,105 +173,119 @@ static bool settle(const Table *table, size_t column, NumberStyle *style, const 
 }
 
 /* Beside 94%, a plain 87 may mean either 87% or 87. A 0 is safe. */
-static bool check_percents(const Table *table, size_t column, bool counts, const double *values,
-                           Error *error) {
-    size_t first[2] = {table->rows, table->rows}; /* without the sign, and with it */
-    for (size_t row = table->rows; row-- > 0;) {
-        Text field = text_trim(table_field(table, row, column));
-        if (!isnan(values[row]) && values[row] != 0) {
-            first[strip_percent(&field)] = row;
+static bool check_percents(const Reading *reading) {
+    const Column *const column = reading->column;
+    size_t first[2] = {column->entries, column->entries}; /* without the sign, and with it */
+    for (size_t code = column->entries; code-- > 0;) {
+        if (!isnan(reading->value[code]) && reading->value[code] != 0) {
+            first[styled_is_percent(column_entry(column, code))] = code;
         }
     }
-    if (first[1] == table->rows) {
+    if (first[1] == column->entries) {
         return true;
     }
-    const Text percent = table_field(table, first[1], column);
-    if (counts) {
-        return table_error(table, first[1], column, error, "'%.*s' is a share, not a count",
-                           TEXT_ARGS(percent));
+    const Text percent = column_entry(column, first[1]);
+    if (reading->style->counts) {
+        return entry_error(reading, first[1], "'%.*s' is a share, not a count", TEXT_ARGS(percent));
     }
-    return first[0] == table->rows ||
-           table_error(table, first[0], column, error,
+    return first[0] == column->entries ||
+           entry_error(reading, first[0],
                        "'%.*s' has no percent sign, but '%.*s' in line %zu has; write the column "
                        "in one style",
-                       TEXT_ARGS(table_field(table, first[0], column)), TEXT_ARGS(percent),
-                       table_locate(table, first[1]).line);
+                       TEXT_ARGS(column_entry(column, first[0])), TEXT_ARGS(percent),
+                       line_of(reading, first[1]));
 }
 
-static bool read_styled(const Table *table, size_t column, NumberStyle *style, double *values,
-                        Error *error) {
+static bool is_plain(Text field, double value) {
+    double plain = 0;
+    return field.length == 0 || (field_number(field, &plain) && plain == value);
+}
+
+static bool read_styled(Reading *reading) {
+    const Column *const column = reading->column;
+    NumberStyle *const style = reading->style;
     Evidence evidence;
-    if (!gather(table, column, style, values, &evidence, error) ||
-        !check_percents(table, column, style->counts, values, error)) {
+    if (!gather(reading, &evidence) || !check_percents(reading)) {
         return false;
     }
-    const bool point = evidence.needs_point < table->rows;
-    const bool comma = evidence.needs_comma < table->rows;
+    const bool point = evidence.needs_point < column->entries;
+    const bool comma = evidence.needs_comma < column->entries;
     if (point && comma) {
-        return table_error(table, evidence.needs_comma, column, error,
+        return entry_error(reading, evidence.needs_comma,
                            "'%.*s' has a decimal comma, but '%.*s' in line %zu a decimal point; "
                            "write the column in one style",
-                           TEXT_ARGS(table_field(table, evidence.needs_comma, column)),
-                           TEXT_ARGS(table_field(table, evidence.needs_point, column)),
-                           table_locate(table, evidence.needs_point).line);
+                           TEXT_ARGS(column_entry(column, evidence.needs_comma)),
+                           TEXT_ARGS(column_entry(column, evidence.needs_point)),
+                           line_of(reading, evidence.needs_point));
     }
-    char decimal = comma ? ',' : '.';
-    if (!point && !comma && evidence.ambiguous < table->rows &&
-        !settle(table, column, style, &evidence, &decimal, error)) {
+    style->decimal = comma ? ',' : '.';
+    if (!point && !comma && evidence.ambiguous < column->entries &&
+        !choose_mark(reading, &evidence)) {
         return false;
     }
-    for (size_t row = evidence.ambiguous; decimal == ',' && row < table->rows; row++) {
-        if (!isnan(values[row])) {
-            parse_styled(table_field(table, row, column), decimal, &values[row]);
+    for (size_t code = 0; code < column->entries; code++) {
+        const Text field = column_entry(column, code);
+        if (style->decimal == ',' && !isnan(reading->value[code])) {
+            styled_parse(field, ',', &reading->value[code]);
         }
-    }
-    for (size_t row = 0; !style->restyled && row < table->rows; row++) {
-        const Text field = table_field(table, row, column);
-        double plain = 0;
-        style->restyled =
-            field.length > 0 && !(field_number(field, &plain) && plain == values[row]);
+        style->restyled |= !is_plain(field, reading->value[code]);
     }
     return true;
 }
 
-/* Whether some plain number, such as 1.5, shows that the point marks decimals. */
-static bool has_decimal_point(const Table *table, size_t column, const double *values) {
-    for (size_t row = 0; row < table->rows; row++) {
-        double grouped = 0;
-        if (!isnan(values[row]) && !parse_styled(table_field(table, row, column), ',', &grouped)) {
-            return true;
+/* Whether the column has a number such as 1.234, and none such as 1.5 to show what its point is. */
+static bool point_may_group(const Reading *reading) {
+    const Column *const column = reading->column;
+    if (point_is_decimal(reading) || column->entries == 0 ||
+        memchr(column->text.bytes, '.', column->text.length) == NULL) {
+        return false;
+    }
+    for (size_t code = 0; code < column->entries; code++) {
+        const Text field = column_entry(column, code);
+        double value = 0;
+        if (field_number(field, &value) && !styled_parse(field, ',', &value)) {
+            return false;
         }
     }
-    return false;
+    return true;
+}
+
+static bool read_entries(Reading *reading) {
+    NumberStyle *const style = reading->style;
+    style->restyled = style->ambiguous = style->has_ranges = false;
+    style->decimal = '.';
+    for (size_t code = 0; code < reading->column->entries; code++) {
+        const Text field = column_entry(reading->column, code);
+        double *const value = &reading->value[code];
+        if (digits_read(field, value) || field_number(field, value)) {
+            continue;
+        }
+        if (!is_absent(field, style)) {
+            return read_styled(reading);
+        }
+        *value = NAN;
+        style->restyled |= field.length > 0;
+    }
+    return !point_may_group(reading) || read_styled(reading);
+}
+
+static Reading start_reading(const Table *table, size_t column, NumberStyle *style, Error *error) {
+    const Column *const own = &table->column[column];
+    return (Reading){table,   column, own, style, malloc((own->entries + 1) * sizeof(double)),
+                     UNASKED, error};
 }
 
 bool table_numbers(const Table *table, size_t column, NumberStyle *style, double *values,
                    Error *error) {
     NumberStyle ordinary = {0};
-    style = style != NULL ? style : &ordinary;
-    style->restyled = style->ambiguous = false;
-    const bool point_may_group = !table->header->stream || table->header->decimal == ',';
-    bool maybe_grouped = false;
-    for (size_t row = 0; row < table->rows; row++) {
-        const Text field = table_field(table, row, column);
-        if (field.length == 0) {
-            values[row] = NAN;
-        } else if (field.length == 1 && field.start[0] >= '0' && field.start[0] <= '9') {
-            values[row] = field.start[0] - '0'; /* indicators and zeros are most of a table */
-        } else if (digits_read(field, &values[row])) {
-            continue;
-        } else if (field_number(field, &values[row])) {
-            const size_t before_group = field.length > GROUP ? field.length - GROUP - 1 : 0;
-            maybe_grouped |= field.start[before_group] == '.';
-        } else if (is_absent(field, style)) {
-            values[row] = NAN;
-            style->restyled = true;
-        } else {
-            return read_styled(table, column, style, values, error);
-        }
+    Reading reading = start_reading(table, column, style != NULL ? style : &ordinary, error);
+    const bool ok = reading.value != NULL ? read_entries(&reading) : error_memory(error);
+    const Column own = *reading.column;
+    for (size_t row = 0; ok && row < own.rows; row++) {
+        values[row] = reading.value[column_code(&own, row)];
     }
-    return !(point_may_group && maybe_grouped) || has_decimal_point(table, column, values) ||
-           read_styled(table, column, style, values, error);
+    free(reading.value);
+    return ok;
 }
 
 double *table_number_array(const Table *table, size_t column, NumberStyle *style, Arena *arena,
@@ -309,4 +294,133 @@ double *table_number_array(const Table *table, size_t column, NumberStyle *style
     const bool ok =
         values != NULL ? table_numbers(table, column, style, values, error) : error_memory(error);
     return ok ? values : NULL;
+}
+
+void table_ranges(const Table *table, size_t column, const NumberStyle *style, const double *values,
+                  double *least, double *most) {
+    bool whole = true;
+    for (size_t row = 0; row < table->rows; row++) {
+        whole = whole && (isnan(values[row]) || values[row] == floor(values[row]));
+    }
+    for (size_t row = 0; row < table->rows; row++) {
+        Censored cell;
+        const bool censored =
+            isnan(values[row]) &&
+            censored_parse(table_field(table, row, column), styled_parse, style->decimal, &cell);
+        const Range range = censored ? censored_range(cell, whole) : RANGE_ALL;
+        least[row] = range.least;
+        most[row] = range.most;
+    }
+}
+
+/* A range keeps its words, and its numbers lose their grouping and get a point. */
+static uint32_t enter_range(Column *plain, Text field, char decimal) {
+    Buffer text = {0};
+    for (const char *at = field.start; at < field.start + field.length; at++) {
+        if (*at == decimal || (*at != '.' && *at != ',')) {
+            buffer_add_byte(&text, (char)(*at == decimal ? '.' : *at));
+        }
+    }
+    plain->text.failed |= text.failed;
+    const uint32_t code = column_enter(plain, buffer_text(&text));
+    buffer_free(&text);
+    return code;
+}
+
+static uint32_t enter_plain(const Reading *reading, size_t code, Column *plain) {
+    const Text field = column_entry(reading->column, code);
+    const double value = reading->value[code];
+    if (text_is(field, "NA") || (reading->table->header->decimal == 0 && is_plain(field, value))) {
+        return column_enter(plain, field);
+    }
+    if (isnan(value) && !field_is_missing(field)) {
+        return enter_range(plain, field, reading->style->decimal);
+    }
+    return column_enter_exact(plain, value);
+}
+
+static void rewrite(const Reading *reading, Column *column) {
+    Column plain = {0};
+    uint32_t *const codes = calloc(column->entries + 1, sizeof *codes);
+    plain.codes.failed = codes == NULL;
+    for (size_t code = 0; codes != NULL && code < column->entries; code++) {
+        codes[code] = enter_plain(reading, code, &plain);
+    }
+    for (size_t row = 0; codes != NULL && row < column->rows; row++) {
+        column_add(&plain, codes[column_code(column, row)], 1);
+    }
+    free(codes);
+    column_free(column);
+    *column = plain;
+}
+
+/* Whether all its bytes could be those of plain numbers, which is quick to see. */
+static bool looks_plain(const Column *column) {
+    const Text text = buffer_text(&column->text);
+    unsigned char odd = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        const char byte = text.start[i];
+        const bool digit = (unsigned char)(byte - '0') < 10;
+        const bool bare_point = (byte == '.') & ((unsigned char)(text.start[i + 1] - '0') > 9);
+        odd |=
+            (unsigned char)(bare_point | !(digit | (byte == '\t') | (byte == '.') | (byte == '-') |
+                                           (byte == 'e') | (byte == 'N') | (byte == 'A')));
+    }
+    return odd == 0;
+}
+
+static bool has_number(const Reading *reading) {
+    for (size_t code = 0; code < reading->column->entries; code++) {
+        if (!isnan(reading->value[code])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool table_settle(Table *table, ColumnList kept, size_t counts, Error *error) {
+    char elsewhere = UNASKED;
+    for (size_t index = 0; index < table->columns; index++) {
+        Column *const column = &table->column[index];
+        NumberStyle style = {.counts = index == counts, .censored = true};
+        Reading reading = {table, index, column, &style};
+        if (column->type != COLUMN_UNTYPED || column_list_has(kept, index) ||
+            (looks_plain(column) && !point_may_group(&reading))) {
+            continue;
+        }
+        Error not_numbers;
+        reading = start_reading(table, index, &style, &not_numbers);
+        if (reading.value == NULL) {
+            return error_memory(error);
+        }
+        reading.elsewhere = elsewhere;
+        const bool numbers = read_entries(&reading);
+        if (numbers && style.restyled && has_number(&reading)) {
+            /* The other columns are asked while this one still shows its style. */
+            elsewhere = reading.elsewhere =
+                (char)(reading.elsewhere == UNASKED ? mark_elsewhere(table) : reading.elsewhere);
+            rewrite(&reading, column);
+        }
+        column->settled = numbers;
+        column->doubtful = style.ambiguous && memchr(column->text.bytes, '.', column->text.length);
+        free(reading.value);
+    }
+    return table_check(table, error);
+}
+
+bool table_check_settled(const Table *table, Error *error) {
+    for (size_t index = 0; index < table->columns; index++) {
+        const Column *const column = &table->column[index];
+        for (size_t row = 0; column->doubtful && row < table->rows; row++) {
+            const Text field = table_field(table, row, index);
+            if (memchr(field.start, '.', field.length) != NULL && !field_is_missing(field)) {
+                return table_error(table, row, index, error,
+                                   "'%.*s' is ambiguous: its point may mark decimals or thousands; "
+                                   "save the column without thousands separators, or pass the "
+                                   "file through convert-table --decimal point|comma",
+                                   TEXT_ARGS(field));
+            }
+        }
+    }
+    return true;
 }

@@ -2,9 +2,7 @@
 #ifndef LACUNA_FRAME_DIGITS_H
 #define LACUNA_FRAME_DIGITS_H
 
-#include "base/text.h"
-
-#include <endian.h>
+#include "frame/field.h"
 
 /* A word holds eight digits, one to a byte. */
 enum { EXACT_DIGITS = 15, WORD_POWER = 100000000 };
@@ -26,7 +24,7 @@ static inline Wide wide_power(size_t exponent) {
 static inline uint64_t get_word(const char *at) {
     uint64_t word = 0;
     memcpy(&word, at, sizeof word);
-    return le64toh(word) ^ EACH_BYTE * '0';
+    return word ^ EACH_BYTE * '0';
 }
 
 /* The top bit of each byte that is above 9. */

@@ -2,16 +2,9 @@
 #ifndef LACUNA_FRAME_FACTOR_H
 #define LACUNA_FRAME_FACTOR_H
 
-#include "base/vector.h"
 #include "frame/table.h"
 
 #define NO_LEVEL UINT32_MAX
-
-typedef struct {
-    uint64_t signature;
-    uint32_t level_after; /* the level plus 1, or 0 in a free slot */
-    uint32_t row;
-} FactorSlot;
 
 /* Levels are numbered in the natural order of their keys, so nothing depends on the rows' order. */
 typedef struct {
@@ -20,9 +13,8 @@ typedef struct {
     size_t levels;
     uint32_t *level;     /* of each row */
     uint32_t *first_row; /* of each level */
-    FactorSlot *slots;   /* the hash table behind factor_find */
+    uint32_t *slots;     /* the hash table behind factor_find: a level's first row plus 1, or 0 */
     size_t slot_count;
-    uint64_t *signature; /* of each level, while they are in the order of first appearance */
 } Factor;
 
 /* With no columns, all rows have one level. */
@@ -40,21 +32,13 @@ static inline Text factor_key(const Factor *factor, size_t level, size_t part) {
     return table_field(factor->table, factor->first_row[level], factor->columns.index[part]);
 }
 
-/* Keys lie far apart in the table, so a loop over the levels asks for later ones ahead of time. */
-ALWAYS_INLINE void factor_prefetch(const Factor *factor, size_t level) {
-    enum { AHEAD = 8 };
-    if (level + 2 * AHEAD < factor->levels) {
-        const size_t row = factor->first_row[level + 2 * AHEAD];
-        __builtin_prefetch(factor->table->starts + row * factor->table->columns +
-                           factor->columns.index[0]);
-        __builtin_prefetch(factor_key(factor, level + AHEAD, 0).start);
-    }
-}
-
 /* Depends on the key's text alone: it keys random numbers. */
 uint64_t factor_hash(const Factor *factor, size_t level);
 /* Adds each part of the key, and a tab after it. */
 void factor_write(const Factor *factor, size_t level, Buffer *out);
+
+/* Puts each part of the key into a table that is being filled. */
+void factor_put(const Factor *factor, size_t level, Table *out);
 
 /* The members of group g are member[first[g]] to member[first[g + 1] - 1], in rising order. */
 typedef struct {
@@ -65,5 +49,8 @@ typedef struct {
 /* Sorts 0..count-1 by group[i], leaving out those whose group is NO_LEVEL. */
 bool grouping_build(const uint32_t *group, size_t count, size_t groups, Arena *arena,
                     Grouping *grouping, Error *error);
+/* Sorts 0..count-1 by first[i], then by second[i], in linear time. NULL if memory ran out. */
+uint32_t *order_by_two(const uint32_t *first, size_t firsts, const uint32_t *second, size_t seconds,
+                       size_t count, Arena *arena);
 
 #endif

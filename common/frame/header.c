@@ -1,5 +1,7 @@
 #include "frame/header.h"
 
+#include <math.h>
+
 enum { LISTED_COLUMNS = 40 };
 
 ColumnList columns_from(size_t first, size_t count, Arena *arena) {
@@ -60,6 +62,15 @@ bool header_require_list(const Header *header, const char *names, Arena *arena, 
         list->index[list->count++] = column;
     }
     return true;
+}
+
+bool header_level(const Header *header, double given, double *level, Error *error) {
+    const double fallback = given > 0 ? given : DEFAULT_LEVEL;
+    *level = header->level > 0 ? header->level : fallback;
+    return given == 0 || fabs(given - *level) < 1e-9 ||
+           error_usage(error,
+                       "%s: its intervals have the level %.10g, not %.10g; leave out --level",
+                       header->source, *level, given);
 }
 
 void header_write(const Header *header, Buffer *out) {

@@ -7,6 +7,11 @@
 
 #define NO_COLUMN SIZE_MAX
 
+/* The columns by which a stream tells later tools what they need. Each has one value throughout. */
+#define STATUS_OF_COLUMN "status_of"
+#define LEVEL_COLUMN "interval_level"
+#define DEFAULT_LEVEL 0.9
+
 /* What is known of a file before its rows. */
 typedef struct {
     const char *source;   /* its name in messages */
@@ -14,8 +19,11 @@ typedef struct {
     const char **names;
     size_t columns;
     char separator; /* the file's own; fields in memory are always tab-separated */
-    bool stream;    /* tab-separated with a status column, so the point is the decimal mark */
+    bool stream;    /* written by a tool of ours, so the point is the decimal mark */
     char decimal;   /* the mark in 1,234 and 1.234, if the user has said; otherwise 0 */
+    /* What a stream's first row tells later tools. */
+    const char *status_of; /* the column that `status` is about; NULL if it does not say */
+    double level;          /* the probability between lower and upper; 0 if it does not say */
 } Header;
 
 /* Columns of a header, in the order in which they were named. */
@@ -43,6 +51,8 @@ bool header_require(const Header *header, const char *name, size_t *column, Erro
 /* `names` is comma-separated; NULL gives an empty list. */
 bool header_require_list(const Header *header, const char *names, Arena *arena, ColumnList *list,
                          Error *error);
+/* The level of a stream's intervals. `given` is the user's, or 0, and may not contradict it. */
+bool header_level(const Header *header, double given, double *level, Error *error);
 /* Adds the names, tab-separated, without a line end. */
 void header_write(const Header *header, Buffer *out);
 

@@ -2,7 +2,6 @@
 
 #include "frame/digits.h"
 
-#include <endian.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +22,7 @@ static inline uint64_t spread_digits(uint64_t below_1e8) {
 }
 
 static inline void put_word(char *at, uint64_t digits) {
-    digits = htole64(digits | EACH_BYTE * '0');
+    digits |= EACH_BYTE * '0';
     memcpy(at, &digits, sizeof digits);
 }
 
@@ -73,7 +72,10 @@ static inline char *put_unrounded(char *out, double value) {
     if (fabs(value) < POWERS[EXACT_DIGITS] && value == (double)(int64_t)value) {
         return number_put_integer(out, (int64_t)value);
     }
-    return isnan(value) ? out : isinf(value) ? stpcpy(out, value > 0 ? "Inf" : "-Inf") : NULL;
+    if (isinf(value)) {
+        return out + snprintf(out, NUMBER_BYTES, "%sInf", value > 0 ? "" : "-");
+    }
+    return isnan(value) ? out : NULL;
 }
 
 /* The same text as "%.10g", which is left only the extremes and the near ties. */

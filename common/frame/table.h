@@ -1,10 +1,9 @@
-/* A table in memory: clean tab-separated text, and where each field starts. */
+/* A table in memory: named columns of one length, and where each row came from. */
 #ifndef LACUNA_FRAME_TABLE_H
 #define LACUNA_FRAME_TABLE_H
 
 #include "frame/header.h"
-
-#include <endian.h>
+#include "frame/words.h"
 
 /* From `row` on, rows are consecutive lines of `source`. */
 typedef struct {
@@ -13,75 +12,60 @@ typedef struct {
     const char *source;
 } LineMark;
 
+/* Call table_free whether or not the function that made it succeeded. */
 typedef struct {
     const Header *header;
     size_t columns;
     size_t rows;
-    Buffer text;      /* the rows, each ended by LF */
-    uint32_t *starts; /* rows * columns + 1 offsets into the text */
-    Buffer marks;     /* LineMarks */
-    Arena arena;      /* freed with the table: a home for whatever is derived from it */
+    Column *column;
+    size_t cursor; /* the column that table_put fills next */
+    Buffer text;   /* rows as clean tab-separated lines, which wait for table_index */
+    Buffer marks;  /* LineMarks */
+    Arena arena;   /* freed with the table: a home for whatever is derived from it */
 } Table;
 
-/* Fields first..last of a row, with the tabs between them. */
-static inline Text table_span(const Table *table, size_t row, size_t first, size_t last) {
-    const uint32_t *const starts = table->starts + row * table->columns;
-    return (Text){table->text.bytes + starts[first], starts[last + 1] - starts[first] - 1};
-}
-
 static inline Text table_field(const Table *table, size_t row, size_t column) {
-    return table_span(table, row, column, column);
+    return column_entry(&table->column[column], column_code(&table->column[column], row));
 }
 
-/* Without its LF. */
-static inline Text table_row(const Table *table, size_t row) {
-    return table_span(table, row, 0, table->columns - 1);
-}
+/* A table with no rows. The header must outlive it. */
+bool table_start(Table *table, const Header *header, Error *error);
+/* The same, with a header of its own that has those comma-separated names. */
+bool table_start_named(Table *table, const char *names, Error *error);
+/* A table that shows the columns of another, which must outlive it, and may then get its own. */
+bool table_view(const Table *from, Table *view, Error *error);
 
-/* The next four take text that lies in a table or another Buffer, and move it in whole words. */
+/* The next four change a table's columns, and give it a header of its own. Failure is kept for
+   table_check. */
 
-/* Up to eight bytes from `at`, as a number. */
-static inline uint64_t field_word(Text field, size_t at) {
-    const size_t left = field.length - at;
-    uint64_t word = 0;
-    memcpy(&word, field.start + at, sizeof word);
-    return left < sizeof word ? le64toh(word) & ((UINT64_C(1) << (8 * left)) - 1) : le64toh(word);
-}
+/* Puts an empty column at that place, and gives it. It stays valid until the next of these. */
+Column *table_insert_column(Table *table, size_t at, const char *name);
+/* The column of that name, ready to be changed. If absent it is added last, all of it missing. */
+Column *table_change_column(Table *table, const char *name);
+void table_remove_column(Table *table, size_t column);
+/* The name must outlive the table. */
+void table_rename_column(Table *table, size_t column, const char *name);
 
-static inline bool field_equal(Text a, Text b) {
-    return a.length == b.length && field_word(a, 0) == field_word(b, 0) &&
-           (a.length <= WORD ||
-            (field_word(a, WORD) == field_word(b, WORD) &&
-             (a.length <= 2 * WORD || memcmp(a.start, b.start, a.length) == 0)));
-}
+/* These fill a table field by field, and row after row. End with table_check. */
+void table_put(Table *table, Text text);
+void table_put_number(Table *table, double value);
+void table_put_exact(Table *table, double value);
+/* A field of another table, with its type. */
+void table_put_field(Table *table, const Table *from, size_t row, size_t column);
+/* Whether all additions were kept. */
+bool table_check(const Table *table, Error *error);
 
-enum { SHORT_FIELD = 32 };
-
-/* Into a Buffer's reserved room. Gives the end of the copy. */
-static inline char *field_put(char *out, Text field) {
-    if (field.length > SHORT_FIELD) {
-        memcpy(out, field.start, field.length);
-    } else {
-        memcpy(out, field.start, SHORT_FIELD);
-    }
-    return out + field.length;
-}
-
-static inline void buffer_add_field(Buffer *buffer, Text field) {
-    if (buffer_reserve(buffer, field.length)) {
-        buffer_end_at(buffer, field_put(buffer_end(buffer), field));
-    }
-}
-
-/* Finds the fields of `text`, given `header`. The rows must be clean, as the reader leaves them. */
+/* For readers: moves the rows of `text`, which `rows` counts already, into the columns. */
 bool table_index(Table *table, Error *error);
-/* Makes a table of clean rows that a tool wrote, and takes the buffer over. */
+/* Makes a table of such rows, and takes the buffer over. */
 bool table_from_rows(Buffer *rows, const Header *header, Table *table, Error *error);
+/* Adds the rows first..end-1 as tab-separated lines. */
+void table_write_rows(const Table *table, size_t first, size_t end, Buffer *out);
 
 /* Copies the given rows, in that order. The copy shares the header and keeps the line numbers. */
 bool table_select(const Table *table, const uint32_t *rows, size_t count, Table *selection,
                   Error *error);
-/* Adds the rows of another table with the same columns, and leaves table_index to the caller. */
+/* Adds the rows of another table with the same columns, to one that has at least its header. */
 bool table_append(Table *table, const Table *more, Error *error);
 /* Refuses a table that is, or would be, past a limit. */
 bool table_check_size(const char *source, size_t bytes, size_t rows, size_t columns, Error *error);

@@ -130,28 +130,6 @@ static bool reads_numbers(const Frame *frame, size_t index) {
            frame->formula->variables[index].kind != VARIABLE_FACTOR;
 }
 
-/* Reads all the columns from one block of rows while it is in the cache. A column that is not
-   plainly written is left `unsettled`, since its style can only be told from the whole of it. */
-static void read_blocks(const Frame *frame, const size_t *readers, size_t count, bool *unsettled) {
-    const Table *const table = frame->table;
-#pragma omp parallel for if (table->rows * count > THREADED_FIELDS) reduction(||                   \
-                                                                              : unsettled[:count])
-    for (size_t first = 0; first < table->rows; first += BLOCK_ROWS) {
-        Table block = *table;
-        block.starts += first * table->columns;
-        block.rows = table->rows - first < BLOCK_ROWS ? table->rows - first : BLOCK_ROWS;
-        for (size_t k = 0; k < count; k++) {
-            const FrameVariable *const variable = &frame->variables[readers[k]];
-            NumberStyle style = {0};
-            Error ignored;
-            unsettled[k] = unsettled[k] ||
-                           !table_numbers(&block, variable->column, &style,
-                                          variable->values + first, &ignored) ||
-                           style.restyled;
-        }
-    }
-}
-
 static bool read_columns(Frame *frame, Arena *arena, Error *error) {
     const size_t variables = frame->formula->variable_count;
     size_t *const readers = ARENA_ARRAY(arena, size_t, variables);
@@ -173,7 +151,12 @@ static bool read_columns(Frame *frame, Arena *arena, Error *error) {
                 first < i ? frame->variables[first].values : values + placed++ * frame->table->rows;
         }
     }
-    read_blocks(frame, readers, count, unsettled);
+    /* A failure is met again in order, so that the message is always the same. */
+#pragma omp parallel for schedule(dynamic) if (frame->table->rows * count > THREADED_FIELDS)
+    for (size_t k = 0; k < count; k++) {
+        Error ignored;
+        unsettled[k] = !read_numbers(frame, readers[k], &ignored);
+    }
     bool ok = true;
     for (size_t k = 0; ok && k < count; k++) {
         ok = !unsettled[k] || read_numbers(frame, readers[k], error);

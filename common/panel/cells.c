@@ -1,7 +1,26 @@
 #include "panel/cells.h"
 
-#include "base/vector.h"
 #include "frame/column.h"
+
+static size_t find_prefixed(const Header *header, size_t value, const char *suffix) {
+    const Text name = text_of(header->names[value]);
+    for (size_t column = 0; column < header->columns; column++) {
+        const Text other = text_of(header->names[column]);
+        if (text_starts_with(other, name.start) &&
+            text_is(text_after(other, name.length), suffix)) {
+            return column;
+        }
+    }
+    return NO_COLUMN;
+}
+
+void cell_columns_prefix(const Header *header, CellColumns *columns) {
+    columns->status = find_prefixed(header, columns->value, "_status");
+    columns->lower = find_prefixed(header, columns->value, "_lower");
+    columns->upper = find_prefixed(header, columns->value, "_upper");
+    columns->prefixed = true;
+    columns->foreign = false;
+}
 
 bool cell_columns_find(const Header *header, const char *value, bool counts, CellColumns *columns,
                        Error *error) {
@@ -11,9 +30,16 @@ bool cell_columns_find(const Header *header, const char *value, bool counts, Cel
                              .replicate = header_find(header, "replicate"),
                              .draw = header_find(header, "draw"),
                              .counts = counts};
-    if (!header_require(header, value != NULL ? value : "value", &columns->value, error)) {
+    const char *const usual = header->status_of != NULL ? header->status_of : "value";
+    if (!header_require(header, value != NULL ? value : usual, &columns->value, error)) {
         error_append(error, "%s", value != NULL ? "" : "; name it with --value");
         return false;
+    }
+    if (find_prefixed(header, columns->value, "_status") != NO_COLUMN) {
+        cell_columns_prefix(header, columns);
+    } else if (header->status_of != NULL && header_find(header, usual) != columns->value) {
+        columns->status = columns->lower = columns->upper = NO_COLUMN;
+        columns->foreign = true;
     }
     const size_t reserved[] = {columns->status, columns->lower, columns->upper, columns->replicate,
                                columns->draw};
@@ -46,37 +72,33 @@ static Meaning interpret(Text status) {
     return meaning;
 }
 
-/* A stream has a handful of statuses, so their meanings are kept by length and first letter. Says
- * whether some row has none. */
-VECTOR_CLONES static bool classify(const Table *whole, Cells cells) {
-    enum { REMEMBERED = 64 };
-    struct {
-        Text status;
-        uint64_t word;
-        Meaning meaning;
-    } known[REMEMBERED] = {0};
-    bool unlabelled = false;
-    const Table table = *whole;
-    for (size_t row = 0; row < table.rows; row++) {
-        const Text status = cells.columns.status != NO_COLUMN
-                                ? table_field(&table, row, cells.columns.status)
-                                : (Text){table.text.bytes, 0};
-        const uint64_t word = field_word(status, 0);
-        const size_t slot = (status.length * 7 + word) % REMEMBERED;
-        if (known[slot].status.start == NULL || known[slot].word != word ||
-            known[slot].status.length != status.length ||
-            (status.length > sizeof word && !field_equal(known[slot].status, status))) {
-            known[slot].status = status;
-            known[slot].word = word;
-            known[slot].meaning = interpret(status);
-            unlabelled = unlabelled || field_is_missing(status);
-        }
-        const Meaning meaning = known[slot].meaning;
-        const bool gap = isnan(cells.value[row]) && meaning.kind != CELL_RESIDUAL;
-        cells.kind[row] = (uint8_t)(gap ? CELL_MISSING : meaning.kind);
-        cells.redacted[row] = meaning.redacted;
+bool cells_status_is_filled(Text status) {
+    return interpret(status).kind == CELL_FILLED &&
+           !text_equal_folded(status, text_of("missing")) &&
+           !text_equal_folded(status, text_of("redacted"));
+}
+
+static bool classify(Cells *cells, Arena *arena) {
+    const size_t rows = cells->table->rows;
+    const bool labelled = cells->columns.status != NO_COLUMN;
+    const Column status = labelled ? cells->table->column[cells->columns.status] : (Column){0};
+    Meaning *const meanings = ARENA_ARRAY(arena, Meaning, status.entries + 1);
+    if (meanings == NULL) {
+        return false;
     }
-    return unlabelled;
+    cells->unlabelled = !labelled;
+    for (size_t code = 0; code < status.entries; code++) {
+        meanings[code] = interpret(column_entry(&status, code));
+        cells->unlabelled |= field_is_missing(column_entry(&status, code));
+    }
+    const Cells own = *cells;
+    for (size_t row = 0; row < rows; row++) {
+        const Meaning meaning = labelled ? meanings[column_code(&status, row)] : (Meaning){0};
+        const bool gap = isnan(own.value[row]) && meaning.kind != CELL_RESIDUAL;
+        own.kind[row] = (uint8_t)(gap ? CELL_MISSING : meaning.kind);
+        own.redacted[row] = meaning.redacted;
+    }
+    return true;
 }
 
 bool cells_read(const Table *table, CellColumns columns, Arena *arena, Cells *cells, Error *error) {
@@ -85,7 +107,7 @@ bool cells_read(const Table *table, CellColumns columns, Arena *arena, Cells *ce
                      .value = ARENA_ARRAY(arena, double, table->rows),
                      .kind = ARENA_ARRAY(arena, uint8_t, table->rows),
                      .redacted = ARENA_ARRAY(arena, bool, table->rows)};
-    NumberStyle style = {.counts = columns.counts};
+    NumberStyle style = {.counts = columns.counts, .censored = true};
     if (arena->failed) {
         return error_memory(error);
     }
@@ -93,7 +115,14 @@ bool cells_read(const Table *table, CellColumns columns, Arena *arena, Cells *ce
         return false;
     }
     cells->restyled = style.restyled;
-    cells->unlabelled = classify(table, *cells);
+    cells->least = style.has_ranges ? ARENA_ARRAY(arena, double, table->rows) : NULL;
+    cells->most = style.has_ranges ? ARENA_ARRAY(arena, double, table->rows) : NULL;
+    if (!classify(cells, arena) || arena->failed) {
+        return error_memory(error);
+    }
+    if (style.has_ranges) {
+        table_ranges(table, columns.value, &style, cells->value, cells->least, cells->most);
+    }
     for (size_t row = 0; columns.counts && row < table->rows; row++) {
         if (cells->value[row] < 0 && cells->kind[row] != CELL_FILLED) {
             return table_error(

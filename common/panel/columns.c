@@ -29,16 +29,22 @@ static void drop_time_from_unit(PanelColumns *columns) {
 bool panel_columns_find(const Header *header, const ColumnNames *names, Arena *arena,
                         PanelColumns *columns, Error *error) {
     const char *const time = names->time != NULL ? names->time : "year";
-    if (!header_require_list(header, names->unit != NULL ? names->unit : "host,origin", arena,
-                             &columns->unit, error)) {
+    columns->assumed_lone = names->unit == NULL && header_find(header, "host") == NO_COLUMN &&
+                            header_find(header, "origin") == NO_COLUMN;
+    const bool lone =
+        columns->assumed_lone || (names->unit != NULL && strcmp(names->unit, "none") == 0 &&
+                                  header_find(header, "none") == NO_COLUMN);
+    const char *const unit = names->unit != NULL ? names->unit : "host,origin";
+    if (!header_require_list(header, lone ? NULL : unit, arena, &columns->unit, error)) {
         error_append(error, "%s", names->unit != NULL ? "" : "; name the key with --unit");
         return false;
     }
     columns->time = NO_COLUMN;
-    const bool timed =
-        names->time != NULL || names->unit == NULL || header_find(header, time) != NO_COLUMN;
+    const bool timed = names->time != NULL || names->unit == NULL || lone ||
+                       header_find(header, time) != NO_COLUMN;
     if (timed && !header_require(header, time, &columns->time, error)) {
         error_append(error, "%s", names->time != NULL ? "" : "; name it with --time");
+        error_append(error, "%s", columns->assumed_lone ? ", and any key with --unit" : "");
         return false;
     }
     drop_time_from_unit(columns);

@@ -6,8 +6,9 @@
 #include "panel/cells.h"
 
 typedef struct {
-    ColumnList unit;
-    size_t time; /* NO_COLUMN in a cross-section */
+    ColumnList unit;   /* empty for a lone series */
+    bool assumed_lone; /* no one has said that it is one */
+    size_t time;       /* NO_COLUMN in a cross-section */
     CellColumns cells;
 } PanelColumns;
 

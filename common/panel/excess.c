@@ -6,47 +6,39 @@ typedef struct {
     bool reported;
 } HostYear;
 
-static void add_rows(const Panel *panel, const Fill *fill, const uint32_t *rows, size_t count,
-                     HostYear *years) {
-    for (size_t i = 0; i < count; i++) {
-        const size_t row = rows[i];
-        const CellKind kind = panel->cells.kind[row];
-        HostYear *const year = &years[panel->row_period[row]];
-        year->reported |= kind == CELL_REPORTED || kind == CELL_RESIDUAL;
-        if (kind == CELL_RESIDUAL && panel->cells.value[row] > 0) {
-            year->residual += panel->cells.value[row];
-        } else if (fill->status[row] != NULL && fill->value[row] > 0 &&
-                   !panel->cells.redacted[row]) {
-            year->added += fill->value[row];
-        }
+static void add_row(const Panel *panel, const Fill *fill, size_t row, HostYear *year) {
+    const CellKind kind = panel->cells.kind[row];
+    year->reported |= kind == CELL_REPORTED || kind == CELL_RESIDUAL;
+    if (kind == CELL_RESIDUAL && panel->cells.value[row] > 0) {
+        year->residual += panel->cells.value[row];
+    } else if (fill->status[row] != NULL && fill->value[row] > 0 && !panel->cells.redacted[row]) {
+        year->added += fill->value[row];
     }
 }
 
-bool excess_measure(const Panel *panel, const Fill *fill, Arena *arena, Excess *excess,
-                    Error *error) {
+bool excess_measure(const Panel *panel, const Fill *fill, Excess *excess, Error *error) {
     const Table *const table = panel->cells.table;
     const size_t host_part = panel_host_part(table->header, panel->unit.columns);
     *excess = (Excess){0};
-    if (host_part == NO_COLUMN || panel->cell_count == table->rows) {
+    if (host_part == NO_COLUMN || memchr(panel->cells.kind, CELL_RESIDUAL, table->rows) == NULL) {
         return true;
     }
+    Table keys;
     Factor host;
-    Grouping rows;
-    HostYear *const years = ARENA_ARRAY(arena, HostYear, panel->period_count);
-    if (!factor_build_column(table, panel->unit.columns.index[host_part], arena, &host, error) ||
-        !grouping_build(host.level, table->rows, host.levels, arena, &rows, error)) {
-        return false;
+    bool ok =
+        table_select(table, panel->unit.first_row, panel->unit.levels, &keys, error) &&
+        factor_build_column(&keys, panel->unit.columns.index[host_part], &keys.arena, &host, error);
+    const size_t count = ok ? host.levels * panel->period_count : 0;
+    HostYear *const years = ARENA_ARRAY(&keys.arena, HostYear, count);
+    ok = ok && (years != NULL || error_memory(error));
+    for (size_t row = 0; ok && row < table->rows; row++) {
+        const size_t first = host.level[panel->unit.level[row]] * panel->period_count;
+        add_row(panel, fill, row, &years[first + panel->row_period[row]]);
     }
-    for (size_t h = 0; h < host.levels; h++) {
-        add_rows(panel, fill, rows.member + rows.first[h], rows.first[h + 1] - rows.first[h],
-                 years);
-        for (size_t period = 0; period < panel->period_count; period++) {
-            const HostYear year = years[period];
-            excess->added += year.added;
-            excess->beyond +=
-                year.reported && year.added > year.residual ? year.added - year.residual : 0;
-            years[period] = (HostYear){0};
-        }
+    for (size_t i = 0; ok && i < count; i++) {
+        excess->added += years[i].added;
+        excess->beyond += years[i].reported ? fmax(years[i].added - years[i].residual, 0) : 0;
     }
-    return true;
+    table_free(&keys);
+    return ok;
 }

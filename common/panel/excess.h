@@ -10,7 +10,6 @@ typedef struct {
 } Excess;
 
 /* All 0 unless the panel is of hosts and origins and has residual rows. */
-bool excess_measure(const Panel *panel, const Fill *fill, Arena *arena, Excess *excess,
-                    Error *error);
+bool excess_measure(const Panel *panel, const Fill *fill, Excess *excess, Error *error);
 
 #endif

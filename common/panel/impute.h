@@ -12,8 +12,10 @@ typedef struct {
     uint64_t seed;
     uint64_t replicate;
     uint64_t draw;            /* of the input */
+    size_t draws;             /* how often `draw` will be called */
     Arena *arena;             /* freed after the job */
-    const Observer *observer; /* NULL unless this job is the whole stream */
+    const Observer *observer; /* for progress: NULL unless this job is the whole stream */
+    const Observer *notes;    /* for what is said once: NULL unless this job is the first */
     Fill fill;                /* the result, by row: see impute_cell */
     void *model;              /* the method's own, from `fill` to `draw` */
 } ImputeJob;
@@ -24,14 +26,17 @@ typedef struct {
     const char *name;
     const char *unobserved_status; /* of counts set to 0 for want of any value; NULL for `name` */
     void *state;
-    const char *context_path; /* or NULL */
-    bool intervals;           /* it sets fill.lower and fill.upper */
-    size_t draws;             /* if positive, `draw` is called for 1..draws after `fill` */
-    bool check_totals;        /* say when the result exceeds what hosts reported in total */
+    const Table *context; /* or NULL */
+    double level;         /* if positive, it sets fill.lower and fill.upper, with this level */
+    size_t draws;         /* that the user asked for */
+    bool separate;        /* each series is filled from itself alone, so a job may be a piece */
+    bool check_totals;    /* say when the result exceeds what hosts reported in total */
     /* Optional, once, before any job; the context may be NULL. The arena outlives all jobs. */
     bool (*prepare)(void *state, const Panel *context, Arena *arena, Error *error);
     /* Gaps that it leaves in a series with no observed value become 0 if the values are counts. */
     bool (*fill)(void *state, ImputeJob *job, Error *error);
+    /* Optional. Replaces fill.value by a draw, after `fill`: for each of 1..draws or, in a stream
+       that has draws already, once with the input's number. */
     bool (*draw)(void *state, ImputeJob *job, uint64_t draw, Error *error);
 } Imputer;
 

@@ -1,6 +1,7 @@
 #include "panel/keys.h"
 
-#include "base/names.h"
+#include "frame/column.h"
+#include "frame/spelling.h"
 
 /* `plain` is room for the key's parts. */
 static bool check_key(const Factor *unit, size_t level, bool pairs, Text *plain, Error *error) {
@@ -30,39 +31,9 @@ static bool check_key(const Factor *unit, size_t level, bool pairs, Text *plain,
             TEXT_ARGS(table_field(unit->table, row, pointed)),
             table_locate(unit->table, unit->first_row[twin]).line);
     }
-    return length > 0 || table_error(unit->table, row, unit->columns.index[0], error,
-                                     "the key is empty; fill it in, or remove the row");
-}
-
-/* A key of digits and capitals alone has no other spelling among such keys. */
-static bool is_code(const Factor *unit, size_t level) {
-    bool code = true;
-    for (size_t part = 0; part < unit->columns.count; part++) {
-        const Text key = factor_key(unit, level, part);
-        for (const char *at = key.start; at < key.start + key.length; at++) {
-            code &= (*at >= '0' && *at <= '9') || (*at >= 'A' && *at <= 'Z');
-        }
-    }
-    return code;
-}
-
-/* A name in Latin letters loses its case, accents, spaces and stops, but not the signs that tell
-   A+ from A-. Any other text stays as it is. */
-static void add_folded(Text key, Buffer *out) {
-    const NameKey name = name_key(key);
-    const Text letters = text_of(name.letters);
-    if (key.length >= NAME_BYTES / 2 || text_is_digits(letters) ||
-        strspn(name.letters, "abcdefghijklmnopqrstuvwxyz0123456789") < letters.length ||
-        letters.length == 0) {
-        buffer_add(out, key);
-        return;
-    }
-    buffer_add(out, letters);
-    for (const char *at = key.start; at < key.start + key.length; at++) {
-        if (strchr("+-<>=", *at) != NULL) {
-            buffer_add_byte(out, *at);
-        }
-    }
+    return length > 0 || unit->columns.count == 0 ||
+           table_error(unit->table, row, unit->columns.index[0], error,
+                       "the key is empty; fill it in, or remove the row");
 }
 
 /* The rows are those of keys that read alike. If two share a period they are different series. */
@@ -92,8 +63,9 @@ static bool check_alike(const Panel *panel, const uint32_t *rows, size_t count, 
     return true;
 }
 
-/* `alike` has a row for each series, and a level for each way that keys read. */
-static bool check_twins(const Panel *panel, const Factor *alike, Arena *arena, Error *error) {
+/* `alike` has, for each series, a number for the way that its key reads. */
+static bool check_twins(const Panel *panel, const uint32_t *alike, size_t ways, Arena *arena,
+                        Error *error) {
     const size_t rows = panel->unit.table->rows;
     uint32_t *const group = ARENA_ARRAY(arena, uint32_t, rows);
     uint32_t *const seen = ARENA_ARRAY(arena, uint32_t, panel->period_count);
@@ -101,35 +73,14 @@ static bool check_twins(const Panel *panel, const Factor *alike, Arena *arena, E
         return error_memory(error);
     }
     for (size_t row = 0; row < rows; row++) {
-        group[row] = alike->level[panel->unit.level[row]];
+        group[row] = alike[panel->unit.level[row]];
     }
     Grouping groups;
-    bool ok = grouping_build(group, rows, alike->levels, arena, &groups, error);
-    for (size_t g = 0; ok && g < alike->levels; g++) {
+    bool ok = grouping_build(group, rows, ways, arena, &groups, error);
+    for (size_t g = 0; ok && g < ways; g++) {
         ok = check_alike(panel, groups.member + groups.first[g],
                          groups.first[g + 1] - groups.first[g], seen, error);
     }
-    return ok;
-}
-
-static bool check_spellings(const Panel *panel, Error *error) {
-    const Factor *const unit = &panel->unit;
-    Buffer folded = {0};
-    for (size_t level = 0; level < unit->levels; level++) {
-        for (size_t part = 0; part < unit->columns.count; part++) {
-            add_folded(factor_key(unit, level, part), &folded);
-            buffer_add_byte(&folded, part + 1 < unit->columns.count ? '\t' : '\n');
-        }
-    }
-    const Header header = {.source = unit->table->header->source, .columns = unit->columns.count};
-    Table keys;
-    Factor alike;
-    const bool ok =
-        table_from_rows(&folded, &header, &keys, error) &&
-        factor_build(&keys, columns_from(0, keys.columns, &keys.arena), &keys.arena, &alike,
-                     error) &&
-        (alike.levels == unit->levels || check_twins(panel, &alike, &keys.arena, error));
-    table_free(&keys);
     return ok;
 }
 
@@ -137,11 +88,43 @@ bool keys_check(const Panel *panel, bool pairs, Arena *arena, Error *error) {
     const Factor *const unit = &panel->unit;
     Text *const plain = ARENA_ARRAY(arena, Text, unit->columns.count);
     bool ok = plain != NULL || error_memory(error);
-    bool codes = true;
     for (size_t level = 0; ok && level < unit->levels; level++) {
-        factor_prefetch(unit, level);
         ok = check_key(unit, level, pairs, plain, error);
-        codes = codes && is_code(unit, level);
     }
-    return ok && (codes || panel->period_count == 1 || check_spellings(panel, error));
+    if (!ok || panel->period_count == 1) {
+        return ok;
+    }
+    const uint32_t *alike = NULL;
+    size_t ways = 0;
+    return spelling_group(unit, arena, &alike, &ways, error) &&
+           (ways == unit->levels || check_twins(panel, alike, ways, arena, error));
+}
+
+/* Few entries, none of them missing, and either text or under a key's usual name. */
+static bool looks_like_key(const Table *table, size_t index) {
+    const Column *const column = &table->column[index];
+    const Text name = text_of(table->header->names[index]);
+    bool text = text_equal_folded(name, text_of("id")) || text_ends_with(name, "code");
+    for (size_t code = 0; code < column->entries; code++) {
+        double number = 0;
+        if (field_is_missing(column_entry(column, code))) {
+            return false;
+        }
+        text |= !styled_parse(column_entry(column, code), '.', &number);
+    }
+    return text && column->entries > 1 && 2 * column->entries <= table->rows &&
+           !text_ends_with(name, "status");
+}
+
+bool keys_check_lone(const Table *table, const PanelColumns *columns, Error *error) {
+    for (size_t index = 0; index < table->columns; index++) {
+        if (index != columns->time && index != columns->cells.value &&
+            looks_like_key(table, index)) {
+            return error_usage(error,
+                               "%s: the column '%s' may tell series apart; name the key with "
+                               "--unit, or give --unit none if this is one series",
+                               table->header->source, table->header->names[index]);
+        }
+    }
+    return true;
 }

@@ -1,83 +1,41 @@
 #include "panel/panel.h"
 
+#include "base/sort.h"
 #include "base/vector.h"
-#include "frame/column.h"
-#include "frame/number.h"
+#include "frame/styled.h"
 #include "panel/keys.h"
 
-#include <stdlib.h>
-
-static int compare_times(const void *a, const void *b, void *times) {
-    const double first = ((const double *)times)[*(const uint32_t *)a];
-    const double second = ((const double *)times)[*(const uint32_t *)b];
-    return (first > second) - (first < second);
-}
-
-/* A time with a decimal comma is read in the style of its column. */
-static bool read_times(const Factor *spellings, size_t column, double *time, Error *error) {
-    bool styled = false;
-    for (size_t level = 0; level < spellings->levels; level++) {
-        const Text text = text_trim(factor_key(spellings, level, 0));
-        const bool comma = memchr(text.start, ',', text.length) != NULL;
-        if (!comma && !number_parse(text, &time[level])) {
-            return table_error(spellings->table, spellings->first_row[level], column, error,
-                               "'%.*s' is not a number; every row needs a time such as 1990, or "
-                               "1990.25 for its second quarter",
-                               TEXT_ARGS(text));
-        }
-        styled = styled || comma;
-    }
-    Table firsts = {0};
-    const bool ok = !styled || (table_select(spellings->table, spellings->first_row,
-                                             spellings->levels, &firsts, error) &&
-                                table_numbers(&firsts, column, NULL, time, error));
-    table_free(&firsts);
-    return ok;
-}
+enum { PIECE_ROWS = 1 << 14 };
 
 /* Each spelling of a time is parsed once. 1990 and 1990.0 are one period. */
 static bool index_periods(const Table *table, size_t column, Arena *arena, Panel *panel,
                           Error *error) {
-    Factor spellings;
-    if (!factor_build(table, (ColumnList){&column, column != NO_COLUMN}, arena, &spellings,
-                      error)) {
-        return false;
-    }
-    double *const time = ARENA_ARRAY(arena, double, spellings.levels);
-    uint32_t *const order = ARENA_ARRAY(arena, uint32_t, spellings.levels);
-    uint32_t *const period = ARENA_ARRAY(arena, uint32_t, spellings.levels);
-    panel->times = ARENA_ARRAY(arena, double, spellings.levels);
+    const Column spellings = column != NO_COLUMN ? table->column[column] : (Column){.entries = 1};
+    double *const time = ARENA_ARRAY(arena, double, spellings.entries);
+    uint32_t *const period = ARENA_ARRAY(arena, uint32_t, spellings.entries);
+    panel->times = ARENA_ARRAY(arena, double, spellings.entries);
+    panel->row_period = ARENA_ARRAY(arena, uint32_t, table->rows);
     if (arena->failed) {
         return error_memory(error);
     }
-    if (column != NO_COLUMN && !read_times(&spellings, column, time, error)) {
+    if (column != NO_COLUMN && !table_times(table, column, &panel->time, time, error)) {
         return false;
     }
-    for (size_t level = 0; level < spellings.levels; level++) {
-        order[level] = (uint32_t)level;
+    const uint32_t *const order = sort_order(spellings.entries, sort_by_value, time, arena);
+    if (order == NULL) {
+        return error_memory(error);
     }
-    qsort_r(order, spellings.levels, sizeof *order, compare_times, time);
-    bool in_order = true;
-    for (size_t i = 0; i < spellings.levels; i++) {
+    for (size_t i = 0; i < spellings.entries; i++) {
         if (i == 0 || time[order[i]] != time[order[i - 1]]) {
             panel->times[panel->period_count++] = time[order[i]];
         }
         period[order[i]] = (uint32_t)panel->period_count - 1;
-        in_order = in_order && period[order[i]] == order[i];
     }
-    panel->row_period = spellings.level;
-    for (size_t row = 0; !in_order && row < table->rows; row++) {
-        panel->row_period[row] = period[panel->row_period[row]];
+    uint32_t *const row_period = panel->row_period;
+    for (size_t row = 0; row < spellings.rows; row++) {
+        row_period[row] = period[column_code(&spellings, row)];
     }
     return true;
-}
-
-static int compare_periods(const void *a, const void *b, void *periods) {
-    const uint32_t row = *(const uint32_t *)a;
-    const uint32_t other = *(const uint32_t *)b;
-    const uint32_t *const period = periods;
-    return period[row] != period[other] ? (period[row] < period[other] ? -1 : 1)
-                                        : (row > other) - (row < other);
 }
 
 static bool duplicate_key(const Panel *panel, const PanelColumns *columns, size_t row,
@@ -96,26 +54,6 @@ static bool duplicate_key(const Panel *panel, const PanelColumns *columns, size_
     return false;
 }
 
-/* Puts a series' rows in time order. */
-static bool order_rows(const Panel *panel, const PanelColumns *columns, uint32_t *rows,
-                       size_t count, Error *error) {
-    const uint32_t *const period = panel->row_period;
-    size_t rising = 1;
-    while (rising < count && period[rows[rising - 1]] < period[rows[rising]]) {
-        rising++;
-    }
-    if (rising >= count) {
-        return true;
-    }
-    qsort_r(rows, count, sizeof *rows, compare_periods, panel->row_period);
-    for (size_t i = 1; i < count; i++) {
-        if (period[rows[i - 1]] == period[rows[i]]) {
-            return duplicate_key(panel, columns, rows[i], rows[i - 1], error);
-        }
-    }
-    return true;
-}
-
 VECTOR_CLONES static bool rows_are_sorted(const uint32_t *series, const uint32_t *period,
                                           size_t rows) {
     uint32_t faults = 0;
@@ -127,20 +65,24 @@ VECTOR_CLONES static bool rows_are_sorted(const uint32_t *series, const uint32_t
     return faults == 0;
 }
 
-/* Leaves `row` NULL if the rows stand by series and time already, and else lists them so. */
 static bool sort_rows(const PanelColumns *columns, Arena *arena, Panel *panel, Error *error) {
     const size_t rows = panel->cells.table->rows;
-    if (rows_are_sorted(panel->unit.level, panel->row_period, rows)) {
+    const uint32_t *const series = panel->unit.level;
+    const uint32_t *const period = panel->row_period;
+    if (rows_are_sorted(series, period, rows)) {
         return true;
     }
-    Grouping series;
-    bool ok = grouping_build(panel->unit.level, rows, panel->series_count, arena, &series, error);
-    for (size_t s = 0; ok && s < panel->series_count; s++) {
-        ok = order_rows(panel, columns, series.member + series.first[s],
-                        series.first[s + 1] - series.first[s], error);
+    const uint32_t *const order = panel->order =
+        order_by_two(series, panel->series_count, period, panel->period_count, rows, arena);
+    if (order == NULL) {
+        return error_memory(error);
     }
-    panel->row = ok ? series.member : NULL;
-    return ok;
+    for (size_t i = 1; i < rows; i++) {
+        if (series[order[i - 1]] == series[order[i]] && period[order[i - 1]] == period[order[i]]) {
+            return duplicate_key(panel, columns, order[i], order[i - 1], error);
+        }
+    }
+    return true;
 }
 
 /* People of an unknown host or origin are a residual, also where a row has lost its status. */
@@ -151,7 +93,6 @@ static bool mark_residuals(Panel *panel, Arena *arena, Error *error) {
         return error_memory(error);
     }
     for (size_t series = 0; series < panel->series_count; series++) {
-        factor_prefetch(&panel->unit, series);
         unknown[series] =
             text_is(text_without_point(factor_key(&panel->unit, series, 0)), UNKNOWN_CODE) ||
             text_is(text_without_point(factor_key(&panel->unit, series, 1)), UNKNOWN_CODE);
@@ -178,44 +119,71 @@ bool panel_read(const Table *table, const PanelColumns *columns, Arena *arena, P
     const bool pairs = panel_host_part(table->header, columns->unit) != NO_COLUMN;
     return index_periods(table, columns->time, arena, panel, error) &&
            keys_check(panel, pairs, arena, error) && sort_rows(columns, arena, panel, error) &&
+           (!columns->assumed_lone || keys_check_lone(table, columns, error)) &&
            (!pairs || !panel->cells.unlabelled || mark_residuals(panel, arena, error));
 }
 
-/* The cells take the place of the sorted rows, from which the residual ones drop out. */
-static void add_cells(const uint32_t *sorted, Panel *panel) {
+/* Of the rows at the places first..end-1, the residual ones make no cell. */
+static bool list_cells(size_t first, size_t end, Arena *arena, Panel *panel, Error *error) {
+    const uint32_t *const series = panel->unit.level;
+    const uint32_t base = first < end ? series[panel_ordered_row(panel, first)] : 0;
+    panel->series_count = first < end ? series[panel_ordered_row(panel, end - 1)] + 1 - base : 0;
+    panel->row = ARENA_ARRAY(arena, uint32_t, end - first);
+    panel->first = ARENA_ARRAY(arena, uint32_t, panel->series_count + 1);
+    panel->has_value = ARENA_ARRAY(arena, bool, panel->series_count);
+    panel->period = ARENA_ARRAY(arena, uint32_t, end - first);
+    panel->observed = ARENA_ARRAY(arena, double, end - first);
+    if (arena->failed) {
+        return error_memory(error);
+    }
     const Panel own = *panel;
     uint32_t cell = 0;
-    for (uint32_t i = 0, rows = (uint32_t)own.cells.table->rows; i < rows; i++) {
-        const uint32_t row = sorted != NULL ? sorted[i] : i;
+    for (size_t place = first; place < end; place++) {
+        const size_t row = panel_ordered_row(&own, place);
         const CellKind kind = own.cells.kind[row];
-        own.row[cell] = row;
+        own.row[cell] = (uint32_t)row;
         own.period[cell] = own.row_period[row];
         own.observed[cell] = kind == CELL_REPORTED ? own.cells.value[row] : NAN;
         cell += kind != CELL_RESIDUAL;
-        own.first[own.unit.level[row] + 1] = cell;
+        own.first[series[row] - base + 1] = cell;
         if (kind == CELL_REPORTED) {
-            own.has_value[own.unit.level[row]] = true;
+            own.has_value[series[row] - base] = true;
         }
     }
     panel->cell_count = cell;
+    return true;
+}
+
+bool panel_list_cells(Panel *panel, Arena *arena, Error *error) {
+    return list_cells(0, panel->cells.table->rows, arena, panel, error);
+}
+
+bool panel_list_piece(const Panel *panel, size_t *next, Arena *arena, Panel *piece, Error *error) {
+    const size_t rows = panel->cells.table->rows;
+    const uint32_t *const series = panel->unit.level;
+    const size_t first = *next;
+    size_t end = rows - first < PIECE_ROWS ? rows : first + PIECE_ROWS;
+    while (end < rows &&
+           series[panel_ordered_row(panel, end)] == series[panel_ordered_row(panel, end - 1)]) {
+        end++;
+    }
+    *piece = *panel;
+    *next = end;
+    return list_cells(first, end, arena, piece, error);
 }
 
 bool panel_build(const Table *table, const PanelColumns *columns, Arena *arena, Panel *panel,
                  Error *error) {
-    if (!panel_read(table, columns, arena, panel, error)) {
-        return false;
+    return panel_read(table, columns, arena, panel, error) && panel_list_cells(panel, arena, error);
+}
+
+size_t panel_season(const Panel *panel) {
+    for (size_t period = 1; period < panel->period_count; period++) {
+        if (panel->times[period] - panel->times[period - 1] == 1) {
+            return time_season(panel->time.unit);
+        }
     }
-    const uint32_t *const sorted = panel->row;
-    panel->row = sorted != NULL ? panel->row : ARENA_ARRAY(arena, uint32_t, table->rows);
-    panel->first = ARENA_ARRAY(arena, uint32_t, panel->series_count + 1);
-    panel->has_value = ARENA_ARRAY(arena, bool, panel->series_count);
-    panel->period = ARENA_ARRAY(arena, uint32_t, table->rows);
-    panel->observed = ARENA_ARRAY(arena, double, table->rows);
-    if (arena->failed) {
-        return error_memory(error);
-    }
-    add_cells(sorted, panel);
-    return true;
+    return 0;
 }
 
 size_t panel_distinct_values(const Panel *panel, size_t series, size_t enough) {

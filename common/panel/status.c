@@ -2,39 +2,36 @@
 
 #include "frame/column.h"
 
-bool status_set_aside(const Header *input, const char *after, Arena *arena, Header *header,
-                      Error *error) {
+bool status_set_aside(Table *table, const char *after, Error *error) {
     static const char *const OWN[] = {"status", "lower", "upper"};
-    *header = *input;
+    const Header *const input = table->header;
     size_t earlier = 0;
     if (after == NULL || !header_require(input, after, &earlier, error)) {
         return after == NULL;
     }
-    const char *const column = input->names[earlier];
-    const char **const names = ARENA_ARRAY(arena, const char *, input->columns);
-    if (names == NULL) {
-        return error_memory(error);
+    if (input->status_of != NULL && header_find(input, input->status_of) != earlier) {
+        return error_usage(error, "%s: its status is about %s, so give --after %s", input->source,
+                           input->status_of, input->status_of);
     }
-    header->names = memcpy(names, input->names, input->columns * sizeof *names);
     for (size_t i = 0; i < COUNT_OF(OWN); i++) {
         const size_t at = header_find(input, OWN[i]);
-        if (at == NO_COLUMN) {
+        const char *const name =
+            arena_printf(&table->arena, "%s_%s", input->names[earlier], OWN[i]);
+        if (at == NO_COLUMN || name == NULL) {
             continue;
         }
-        char *const name = ARENA_ARRAY(arena, char, strlen(column) + strlen(OWN[i]) + 2);
-        if (name == NULL) {
-            return error_memory(error);
-        }
-        stpcpy(stpcpy(stpcpy(name, column), "_"), OWN[i]);
         if (header_find(input, name) != NO_COLUMN) {
             return error_usage(
                 error,
                 "%s has a column '%s' already; --after wants the column that was filled last",
                 input->source, name);
         }
-        names[at] = name;
+        table_rename_column(table, at, name);
     }
-    return true;
+    if (input->status_of != NULL) {
+        table_remove_column(table, header_find(input, STATUS_OF_COLUMN));
+    }
+    return table_check(table, error);
 }
 
 static Text status_of(const Cells *cells, size_t row) {
@@ -62,7 +59,7 @@ static bool check_gaps(const Cells *cells, Error *error) {
 }
 
 static bool is_our_method(Text status) {
-    static const char *const METHODS[] = {"zero", "interp", "lasso", "spatial", "hier"};
+    static const char *const METHODS[] = {"zero", "interp", "lasso", "spatial", "hier", "joint"};
     Text method;
     text_split(&status, '+', &method);
     for (size_t i = 0; i < COUNT_OF(METHODS); i++) {
@@ -98,4 +95,31 @@ bool status_check(const Cells *cells, Error *error) {
     return memchr(cells->kind, CELL_FILLED, rows) == NULL ||
            memchr(cells->kind, CELL_MISSING, rows) == NULL ||
            (check_gaps(cells, error) && check_flags(cells, error));
+}
+
+bool status_check_unfilled(const Table *table, Error *error) {
+    for (size_t index = 0; index < table->columns; index++) {
+        const Text name = text_of(table->header->names[index]);
+        const Column *const column = &table->column[index];
+        if (!text_equal_folded(name, text_of("status")) && !text_ends_with(name, "_status")) {
+            continue;
+        }
+        bool ours = false;
+        for (size_t code = 0; code < column->entries; code++) {
+            ours |= text_is(column_entry(column, code), "reported");
+        }
+        for (size_t code = 0; code < column->entries; code++) {
+            const Text status = column_entry(column, code);
+            const bool guess = is_our_method(status) || (ours && !field_is_missing(status) &&
+                                                         cells_status_is_filled(status));
+            if (guess) {
+                return table_error(table, column_first_row(column, code), index, error,
+                                   "'%.*s' filled this cell without draws, so every draw would "
+                                   "repeat it as if it were known; make the draws from the table "
+                                   "with its gaps, and fill several columns with impute-joint",
+                                   TEXT_ARGS(status));
+            }
+        }
+    }
+    return true;
 }

@@ -1,4 +1,5 @@
 #include "panel/totals.h"
+#include "io/stream/driver.h"
 
 #include "frame/number.h"
 #include "panel/groups.h"

@@ -11,7 +11,7 @@
 typedef struct {
     Writer *writer; /* NULL if it was not asked for */
     Buffer out;
-} Output;
+} Written;
 
 typedef struct {
     const Run *run;
@@ -25,9 +25,9 @@ typedef struct {
     uint64_t replicate;
     size_t fits;
     bool saved;
-    Output table;
-    Output roc;
-    Output data;
+    Written table;
+    Written roc;
+    Written data;
     Arena arena;
 } Job;
 
@@ -45,7 +45,7 @@ static void keep_if_modelled(const Job *job, size_t *column) {
     *column = used ? NO_COLUMN : *column;
 }
 
-static bool open_output(Output *output, const char *path, Error *error) {
+static bool open_output(Written *output, const char *path, Error *error) {
     output->writer = path != NULL ? writer_open((Destination){path, true}, error) : NULL;
     return path == NULL || output->writer != NULL;
 }
@@ -199,7 +199,7 @@ static bool fit_parts(Job *job, Error *error) {
                                        job->parts.header->source));
 }
 
-static bool close_output(Output *output, bool ok, Error *error) {
+static bool close_output(Written *output, bool ok, Error *error) {
     buffer_free(&output->out);
     return output->writer != NULL ? writer_close(output->writer, ok, error) : ok;
 }

@@ -143,7 +143,7 @@ test_complete_refuses_doubled_keys_and_slips() {
     expect_error 1 'not a whole year' "${complete[@]}" <(rows 'id year' 'a 2014.5')
     expect_error 1 'not a whole year' "${complete[@]}" <(rows 'id year' 'a _')
     seq 100000 | awk 'BEGIN { print "id,year" } { print $1 "," 1100 + $1 % 900 }' >sparse.csv
-    expect_error 1 'limit of 30000000 rows' "${complete[@]}" sparse.csv
+    expect_error 1 'limit of 50000000 rows' "${complete[@]}" sparse.csv
 }
 
 two_draws() {

@@ -9,7 +9,7 @@ panel() {
 expect_refusal() {
     local status=0 message
     mkdir out
-    message=$(impute-zero -o out/filled.tsv.gz 2>&1) || status=$?
+    message=$(may_fail impute-zero -o out/filled.tsv.gz 2>&1) || status=$?
     expect_equal "$status" 1
     [[ $message != *$'\n'* && $message =~ ^impute-zero:\ standard\ input.*$1 ]] || fail "no '$1' in: $message"
     rmdir out
@@ -29,7 +29,7 @@ test_a_failure_upstream_keeps_the_old_output() {
     echo old >out.tsv
     seq 200000 | awk 'BEGIN { print "replicate,host,origin,year,value" } { print int($1 / 1000) + 1 ",2," $1 ",1990,1" }
         END { print "999,2,1,1990,many" }' >bad.csv
-    if { impute-zero bad.csv || true; } 2>first | impute-zero -o out.tsv 2>second; then fail 'the pipe succeeded'; fi
+    if { may_fail impute-zero bad.csv || true; } 2>first | may_fail impute-zero -o out.tsv 2>second; then fail 'the pipe succeeded'; fi
     grep -q truncated second
     expect_equal "$(cat out.tsv)" old
 }
@@ -52,7 +52,7 @@ test_a_kill_leaves_no_file() {
     echo old >out/old.tsv
     mkfifo input
     for signal in KILL TERM; do
-        impute-zero input -o out/old.tsv &
+        command impute-zero input -o out/old.tsv &
         exec 3>input
         seq 400000 | awk 'BEGIN { print "replicate,host,origin,year,value" } { print int($1 / 1000) + 1 ",2," $1 ",1990," }' >&3
         kill -s "$signal" $!
@@ -76,7 +76,7 @@ test_an_output_named_csv_is_csv_and_other_formats_are_refused() {
     printf '%s\n' host,origin,year,value,note '2,40,1990,5,"a, b"' '2,40,1991,,=1' >panel.csv
     impute-zero panel.csv -o panel.csv
     diff panel.csv <(printf '%s\n' host,origin,year,value,note,status '2,40,1990,5,"a, b",reported' "2,40,1991,0,'=1,zero")
-    expect_error 2 'out.dta: .*convert-table' impute-zero panel.csv -o out.dta
+    expect_error 2 'out.xlsx: cannot write' impute-zero panel.csv -o out.xlsx
 }
 
 test_gzip_is_one_member_whatever_the_threads() {
@@ -101,7 +101,7 @@ test_endless_input_is_refused_under_a_memory_cap() {
     ulimit -v 1000000
     expect_refusal 'limit of 4 MB for a line' </dev/zero
     expect_refusal 'limit of 32767 columns' < <(seq -s , -f 'c%g' 40000)
-    expect_refusal 'limit of 30000000 rows' < <(echo host,origin,year,value && yes 1,2,3,4)
-    expect_refusal 'limit of 600 MB' < <(echo host,origin,year,value && yes "$(printf '%0999d' 0),2,3,4")
+    expect_refusal 'limit of 50000000 rows' < <(echo host,origin,year,value && yes 1,2,3,4)
+    expect_refusal 'limit of 2000 MB' < <(echo host,origin,year,value && yes "$(printf '%0999d' 0),2,3,4")
     expect_refusal 'a quote is not closed' < <(echo host,origin,year,value && echo '"' && yes)
 }

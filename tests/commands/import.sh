@@ -31,7 +31,7 @@ END
 
 test_a_workbook_is_read_below_its_title() {
     workbook book.bin Metadata Data
-    convert-table <book.bin | expect_rows 'y 1990 x' 'Data _ 0.1' 'a&"b" 2 _'
+    convert-table <book.bin | expect_rows 'y 1990 x' 'Data _ 0.1' '"a&""b""" 2 _'
     expect_equal "$(convert-table --cells --plain book.bin | head -n 1)" "$(printf 'A title\t\t')"
 }
 
@@ -39,7 +39,7 @@ test_one_of_several_sheets_must_be_named() {
     workbook book.xlsx First Second
     expect_error 1 "several tables: 'First', 'Second'.*--table" convert-table book.xlsx
     expect_error 1 "no one table is called 'Third'" convert-table --table Third book.xlsx
-    convert-table --table Second book.xlsx | expect_rows 'y 1990 x' 'Second _ 0.1' 'a&"b" 2 _'
+    convert-table --table Second book.xlsx | expect_rows 'y 1990 x' 'Second _ 0.1' '"a&""b""" 2 _'
 }
 
 test_a_zip_gives_its_one_table() {

@@ -6,9 +6,9 @@ pairs() {
 }
 
 test_interp_draws_lines_in_time_and_keeps_the_order_of_rows() {
-    rows 'id year value note' 'a 2004 _ x' 'a 2000 -2.50 y' 'a 2005 10 z' 'a 2001 _ _' 'a 1990 _ w' 'a 2009 _ v' |
-        impute-interp --unit id | expect_rows 'id year value note status' 'a 2004 7.5 x interp' \
-        'a 2000 -2.50 y reported' 'a 2005 10 z reported' 'a 2001 0 _ interp' 'a 1990 -2.5 w interp' 'a 2009 10 v interp'
+    rows 'id year value note' 'a 2002 _ x' 'a 2000 -2.50 y' 'a 2003 5 z' 'a 2001 _ _' 'a 1999 _ w' 'a 2004 _ v' |
+        impute-interp --unit id | expect_rows 'id year value note status' 'a 2002 2.5 x interp' \
+        'a 2000 -2.50 y reported' 'a 2003 5 z reported' 'a 2001 0 _ interp' 'a 1999 -2.5 w interp' 'a 2004 5 v interp'
 }
 
 test_interp_options() {
@@ -46,10 +46,12 @@ test_a_second_imputer_keeps_what_the_first_filled() {
 }
 
 test_replicates_and_draws_are_tables_of_their_own() {
-    rows 'replicate draw id year value' '1 1 a 1 1' '1 1 a 2 _' '1 2 a 1 2' '1 2 a 2 _' '2 1 a 1 3' '2 1 a 2 _' >in.tsv
+    rows 'replicate id year value' '1 a 1 1' '1 a 2 _' '3 a 1 2' '3 a 2 _' '2 a 1 3' '2 a 2 _' >in.tsv
     expect_equal "$(impute-interp --unit id in.tsv | field value | paste -sd,)" 1,1,2,2,3,3
-    rows '1 3 a 1 9' >>in.tsv
+    rows '1 a 3 9' >>in.tsv
     expect_error 1 'line 8, column replicate.*sort the rows' impute-interp --unit id in.tsv
+    rows 'replicate draw year value' '1 1 1 1' '1 2 1 2' '2 1 1 3' '1 3 1 4' >draws.tsv
+    expect_error 1 'line 5, column replicate.*sort the rows' impute-interp draws.tsv
 }
 
 test_excess_over_host_totals_is_said() {
@@ -67,7 +69,7 @@ test_bad_data_gives_one_message_and_no_file() {
     pairs '1 2 2000 many reported' >in.tsv
     refused "line 2, column value: 'many' is not a number"
     pairs '1 2 soon 1 reported' >in.tsv
-    refused "line 2, column year: 'soon' is not a number"
+    refused "line 2, column year: 'soon' is not a time"
     pairs '1 _ 2000 1 reported' >in.tsv
     refused 'column origin: is empty'
     pairs '1 2 2000 -1 reported' >in.tsv
@@ -152,10 +154,5 @@ test_a_series_is_not_split_by_case_or_accents() {
 
 test_times_may_have_a_decimal_comma() {
     printf '%s\n' 'id;year;value' 'a;2000;0' 'a;2000,25;' 'a;2001;8' | impute-interp --unit id -o out.tsv
-    expect_equal "$(field value <out.tsv | paste -sd,)" 0,2,8
-}
-
-test_absent_rows_are_pointed_out_when_nothing_is_filled() {
-    rows 'id year value' 'a 1 1' 'a 3 3' 'b 1 1' 'b 2 2' | impute-interp --unit id 2>note >/dev/null
-    grep -q 'skip 1 period; convert-table --complete' note
+    expect_equal "$(field value <out.tsv | paste -sd,)" 0,2,4,6,8
 }

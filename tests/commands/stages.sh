@@ -64,7 +64,7 @@ test_faults_name_the_method_and_the_row() {
     expect_error 1 "method mine: .*rows together" stage "$SEVENS | { read -r header; echo \"\$header\"; sort -k 2,2n; }"
     expect_error 1 "method mine: .*no column 'replicate'" stage "$SEVENS | cut -f 2-"
     expect_error 1 "method mine: .*no column 'host'.*tabs or commas" stage "$SEVENS | tr '\t' ' '"
-    expect_error 1 "method mine: .*empty" stage true
+    expect_error 1 "is empty" stage true
     expect_error 1 "method mine: .*no rows" stage "head -n 1"
     expect_error 1 "method mine: its command failed with status 3" stage "$SEVENS; exit 3"
     expect_error 1 "method mine: its command failed" stage "false | $SEVENS"

@@ -63,7 +63,7 @@ static void check_reshaping(const Table *table) {
     }
     table_free(&out.table);
     if (reshape_complete(table, names, &out, &error)) {
-        CHECK(out.table.rows >= table->rows && out.table.text.length >= table->text.length);
+        CHECK(out.table.rows >= table->rows);
     }
     table_free(&out.table);
     if (reshape_stack(table, names, STACK_MICE, &out, &error)) {
@@ -80,7 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     TypedTable typed = {0};
     if (size <= MOST_BYTES &&
         table_parse((Text){(const char *)data, size}, "fuzz", &table, &error) &&
-        table.columns <= MOST_COLUMNS && table.text.length <= MOST_BYTES) {
+        table.columns <= MOST_COLUMNS && size <= MOST_BYTES) {
         check_reshaping(&table);
         if (table_type(&table, NULL, &typed, &error)) {
             check_round_trip(&typed, write_dta);

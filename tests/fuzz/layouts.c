@@ -10,7 +10,8 @@ static const char EXPORT[] = "Year,Country of asylum,Country of origin,Refugees\
 static size_t balances;
 
 /* The sums of the closing line are counted apart: as rows are read, written and set aside. */
-static void check_note(const char *line) {
+static void check_note(void *context, const char *line) {
+    (void)context;
     CHECK(strchr(line, '\n') == NULL);
     const char *const panel = strstr(line, " people read = ");
     if (line[0] >= '0' && line[0] <= '9' && panel != NULL) {

@@ -12,16 +12,16 @@
 enum { CHECKED_COLUMNS = 8 };
 
 static void check_clean(const Table *table) {
-    const Text text = buffer_text(&table->text);
+    Buffer rows = {0};
+    table_write_rows(table, 0, table->rows, &rows);
+    const Text text = buffer_text(&rows);
     CHECK(table->columns > 0 && text_valid_length(text) == text.length);
-    CHECK(table->starts[table->rows * table->columns] == text.length);
-    CHECK(memchr(text.start, '\r', text.length) == NULL);
-    for (size_t row = 0; row < table->rows; row++) {
-        const Text line = table_row(table, row);
-        CHECK(line.start != NULL && line.start[line.length] == '\n' &&
-              memchr(line.start, '\n', line.length) == NULL);
-        CHECK(row == 0 || table_locate(table, row).line > table_locate(table, row - 1).line);
+    CHECK(text_count(text, '\r') == 0 && text_count(text, '\n') == table->rows);
+    CHECK(text_count(text, '\t') == table->rows * (table->columns - 1));
+    for (size_t row = 1; row < table->rows; row++) {
+        CHECK(table_locate(table, row).line > table_locate(table, row - 1).line);
     }
+    buffer_free(&rows);
 }
 
 static void check_number(Text field, Buffer *scratch) {
@@ -63,10 +63,13 @@ static void check_runs_make_up_the_whole(Text bytes, const Table *whole) {
     while (!reader_done(reader)) {
         Table run;
         CHECK(reader_next(reader, (ColumnList){&key, 1}, &run, &error));
-        buffer_add(&joined, buffer_text(&run.text));
+        table_write_rows(&run, 0, run.rows, &joined);
         table_free(&run);
     }
-    CHECK(text_equal(buffer_text(&joined), buffer_text(&whole->text)));
+    Buffer rows = {0};
+    table_write_rows(whole, 0, whole->rows, &rows);
+    CHECK(text_equal(buffer_text(&joined), buffer_text(&rows)));
+    buffer_free(&rows);
     buffer_free(&joined);
     reader_close(reader);
 }

@@ -84,7 +84,7 @@ static void dialects_give_the_same_rows_or_a_cause(void **state) {
         if (ok) {
             header_write(table.header, &result);
             buffer_add_byte(&result, '\n');
-            buffer_add(&result, buffer_text(&table.text));
+            table_write_rows(&table, 0, table.rows, &result);
         }
         assert_outcome(test, ok, &result, &error);
         table_free(&table);
@@ -190,7 +190,10 @@ static void long_files_keep_their_rows_and_line_numbers(void **state) {
         Error error;
         Table table;
         assert_true(table_parse(buffer_text(&saved), "file", &table, &error));
-        assert_true(text_equal(buffer_text(&table.text), buffer_text(&clean)));
+        Buffer rows = {0};
+        table_write_rows(&table, 0, table.rows, &rows);
+        assert_true(text_equal(buffer_text(&rows), buffer_text(&clean)));
+        buffer_free(&rows);
         for (size_t row = 0; row < ROWS; row++) {
             double line = 0;
             assert_true(number_parse(table_field(&table, row, 0), &line));

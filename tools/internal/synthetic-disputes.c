@@ -2,6 +2,7 @@
 #include "frame/column.h"
 #include "frame/number.h"
 #include "io/cli/cli.h"
+#include "io/stream/driver.h"
 #include "panel/panel.h"
 #include "stats/random.h"
 

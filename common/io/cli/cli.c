@@ -1,77 +1,31 @@
 #include "io/cli/cli.h"
 
-#include "base/pages.h"
+#include "base/threads.h"
+#include "io/cli/command.h"
 #include "io/cli/messages.h"
-#include "io/cli/options.h"
 
 #include <errno.h>
-#include <omp.h>
 #include <signal.h>
 #include <stdio.h>
 
-enum { DEFAULT_SEED = 1, MOST_THREADS = 1024, EXIT_DATA = 1, EXIT_USAGE = 2 };
+enum { EXIT_DATA = 1, EXIT_USAGE = 2 };
 
-typedef struct {
-    OptionSet set;
-    Run run;
-    const char *config;
-    size_t seed;
-    size_t threads;
-    bool quiet;
-    bool help;
-    bool version;
-} Command;
+#define AT(field) offsetof(Command, field)
 
-static void gather_options(const Tool *tool, Command *command) {
-    ColumnNames *const columns = &command->run.columns;
-    const struct {
-        unsigned needs;
-        Option option;
-    } shared[] = {
-        {TAKES_KEY,
-         {"unit", OPTION_STRING, &columns->unit, "COLS",
-          "the columns that name a series (default host,origin)"}},
-        {TAKES_KEY,
-         {"time", OPTION_STRING, &columns->time, "COL", "the column of times (default year)"}},
-        {TAKES_VALUE,
-         {"value", OPTION_STRING, &columns->value, "COL", "the column of values (default value)"}},
-        {TAKES_COUNTS,
-         {"counts", OPTION_CHOICE, &columns->counts, "yes|no",
-          "whether the values are counts (default: only if the unit is host,origin)"}},
-        {TAKES_AFTER,
-         {"after", OPTION_STRING, &command->run.after, "COL",
-          "COL was filled before: keep its status, lower and upper as COL_status and so on"}},
-        {0,
-         {"output", OPTION_STRING, &command->run.output.path, "FILE",
-          "write here, whole or not at all; gzip if FILE ends in .gz"}},
-        {TAKES_PLAIN,
-         {"plain", OPTION_FLAG, &command->run.output.plain, NULL,
-          "plain text on standard output, which otherwise is gzip unless it is a terminal"}},
-        {0,
-         {"config", OPTION_STRING, &command->config, "FILE",
-          "take options from a Lua file; the command line wins"}},
-        {TAKES_SEED,
-         {"seed", OPTION_COUNT, &command->seed, "N", "the seed of random numbers (default 1)"}},
-        {TAKES_THREADS,
-         {"threads", OPTION_COUNT, &command->threads, "N",
-          "how many threads (default: all cores); the output is the same for any number", 1,
-          MOST_THREADS}},
-        {0, {"quiet", OPTION_FLAG, &command->quiet, NULL, "print errors only"}},
-        {0, {"help", OPTION_FLAG, &command->help, NULL, "show this help"}},
-        {0, {"version", OPTION_FLAG, &command->version, NULL, "show the version"}},
-    };
-    OptionSet *const set = &command->set;
-    for (const Option *option = tool->options;
-         option != NULL && option->name != NULL && set->count + COUNT_OF(shared) < MOST_OPTIONS;
-         option++) {
-        set->options[set->count++] = *option;
-    }
-    for (size_t i = 0; i < COUNT_OF(shared); i++) {
-        if ((tool->takes & shared[i].needs) == shared[i].needs) {
-            set->options[set->count++] = shared[i].option;
-        }
-    }
-}
+static const Option OUTPUT[] = {
+    {"output", OPTION_STRING, AT(files.output.path), "FILE",
+     "write here, whole or not at all; the name's ending picks the format, and .gz packs it"},
+    {0}};
+static const Option PLAIN[] = {
+    {"plain", OPTION_FLAG, AT(files.output.plain), NULL,
+     "plain text on standard output, which otherwise is gzip unless it is a terminal"},
+    {0}};
+static const Option GENERAL[] = {{"config", OPTION_STRING, AT(config), "FILE",
+                                  "take options from a Lua file; the command line wins"},
+                                 {"quiet", OPTION_FLAG, AT(quiet), NULL, "print errors only"},
+                                 {"help", OPTION_FLAG, AT(help), NULL, "show this help"},
+                                 {"version", OPTION_FLAG, AT(version), NULL, "show the version"},
+                                 {0}};
 
 /* A later option overrides an earlier one. But a second list or condition is meant to add to the
    first, and must not replace it unseen. */
@@ -84,7 +38,7 @@ static bool check_repeated(const Option *option, Error *error) {
 }
 
 /* Takes --name, --name=VALUE, --name VALUE, -o VALUE, -oVALUE or -h from the front of `words`. */
-static bool take_option(OptionSet *set, char ***words, Error *error) {
+static bool take_option(Settings *settings, char ***words, Error *error) {
     const char *const word = *(*words)++;
     Text name = {0};
     const char *value = NULL;
@@ -100,11 +54,11 @@ static bool take_option(OptionSet *set, char ***words, Error *error) {
     } else {
         return error_usage(error, "unknown option '%s'; long options start with two dashes", word);
     }
-    size_t index = 0;
-    if (!options_find(set, name, &index, error)) {
+    Setting *const setting = settings_find(settings, name, error);
+    if (setting == NULL) {
         return false;
     }
-    const Option *const option = &set->options[index];
+    const Option *const option = &setting->option;
     if (value == NULL) {
         value = option->kind == OPTION_FLAG ? "yes" : option->implied;
     }
@@ -112,70 +66,63 @@ static bool take_option(OptionSet *set, char ***words, Error *error) {
         return error_usage(error, "--%s needs %s", option->name, option->argument);
     }
     value = value != NULL ? value : *(*words)++;
-    return (!set->given[index] || check_repeated(option, error)) &&
-           options_assign(set, index, value, error);
+    return (setting->text == NULL || check_repeated(option, error)) &&
+           settings_assign(settings, setting, text_of(value), error);
 }
 
 static bool read_words(int argc, char **argv, Command *command, Error *error) {
-    const char **const inputs = ARENA_ARRAY(&command->set.arena, const char *, (size_t)argc + 1);
+    const char **const inputs =
+        ARENA_ARRAY(&command->settings.arena, const char *, (size_t)argc + 1);
     if (inputs == NULL) {
         return error_memory(error);
     }
-    command->run.inputs = inputs;
+    command->files.inputs = inputs;
     inputs[0] = "-";
     bool options_ended = false;
     for (char **words = argv + (argc > 0); *words != NULL;) {
         if (options_ended || (*words)[0] != '-' || (*words)[1] == '\0') {
-            inputs[command->run.input_count++] = *words++;
+            inputs[command->files.input_count++] = *words++;
         } else if (strcmp(*words, "--") == 0) {
             options_ended = true;
             words++;
-        } else if (!take_option(&command->set, &words, error)) {
+        } else if (!take_option(&command->settings, &words, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool check_usage(const Tool *tool, const Command *command, Error *error) {
-    const size_t most = tool->files == FILES_ANY ? SIZE_MAX : tool->files == FILES_ONE;
-    if (command->run.input_count > most) {
+static bool count_inputs(Command *command, Error *error) {
+    const FileRule rule = command->settings.operation->files;
+    const size_t most = rule == FILES_ANY ? SIZE_MAX : rule == FILES_ONE;
+    if (command->files.input_count > most) {
         return error_usage(error, "takes %s file, but got '%s'", most == 0 ? "no" : "one",
-                           command->run.inputs[most]);
+                           command->files.inputs[most]);
     }
-    for (size_t i = 0; i < command->set.count; i++) {
-        const Option *const option = &command->set.options[i];
-        if (option->required && !command->set.given[i]) {
-            return error_usage(error, "--%s %s is required; see --help", option->name,
-                               option->argument);
-        }
-    }
+    command->files.input_count += command->files.input_count == 0;
     return true;
 }
 
-static bool execute(const Tool *tool, Command *command, Error *error) {
+static bool execute(Command *command, const Observer *observer, Error *error) {
+    Settings *const settings = &command->settings;
     if (command->help || command->version) {
         if (command->help) {
-            options_print_help(&command->set, tool);
+            command_print_help(command);
         } else {
-            printf("%s (lacuna) %s\n", tool->name, LACUNA_VERSION);
+            printf("%s (lacuna) %s\n", settings->operation->name, LACUNA_VERSION);
         }
         return fflush(stdout) == 0 || error_set(error, "cannot write: %s", strerror(errno));
     }
-    if ((command->config != NULL &&
-         !options_configure(&command->set, tool->name, command->config, error)) ||
-        !check_usage(tool, command, error) ||
-        !options_check_files(&command->set, &command->run, error)) {
+    if ((command->config != NULL && !command_configure(command, error)) ||
+        !count_inputs(command, error) || !settings_finish(settings, error) ||
+        !command_check_files(command, error)) {
         return false;
     }
-    if (command->threads > 0) {
-        omp_set_num_threads((int)command->threads);
+    if (settings->threads > 0) {
+        threads_limit(settings->threads);
     }
-    Run *const run = &command->run;
-    run->input_count += run->input_count == 0;
-    run->seed = command->seed;
-    run->observer = command->quiet ? NULL : run->observer;
-    return tool->run(run, error);
+    settings->run.observer = command->quiet ? NULL : observer;
+    return command_run(command, error);
 }
 
 int cli_main(const Tool *tool, int argc, char **argv) {
@@ -183,17 +130,23 @@ int cli_main(const Tool *tool, int argc, char **argv) {
        is an error like a full disk. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
-    pages_prepare_heap();
-    Command command = {
-        .seed = DEFAULT_SEED,
-        .run = {.columns.counts = COUNTS_IF_PAIRS, .observer = messages_start(tool->name)}};
+    const Observer *const observer = messages_start(tool->operation->name);
+    Command command = {tool};
+    Settings *const settings = &command.settings;
     Error error = {0};
-    gather_options(tool, &command);
-    const bool ok = read_words(argc, argv, &command, &error) && execute(tool, &command, &error);
+    bool ok = settings_start(settings, tool->operation, &error);
+    settings_add(settings, tool->options, tool->own);
+    settings_add(settings, OUTPUT, &command);
+    settings_add(settings, (tool->operation->takes & TAKES_PLAIN) != 0 ? PLAIN : NULL, &command);
+    settings_add(settings, GENERAL, &command);
+    ok = ok && read_words(argc, argv, &command, &error) && execute(&command, observer, &error);
     messages_end();
     if (!ok) {
         messages_print(error.message);
     }
-    arena_free(&command.set.arena);
-    return ok ? 0 : error.usage ? EXIT_USAGE : EXIT_DATA;
+    arena_free(&settings->arena);
+    if (ok) {
+        return 0;
+    }
+    return error.usage ? EXIT_USAGE : EXIT_DATA;
 }

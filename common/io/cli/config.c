@@ -1,13 +1,14 @@
 /* Options from a Lua file that returns { ["tool-name"] = { option = value } }. */
 #include "frame/number.h"
-#include "io/cli/options.h"
+#include "io/cli/command.h"
 #include "io/cli/sandbox.h"
 #include "io/text/source.h"
 
 static const char *const TOOL_NAMES[] = {
-    "aggregate",        "convert-table",  "harmonize",   "impute-hier", "impute-interp",
-    "impute-lasso",     "impute-spatial", "impute-zero", "mask",        "neighbors",
-    "probit-replicate", "reconcile",      "score",       "simulate"};
+    "aggregate",        "convert-table", "harmonize",    "impute-hier",
+    "impute-interp",    "impute-lasso",  "impute-joint", "plot-filled",
+    "impute-spatial",   "impute-zero",   "mask",         "neighbors",
+    "probit-replicate", "reconcile",     "score",        "simulate"};
 
 /* Adds the value on top of the stack as the command line would give it. */
 static bool add_scalar(lua_State *lua, const Option *option, Buffer *text, Error *error) {
@@ -35,16 +36,16 @@ static bool add_scalar(lua_State *lua, const Option *option, Buffer *text, Error
                        lua_typename(lua, lua_type(lua, -1)));
 }
 
-static bool assign_text(OptionSet *set, size_t index, Buffer *text, Error *error) {
-    const char *const value = arena_string(&set->arena, text->bytes, text->length);
+static bool assign_text(Settings *set, Setting *setting, Buffer *text, Error *error) {
+    const Text value = buffer_text(text);
     text->length = 0;
-    return value == NULL || text->failed ? error_memory(error)
-                                         : options_assign(set, index, value, error);
+    return text->failed ? error_memory(error) : settings_assign(set, setting, value, error);
 }
 
 /* A list gives a repeatable option once for each item, and any other its items joined by commas. */
-static bool assign_items(lua_State *lua, OptionSet *set, size_t index, Buffer *text, Error *error) {
-    const Option *const option = &set->options[index];
+static bool assign_items(lua_State *lua, Settings *set, Setting *setting, Buffer *text,
+                         Error *error) {
+    const Option *const option = &setting->option;
     const lua_Integer count = (lua_Integer)lua_rawlen(lua, -1);
     lua_Integer entries = 0;
     for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
@@ -61,22 +62,22 @@ static bool assign_items(lua_State *lua, OptionSet *set, size_t index, Buffer *t
         lua_pop(lua, 1);
         if (option->kind != OPTION_LIST && item < count) {
             buffer_add_byte(text, ',');
-        } else if (!assign_text(set, index, text, error)) {
+        } else if (!assign_text(set, setting, text, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool assign_value(lua_State *lua, OptionSet *set, size_t index, Error *error) {
-    const Option *const option = &set->options[index];
+static bool assign_value(lua_State *lua, Settings *set, Setting *setting, Error *error) {
+    const Option *const option = &setting->option;
     if (option->implied != NULL && !lua_toboolean(lua, -1)) {
         return true;
     }
     Buffer text = {0};
-    const bool ok = lua_istable(lua, -1) ? assign_items(lua, set, index, &text, error)
+    const bool ok = lua_istable(lua, -1) ? assign_items(lua, set, setting, &text, error)
                                          : add_scalar(lua, option, &text, error) &&
-                                               assign_text(set, index, &text, error);
+                                               assign_text(set, setting, &text, error);
     buffer_free(&text);
     return ok;
 }
@@ -86,18 +87,17 @@ static const char *entry_key(lua_State *lua) {
     return lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "(no name)";
 }
 
-static bool apply_section(lua_State *lua, OptionSet *set, Error *error) {
+static bool apply_section(lua_State *lua, Settings *set, Error *error) {
     for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
-        size_t index = 0;
-        if (!options_find(set, text_of(entry_key(lua)), &index, error) ||
-            (!set->given[index] && !assign_value(lua, set, index, error))) {
+        Setting *const setting = settings_find(set, text_of(entry_key(lua)), error);
+        if (setting == NULL || (setting->text == NULL && !assign_value(lua, set, setting, error))) {
             return false;
         }
     }
     return true;
 }
 
-static bool apply_sections(lua_State *lua, OptionSet *set, const char *tool, Error *error) {
+static bool apply_sections(lua_State *lua, Settings *set, const char *tool, Error *error) {
     if (!lua_istable(lua, -1)) {
         return error_usage(error, "must end with return { [\"%s\"] = { option = value } }", tool);
     }
@@ -121,7 +121,7 @@ static bool apply_sections(lua_State *lua, OptionSet *set, const char *tool, Err
     return true;
 }
 
-static bool run_config(Text code, OptionSet *set, const char *tool, Error *error) {
+static bool run_config(Text code, Settings *set, const char *tool, Error *error) {
     lua_State *const lua = sandbox_open(error);
     const bool ok = lua != NULL && sandbox_load(lua, text_without_bom(code), "line", error) &&
                     sandbox_call(lua, 0, 1, error) && apply_sections(lua, set, tool, error);
@@ -129,7 +129,10 @@ static bool run_config(Text code, OptionSet *set, const char *tool, Error *error
     return ok;
 }
 
-bool options_configure(OptionSet *set, const char *tool, const char *path, Error *error) {
+bool command_configure(Command *command, Error *error) {
+    Settings *const set = &command->settings;
+    const char *const tool = set->operation->name;
+    const char *const path = command->config;
     Buffer code = {0};
     Source *const source = source_open(path, error);
     bool ok = source != NULL && source_read_all(source, &code, error);

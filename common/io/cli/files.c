@@ -1,5 +1,5 @@
 /* Keeps the files that one command names from overwriting each other. */
-#include "io/cli/options.h"
+#include "io/cli/command.h"
 
 #include <libgen.h>
 #include <limits.h>
@@ -30,35 +30,55 @@ static bool same_file(const char *first, const char *second) {
            a.status.st_ino == b.status.st_ino && strcmp(a.name, b.name) == 0;
 }
 
-static const char *path_of(const Option *option) {
-    return option->kind == OPTION_STRING && strcmp(option->argument, "FILE") == 0
-               ? *(const char **)option->target
-               : NULL;
+static bool is_output(const Command *command, const Setting *setting) {
+    return setting->option.kind == OPTION_OUTPUT ||
+           setting->target == &command->files.output.path ||
+           (setting->option.kind == OPTION_STRING && setting->option.least < 0); /* TODO OldTool */
 }
 
-bool options_check_files(const OptionSet *set, const Run *run, Error *error) {
-    for (size_t i = 0; i < set->count; i++) {
-        const char *const path = set->options[i].writes ? path_of(&set->options[i]) : NULL;
-        if (path == NULL) {
+static bool names_file(const Setting *setting) {
+    const Option *const option = &setting->option;
+    return setting->text != NULL &&
+           (option->kind >= OPTION_TABLE ||
+            (option->kind == OPTION_STRING && strcmp(option->argument, "FILE") == 0));
+}
+
+/* Standard input and output can each serve one purpose, and an output's file only its own. */
+static bool clashes(const Command *command, const Setting *setting) {
+    const Settings *const settings = &command->settings;
+    const Files *const files = &command->files;
+    const bool writes = is_output(command, setting);
+    const bool standard = strcmp(setting->text, "-") == 0;
+    bool taken = standard && writes && files->output.path == NULL;
+    for (const Setting *other = settings->items; other < settings->items + settings->count;
+         other++) {
+        if (other != setting && names_file(other)) {
+            taken |= standard ? is_output(command, other) == writes && strcmp(other->text, "-") == 0
+                              : writes && same_file(setting->text, other->text);
+        }
+    }
+    for (size_t i = 0; settings->operation->files != FILES_NONE && i < files->input_count; i++) {
+        taken |= standard ? !writes && strcmp(files->inputs[i], "-") == 0
+                          : writes && same_file(setting->text, files->inputs[i]);
+    }
+    return taken;
+}
+
+bool command_check_files(const Command *command, Error *error) {
+    const Settings *const settings = &command->settings;
+    for (const Setting *setting = settings->items; setting < settings->items + settings->count;
+         setting++) {
+        if (!names_file(setting) || setting->target == &command->files.output.path ||
+            !clashes(command, setting)) {
             continue;
         }
-        const bool standard = strcmp(path, "-") == 0;
-        bool taken = standard && run->output.path == NULL;
-        for (size_t j = 0; j < set->count; j++) {
-            const char *const other = j != i ? path_of(&set->options[j]) : NULL;
-            const bool written =
-                set->options[j].writes || set->options[j].target == &run->output.path;
-            taken = taken || (other != NULL && (standard ? written && strcmp(other, "-") == 0
-                                                         : same_file(path, other)));
+        if (!is_output(command, setting)) {
+            return error_usage(error, "--%s and another input cannot both be standard input",
+                               setting->option.name);
         }
-        for (size_t j = 0; !standard && j < run->input_count; j++) {
-            taken = taken || same_file(path, run->inputs[j]);
-        }
-        if (taken) {
-            return error_usage(error,
-                               "--%s needs a file of its own; '%s' is an input or another output",
-                               set->options[i].name, path);
-        }
+        return error_usage(error,
+                           "--%s needs a file of its own; '%s' is an input or another output",
+                           setting->option.name, setting->text);
     }
     return true;
 }

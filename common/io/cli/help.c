@@ -1,5 +1,5 @@
 /* --help, laid out so that help2man can turn it into the man page. */
-#include "io/cli/options.h"
+#include "io/cli/command.h"
 
 #include <stdio.h>
 
@@ -42,12 +42,17 @@ static void print_option(const Option *option) {
     print_wrapped(option->help, HELP_COLUMN, HELP_COLUMN);
 }
 
-void options_print_help(const OptionSet *set, const Tool *tool) {
+void command_print_help(const Command *command) {
+    const Tool *const tool = command->tool;
+    const Operation *const operation = tool->operation;
+    const Settings *const set = &command->settings;
     static const char *const OPERANDS[] = {
         [FILES_ANY] = "[FILE]...", [FILES_ONE] = "[FILE]", [FILES_NONE] = ""};
-    const char *const operands = tool->operands != NULL ? tool->operands : OPERANDS[tool->files];
-    printf("Usage: %s [OPTION]...%s%s\n", tool->name, operands[0] != '\0' ? " " : "", operands);
-    print_wrapped(tool->summary, 0, 0);
+    const char *const operands =
+        tool->operands != NULL ? tool->operands : OPERANDS[operation->files];
+    printf("Usage: %s [OPTION]...%s%s\n", operation->name, operands[0] != '\0' ? " " : "",
+           operands);
+    print_wrapped(operation->summary, 0, 0);
     printf("\nExamples:\n");
     Text rest = text_of(tool->examples);
     for (Text line; rest.length > 0 && text_split(&rest, '\n', &line);) {
@@ -55,11 +60,11 @@ void options_print_help(const OptionSet *set, const Tool *tool) {
     }
     printf("\nOptions:\n");
     for (size_t i = 0; i < set->count; i++) {
-        print_option(&set->options[i]);
+        print_option(&set->items[i].option);
     }
-    if (tool->description != NULL) {
+    if (operation->description != NULL) {
         printf("\n");
-        print_wrapped(tool->description, 0, 0);
+        print_wrapped(operation->description, 0, 0);
     }
     printf("\nExit status is 0 on success, 1 for bad data or failed I/O, and 2 for bad usage.\n");
 }

@@ -1,6 +1,7 @@
 #include "io/cli/messages.h"
 
-#include <omp.h>
+#include "base/threads.h"
+
 #include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -23,11 +24,17 @@ void messages_print(const char *line) {
     fprintf(stderr, "%s: %s\n", tool_name, line);
 }
 
-static void show_progress(const char *unit, size_t done, size_t total) {
-    const double now = omp_get_wtime();
+static void show_note(void *context, const char *line) {
+    (void)context;
+    messages_print(line);
+}
+
+static bool show_progress(void *context, const char *unit, size_t done, size_t total) {
+    (void)context;
+    const double now = threads_clock();
     double due = next_progress;
     if (now < due || !atomic_compare_exchange_strong(&next_progress, &due, now + INTERVAL)) {
-        return;
+        return true;
     }
     if (total > 0) {
         fprintf(stderr, "\r%s: %zu of %zu %s\033[K", tool_name, done, total, unit);
@@ -35,12 +42,13 @@ static void show_progress(const char *unit, size_t done, size_t total) {
         fprintf(stderr, "\r%s: %zu %s\033[K", tool_name, done, unit);
     }
     progress_shown = true;
+    return true;
 }
 
 const Observer *messages_start(const char *tool) {
-    static Observer observer = {.note = messages_print};
+    static Observer observer = {.note = show_note};
     tool_name = tool;
-    next_progress = omp_get_wtime() + FIRST_DELAY;
+    next_progress = threads_clock() + FIRST_DELAY;
     observer.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     return &observer;
 }

@@ -149,7 +149,8 @@ static bool add_units(const Grid *grid, Dataset *panel, Error *error) {
         ok = place_rows(grid, unit, row_of, error);
         for (size_t year = 0; ok && year < grid->span && dataset_fits(panel); year++) {
             if (row_of[year] > 0) {
-                buffer_add_field(&panel->table.text, table_row(table, row_of[year] - 1));
+                table_write_rows(table, row_of[year] - 1, row_of[year], &panel->table.text);
+                panel->table.text.length--;
                 dataset_end_field(panel, table->columns - 1);
             } else if (!is_residual(grid, like)) {
                 add_absent(grid, like, year, panel);

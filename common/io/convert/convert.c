@@ -147,29 +147,14 @@ static bool prepare_rows(Job *job, const Table **table, Error *error) {
     return select_rows(job, all, error);
 }
 
-static bool write_text(const Table *table, bool with_header, Writer *writer, Error *error) {
-    Buffer out = {0};
-    if (with_header) {
-        header_write(table->header, &out);
-        buffer_add_byte(&out, '\n');
-    }
-    bool ok = true;
-    for (Text rest = buffer_text(&table->text); ok && rest.length > 0;) {
-        buffer_add(&out, scan_cut_lines(&rest, WRITER_SPILL_BYTES));
-        ok = writer_drain(writer, &out, error);
-    }
-    ok = ok && writer_drain(writer, &out, error);
-    buffer_free(&out);
-    return ok;
-}
-
 static bool write_table(const Job *job, const Table *table, bool first, Error *error) {
     if (job->conversion->map.path != NULL) {
         return write_gpkg(table, &job->input, job->conversion->map, job->run->observer, job->writer,
                           error);
     }
     if (is_delimited(job)) {
-        return write_text(table, first, job->writer, error);
+        (void)first;
+        return writer_table(job->writer, table, error);
     }
     TypedTable typed;
     const bool ok = table_type(table, &job->input, &typed, error) &&

@@ -4,10 +4,11 @@
 
 #include "frame/selection.h"
 #include "io/convert/reshape.h"
+#include "io/export/export.h"
 #include "io/export/gpkg.h"
 
 #define FORMAT_CHOICES "tsv|csv|dta|rds"
-typedef enum { FORMAT_BY_NAME = -1, FORMAT_TSV, FORMAT_CSV, FORMAT_DTA, FORMAT_RDS } Format;
+typedef TableFormat Format;
 
 typedef struct {
     int format;        /* a Format */

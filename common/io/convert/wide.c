@@ -170,8 +170,11 @@ static bool name_columns(const Wide *wide, ColumnNames names, Dataset *panel, Er
 /* The World Bank's DataBank ends a file with lines such as "Last Updated: 04/15/2025". */
 static bool is_note(const Table *table, size_t row) {
     const Text first = table_field(table, row, 0);
-    return memchr(first.start, ':', first.length) != NULL &&
-           table_row(table, row).length == first.length + table->columns - 1;
+    size_t length = 0;
+    for (size_t column = 1; column < table->columns; column++) {
+        length += table_field(table, row, column).length;
+    }
+    return memchr(first.start, ':', first.length) != NULL && length == 0;
 }
 
 static size_t rows_above_notes(const Wide *wide) {

@@ -201,7 +201,7 @@ static bool check_unique(const Map *map, Error *error) {
     for (size_t row = 0; row < map->mentions.rows; row++) {
         if (map->ids.first_row[map->ids.level[row]] != row) {
             return error_set(error, "%s: '%.*s' has two records; ids must be unique",
-                             map->header.source, TEXT_ARGS(table_row(&map->mentions, row)));
+                             map->header.source, TEXT_ARGS(table_field(&map->mentions, row, 0)));
         }
     }
     return true;

@@ -72,10 +72,12 @@ static bool check_encoding(const Table *table, Error *error) {
                              cure);
         }
     }
-    const size_t valid = text_valid_length(buffer_text(&table->text));
-    for (size_t row = 0; valid < table->text.length && row < table->rows; row++) {
-        for (size_t column = 0; column < table->columns; column++) {
-            if (table->starts[row * table->columns + column + 1] > valid) {
+    for (size_t column = 0; column < table->columns; column++) {
+        const Column *const own = &table->column[column];
+        const bool valid = text_valid_length(buffer_text(&own->text)) == own->text.length;
+        for (size_t row = 0; !valid && row < table->rows; row++) {
+            const Text field = table_field(table, row, column);
+            if (text_valid_length(field) < field.length) {
                 return table_error(table, row, column, error, "%s", cure);
             }
         }

@@ -200,7 +200,8 @@ static bool work_on_parts(Queue *queue, Error *error) {
         return false;
     }
     queue->first.alone = exhausted(queue);
-    const size_t affordable = TEXT_IN_FLIGHT / (queue->first.table.text.length + 1);
+    const size_t affordable =
+        TEXT_IN_FLIGHT / (queue->first.table.rows * queue->first.table.columns * 5 + 1);
     const size_t cores = (size_t)omp_get_max_threads();
     const size_t threads = queue->first.alone ? 1 : cores < affordable ? cores : affordable;
     queue->slot_count = SLOTS_PER_THREAD * (threads + 1);

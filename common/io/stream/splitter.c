@@ -31,13 +31,7 @@ static bool read_label(const Table *table, size_t column, uint64_t *label, Error
     if (column == NO_COLUMN) {
         return true;
     }
-    Text rest = buffer_text(&table->text);
-    Text row;
-    Text field = {0};
-    text_split(&rest, '\n', &row);
-    for (size_t i = 0; i <= column; i++) {
-        text_split(&row, '\t', &field);
-    }
+    const Text field = table_field(table, 0, column);
     double number = 0;
     if (!number_parse(text_trim(field), &number) || number < 0 || number >= 0x1p53 ||
         number != floor(number)) {

@@ -17,6 +17,16 @@ void buffer_add_quoted(Buffer *buffer, Text text) {
     finish_quoted(buffer, text);
 }
 
+void buffer_add_guarded(Buffer *buffer, Text rows) {
+    for (const char *at = rows.start; at < rows.start + rows.length; at++) {
+        const Text field = {at, strcspn(at, "\t\n")};
+        const bool quoted = memchr(field.start, '"', field.length) != NULL;
+        (quoted ? buffer_add_quoted : buffer_add_field)(buffer, field);
+        at += field.length;
+        buffer_add_byte(buffer, *at);
+    }
+}
+
 /* A lone sign is no formula, and neither is a number. */
 static bool is_formula(Text field) {
     const char first = field.start[0];

@@ -189,6 +189,22 @@ static bool is_only_separators(Text text) {
     return i == text.length;
 }
 
+/* Whether it has a status, as what our tools write does, or the columns of their totals. */
+static bool is_ours(const Header *header) {
+    bool marked = header_find(header, "status") != NO_COLUMN ||
+                  (header_find(header, "reported") != NO_COLUMN &&
+                   header_find(header, "imputed") != NO_COLUMN);
+    for (size_t column = 0; !marked && column < header->columns; column++) {
+        const Text name = text_of(header->names[column]);
+        for (size_t other = 0; text_ends_with(name, "_status") && other < header->columns;
+             other++) {
+            marked |=
+                text_is((Text){name.start, name.length - strlen("_status")}, header->names[other]);
+        }
+    }
+    return marked && (header->separator == '\t' || header->separator == ',');
+}
+
 bool dialect_detect(Text sample, const char *source, Arena *arena, Dialect *dialect, Error *error) {
     Survey survey;
     choose_separator(sample, &survey);
@@ -220,10 +236,10 @@ bool dialect_detect(Text sample, const char *source, Arena *arena, Dialect *dial
                         ? error_memory(error)
                         : read_names(fields, first_name, used_width(&survey, header),
                                      row_names == ROW_LABELS, arena, &dialect->header, error);
-    dialect->header.stream =
-        ok && survey.separator == '\t' && header_find(&dialect->header, "status") != NO_COLUMN;
+    dialect->header.stream = ok && is_ours(&dialect->header);
     const size_t written = line.length - (line.start[line.length - 1] == '\r');
-    dialect->verbatim = dialect->header.stream && fields.length == written + 1;
+    dialect->verbatim =
+        dialect->header.stream && survey.separator == '\t' && fields.length == written + 1;
     const size_t used = dialect_lead(dialect) + dialect->header.columns;
     dialect->padding = survey.fields > used ? survey.fields - used : 0;
     record_free(&record);

@@ -51,8 +51,9 @@ static bool whole_lines(Lines *lines, Text *text, Error *error) {
                 source_name(lines->source), lines->line, LIMIT_LINE_BYTES >> 20);
         }
         if (first != NULL) {
-            const char *const last = memrchr(text->start, '\n', text->length);
-            text->length = (size_t)(last - text->start) + 1;
+            while (text->start[text->length - 1] != '\n') {
+                text->length--;
+            }
         }
         if (first != NULL || lines->drained) {
             return check_encoding(lines, *text, error);
@@ -84,9 +85,9 @@ bool lines_open(Lines *lines, Source *source, Arena *arena, Error *error) {
 static size_t cut_margins(const Dialect *dialect, char *lines, size_t length) {
     char *out = lines;
     for (const char *line = lines; line < lines + length;) {
-        const char *const end = rawmemchr(line, '\n');
+        const char *const end = memchr(line, '\n', (size_t)(lines + length - line));
         const char *const first =
-            dialect->row_numbers ? (const char *)rawmemchr(line, '\t') + 1 : line + dialect->margin;
+            dialect->row_numbers ? line + strcspn(line, "\t") + 1 : line + dialect->margin;
         const char *const last = end - dialect->padding;
         if (strspn(line, "\t") < dialect->margin || strspn(last, "\t") != dialect->padding) {
             return 0;
@@ -110,7 +111,8 @@ static bool add_clean_lines(Lines *lines, Text text, Table *table) {
     char *const copy = table->text.bytes + table->text.length;
     size_t length = text.length;
     size_t rows = 0;
-    if (header->separator == '\t' && scan_is_clean(text, fields, dialect->verbatim, &rows)) {
+    if (header->separator == '\t' && scan_is_clean(text, fields, dialect->verbatim, &rows) &&
+        !(dialect->verbatim && memchr(text.start, '"', length) != NULL)) {
         memcpy(copy, text.start, length);
     } else if ((dialect->verbatim && memchr(text.start, '"', length) != NULL) ||
                (length = scan_unquote(text, header->separator, copy)) == 0 ||

@@ -1,8 +1,11 @@
 #include "io/text/reader.h"
 
 #include "io/text/lines.h"
+#include "io/text/scan.h"
 
 #include <stdlib.h>
+
+enum { BLOCK_FIELDS = 2048, BLOCK_ROWS = 64 };
 
 struct Reader {
     Arena arena;
@@ -10,8 +13,8 @@ struct Reader {
     const char *const *paths; /* the files still to open */
     size_t path_count;
     Lines lines;
-    Table pending; /* rows that are read; those before `taken` are handed out */
-    size_t taken_bytes;
+    Table pending; /* a chunk of rows as text; those before `taken_rows` are handed out */
+    Buffer starts; /* where each of its fields starts, in 32 bits */
     size_t taken_rows;
     size_t spent_bytes; /* of the files, on the table in hand: blank rows and padding too */
     size_t spent_lines;
@@ -73,116 +76,86 @@ bool reader_done(const Reader *reader) {
     return drained(reader) && reader->taken_rows == reader->pending.rows;
 }
 
-/* Copies `rows` pending rows, from the first that is not taken. */
-static void copy_pending(const Reader *reader, size_t rows, size_t bytes, Table *table) {
-    const Table *const pending = &reader->pending;
-    buffer_add(&table->text,
-               (Text){buffer_text(&pending->text).start + reader->taken_bytes, bytes});
-    table_copy_marks(pending, reader->taken_rows, rows, table);
-    table->rows = rows;
-}
-
 static bool read_more(Reader *reader, Error *error) {
     Table *const pending = &reader->pending;
-    if (reader->taken_rows > 0) {
-        Table rest = {0};
-        copy_pending(reader, pending->rows - reader->taken_rows,
-                     pending->text.length - reader->taken_bytes, &rest);
-        table_free(pending);
-        *pending = rest;
-        reader->taken_rows = reader->taken_bytes = 0;
-    }
+    pending->rows = pending->text.length = pending->marks.length = reader->taken_rows = 0;
     Lines *const lines = &reader->lines;
     if (lines_done(lines) && !open_next_file(reader, error)) {
         return false;
     }
     const size_t bytes_before = lines->bytes;
     const size_t line_before = lines->line;
-    const bool ok = lines_read(lines, pending, error);
+    if (!lines_read(lines, pending, error)) {
+        return false;
+    }
     reader->spent_bytes += lines->bytes - bytes_before;
     reader->spent_lines += lines->line - line_before;
-    return ok && table_check_size(reader->header->source, reader->spent_bytes, reader->spent_lines,
-                                  reader->header->columns, error);
+    const size_t fields = pending->rows * reader->header->columns;
+    if (!buffer_reserve(&reader->starts, (fields + 1 + SCAN_SPARE) * sizeof(uint32_t))) {
+        return error_memory(error);
+    }
+    uint32_t *const starts = (void *)reader->starts.bytes;
+    starts[0] = 0;
+    scan_fields(buffer_text(&pending->text), starts + 1);
+    return table_check_size(reader->header->source, reader->spent_bytes, reader->spent_lines,
+                            reader->header->columns, error);
 }
 
-/* A field of a row that is not indexed yet, found from the nearer end. */
-static inline const char *find_field(Text row, size_t column, size_t columns) {
-    const char *at = row.start;
-    if (2 * column < columns) {
-        for (size_t tabs = column; tabs > 0; at++) {
-            tabs -= *at == '\t';
-        }
-        return at;
-    }
-    at += row.length;
-    for (size_t tabs = columns - column; tabs > 0;) {
-        tabs -= *--at == '\t';
-    }
-    return at + 1;
+static const uint32_t *pending_starts(const Reader *reader, size_t row, size_t column) {
+    return (const uint32_t *)(const void *)reader->starts.bytes + row * reader->header->columns +
+           column;
 }
 
-static inline Text row_at(const char *start) {
-    return (Text){start, (size_t)((const char *)rawmemchr(start, '\n') - start)};
+static Text pending_field(const Reader *reader, size_t row, size_t column) {
+    const uint32_t *const starts = pending_starts(reader, row, column);
+    return (Text){reader->pending.text.bytes + starts[0], starts[1] - starts[0] - 1};
 }
 
-/* Extends a run of `rows` rows and `bytes` bytes over the pending rows that have its key. */
-static void extend_run(const Reader *reader, ColumnList keys, size_t *rows, size_t *bytes) {
-    const Text rest = text_after(buffer_text(&reader->pending.text), reader->taken_bytes);
-    const size_t columns = reader->header->columns;
-    if (keys.count == 0 || rest.length == 0) {
-        *rows = reader->pending.rows - reader->taken_rows;
-        *bytes = rest.length;
-        return;
-    }
-    Text wanted[READER_MOST_KEYS]; /* with the tab or line end after it */
-    for (size_t k = 0; k < keys.count; k++) {
-        const char *const field = find_field(row_at(rest.start), keys.index[k], columns);
-        wanted[k] = (Text){field, strcspn(field, "\t\n") + 1};
-    }
-    size_t length = *bytes;
-    size_t count = *rows;
-    for (bool same = true; same && length < rest.length;) {
-        const Text row = row_at(rest.start + length);
-        for (size_t k = 0; same && k < keys.count; k++) {
-            const char *const field = find_field(row, keys.index[k], columns);
-            same = field + wanted[k].length <= row.start + row.length + 1 &&
-                   field_equal((Text){field, wanted[k].length}, wanted[k]);
+/* Where the pending rows stop having the key of the table, or of the first of them. */
+static size_t run_end(const Reader *reader, ColumnList keys, const Table *table) {
+    size_t end = reader->pending.rows;
+    for (size_t k = 0; reader->taken_rows < end && k < keys.count; k++) {
+        const size_t column = keys.index[k];
+        size_t row = reader->taken_rows;
+        const Text key =
+            table->rows > 0 ? table_field(table, 0, column) : pending_field(reader, row, column);
+        while (row < end && field_equal(pending_field(reader, row, column), key)) {
+            row++;
         }
-        if (same) {
-            length += row.length + 1;
-            count++;
-        }
+        end = row;
     }
-    *bytes = length;
-    *rows = count;
+    return end;
+}
+
+/* A block of rows at a time, so that each column finds their text in the cache. */
+static void take_rows(Reader *reader, size_t end, Table *table) {
+    const size_t block = BLOCK_FIELDS / table->columns + BLOCK_ROWS;
+    table_copy_marks(&reader->pending, reader->taken_rows, end - reader->taken_rows, table);
+    while (reader->taken_rows < end) {
+        const size_t count = end - reader->taken_rows < block ? end - reader->taken_rows : block;
+        for (size_t column = 0; column < table->columns; column++) {
+            column_add_fields(&table->column[column], reader->pending.text.bytes,
+                              pending_starts(reader, reader->taken_rows, column), table->columns,
+                              count);
+        }
+        reader->taken_rows += count;
+        table->rows += count;
+    }
 }
 
 static bool read_run(Reader *reader, ColumnList keys, size_t enough, Table *table, Error *error) {
-    Table *const pending = &reader->pending;
-    size_t rows = 0;
-    size_t bytes = 0;
-    *table = (Table){0};
     reader->spent_bytes = reader->spent_lines = 0;
-    for (;;) {
-        extend_run(reader, keys, &rows, &bytes);
-        if (reader->taken_rows + rows < pending->rows || bytes >= enough || drained(reader)) {
+    bool ok = table_start(table, reader->header, error);
+    while (ok) {
+        take_rows(reader, run_end(reader, keys, table), table);
+        ok = table_check(table, error);
+        if (reader->taken_rows < reader->pending.rows || drained(reader) ||
+            (reader->spent_bytes >= enough && table->rows > 0)) {
             break;
         }
-        if (!read_more(reader, error)) {
-            return false;
-        }
+        ok = ok && read_more(reader, error);
     }
-    if (rows == pending->rows) {
-        *table = *pending;
-        *pending = (Table){0};
-    } else {
-        copy_pending(reader, rows, bytes, table);
-        reader->taken_rows += rows;
-        reader->taken_bytes += bytes;
-    }
-    table->header = reader->header;
-    table->columns = reader->header->columns;
-    return !(table->text.failed || table->marks.failed) || error_memory(error);
+    return ok;
 }
 
 bool reader_next(Reader *reader, ColumnList keys, Table *table, Error *error) {
@@ -197,6 +170,7 @@ void reader_close(Reader *reader) {
     if (reader != NULL) {
         lines_close(&reader->lines);
         table_free(&reader->pending);
+        buffer_free(&reader->starts);
         arena_free(&reader->arena);
         free(reader);
     }
@@ -211,7 +185,7 @@ static bool read_whole(Reader *reader, Table *table, Error *error) {
     table->arena = reader->arena;
     reader->arena = (Arena){0};
     reader_close(reader);
-    return ok && table_index(table, error);
+    return ok;
 }
 
 bool table_read_files(const char *const *paths, size_t count, Table *table, Error *error) {

@@ -17,8 +17,8 @@ Reader *reader_open(const char *const *paths, size_t count, Error *error);
 Reader *reader_open_source(Source *source, Error *error);
 /* Lives until the reader is closed. */
 const Header *reader_header(const Reader *reader);
-/* Reads the next run of rows that agree in the key columns (all rows, given no keys), and leaves
-   table_index to the caller, who may be one of several threads. At the end there are no rows. */
+/* Reads the next run of rows that agree in the key columns: all rows, given no keys. At the end
+   there are no rows. */
 bool reader_next(Reader *reader, ColumnList keys, Table *table, Error *error);
 /* The same, for rows of about that many bytes, whatever their keys. */
 bool reader_next_piece(Reader *reader, size_t bytes, Table *table, Error *error);

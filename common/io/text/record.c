@@ -25,11 +25,31 @@ static void add_field(Record *record, Text field) {
     end_field(record, field.length > 0 && (record->stream == NULL || text_trim(field).length > 0));
 }
 
+static bool is_quoted(Text field) {
+    return field.length >= 2 && field.start[0] == '"' && field.start[field.length - 1] == '"';
+}
+
+/* Whether a field is as we write one that holds a quote: within quotes, with its own doubled. */
+static bool has_doubled_quotes(Text field) {
+    size_t doubled = 0;
+    for (size_t i = 1; is_quoted(field) && i + 1 < field.length; i++) {
+        if (field.start[i] == '"') {
+            if (i + 2 == field.length || field.start[++i] != '"') {
+                return false;
+            }
+            doubled++;
+        }
+    }
+    return doubled > 0;
+}
+
 /* Within quotes, spreadsheets write a quote as "" and R's write.table as \". */
 static void add_quoted_field(Record *record, Text field) {
-    const Text inner = text_trim((Text){field.start + 1, field.length - 2});
+    const bool doubled = has_doubled_quotes(field);
+    Text inner = {field.start + 1, field.length - 2};
+    inner = doubled && record->stream != NULL ? inner : text_trim(inner);
     for (size_t i = 0; i < inner.length; i++) {
-        const bool escape = inner.start[i] == '"' || inner.start[i] == '\\';
+        const bool escape = inner.start[i] == (doubled ? '"' : '\\') || inner.start[i] == '"';
         i += escape && i + 1 < inner.length && inner.start[i + 1] == '"';
         buffer_add_byte(&record->text, (char)(inner.start[i] == '\r' ? ' ' : inner.start[i]));
     }
@@ -41,19 +61,17 @@ static bool is_verbatim(const Record *record) {
                                        "lower", "upper",  "truth", "replicate", "draw"};
     bool verbatim = record->stream != NULL && record->fields < record->stream->columns;
     for (size_t i = 0; verbatim && i < COUNT_OF(ours); i++) {
-        verbatim = strcasecmp(record->stream->names[record->fields], ours[i]) != 0;
+        verbatim =
+            !text_equal_folded(text_of(record->stream->names[record->fields]), text_of(ours[i]));
     }
     return verbatim;
-}
-
-static bool is_quoted(Text field) {
-    return field.length >= 2 && field.start[0] == '"' && field.start[field.length - 1] == '"';
 }
 
 static void split_line(Record *record, Text line) {
     for (Text field; text_split(&line, record->separator, &field);) {
         const Text trimmed = text_trim(field);
-        if ((trimmed.length < field.length || is_quoted(field)) && is_verbatim(record)) {
+        if ((trimmed.length < field.length || is_quoted(field)) && is_verbatim(record) &&
+            !has_doubled_quotes(field)) {
             add_field(record, field);
         } else if (is_quoted(trimmed)) {
             add_quoted_field(record, trimmed);

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #define ZLIB_CONST
@@ -13,6 +14,7 @@
 /* Blocks are deflated apart and laid end to end in one gzip member. They are cut at fixed offsets,
    so the bytes do not depend on the threads, nor on how the text was handed over. */
 enum { BLOCK_BYTES = 1 << 17, BATCH_BLOCKS = 16, PIPE_BYTES = 1 << 20, RAW_WINDOW = -15 };
+enum { STEP_FIELDS = 4096 };
 
 struct Writer {
     Outfile file;
@@ -20,8 +22,11 @@ struct Writer {
     bool gzip;
     int level;
     bool begun;
+    bool headed;
+    bool finished;
     uLong crc;
     uint64_t length;
+    Buffer rows;
     Buffer commas;
     Buffer pending; /* less than a block */
     Buffer packed[BATCH_BLOCKS];
@@ -52,8 +57,8 @@ const char *destination_foreign_format(Destination destination) {
 Writer *writer_open(Destination destination, Error *error) {
     if (destination.form == FORM_BY_NAME && destination_foreign_format(destination) != NULL) {
         (void)error_usage(error,
-                          "%s: this tool writes text; name it .tsv or .csv, and let "
-                          "convert-table write Stata or R files or a map",
+                          "%s: cannot write this format; end the name in .tsv, .csv, .dta or "
+                          ".rds, or let convert-table --map write a .gpkg",
                           destination.path);
         return NULL;
     }
@@ -77,9 +82,11 @@ Writer *writer_open(Destination destination, Error *error) {
     struct stat status;
     const bool pipe = fstat(writer->file.descriptor, &status) == 0 && S_ISFIFO(status.st_mode);
     writer->level = pipe && standard ? Z_NO_COMPRESSION : Z_BEST_SPEED;
+#ifdef F_SETPIPE_SZ
     if (pipe) {
         fcntl(writer->file.descriptor, F_SETPIPE_SZ, PIPE_BYTES);
     }
+#endif
     return writer;
 }
 
@@ -181,7 +188,40 @@ bool writer_spill(Writer *writer, Buffer *buffer, Error *error) {
     return buffer->length < WRITER_SPILL_BYTES || writer_drain(writer, buffer, error);
 }
 
-static bool finish(Writer *writer, Error *error) {
+static bool drain_rows(Writer *writer, Error *error) {
+    const Text rows = buffer_text(&writer->rows);
+    if (writer->csv || writer->rows.failed || memchr(rows.start, '"', rows.length) == NULL) {
+        return writer_drain(writer, &writer->rows, error);
+    }
+    buffer_add_guarded(&writer->commas, rows);
+    writer->rows.length = 0;
+    return drain(writer, &writer->commas, error);
+}
+
+bool writer_table(Writer *writer, const Table *table, Error *error) {
+    if (!writer->headed) {
+        header_write(table->header, &writer->rows);
+        buffer_add_byte(&writer->rows, '\n');
+        writer->headed = true;
+    }
+    /* Deflating takes long enough to share a batch among threads; all else wants the cache. */
+    const size_t enough =
+        writer->gzip && writer->level > 0 ? BATCH_BLOCKS * BLOCK_BYTES : BLOCK_BYTES;
+    const size_t step = STEP_FIELDS / (table->columns + 1) + 1;
+    bool ok = true;
+    for (size_t row = 0; ok && row < table->rows; row += step) {
+        table_write_rows(table, row, table->rows - row < step ? table->rows : row + step,
+                         &writer->rows);
+        ok = writer->rows.length < enough || drain_rows(writer, error);
+    }
+    return ok && drain_rows(writer, error);
+}
+
+bool writer_finish(Writer *writer, Error *error) {
+    if (writer->finished) {
+        return true;
+    }
+    writer->finished = true;
     const Text rest = buffer_text(&writer->pending);
     if (!write_blocks(writer, &rest, 1, true, error)) {
         return false;
@@ -191,17 +231,16 @@ static bool finish(Writer *writer, Error *error) {
         trailer[i] = (char)(writer->crc >> (8 * i));
         trailer[4 + i] = (char)(writer->length >> (8 * i));
     }
-    return (!writer->gzip ||
-            outfile_write(&writer->file, (Text){trailer, sizeof trailer}, error)) &&
-           outfile_commit(&writer->file, error);
+    return !writer->gzip || outfile_write(&writer->file, (Text){trailer, sizeof trailer}, error);
 }
 
 bool writer_close(Writer *writer, bool whole, Error *error) {
     if (writer == NULL) {
         return false;
     }
-    const bool ok = whole && finish(writer, error);
+    const bool ok = whole && writer_finish(writer, error) && outfile_commit(&writer->file, error);
     outfile_close(&writer->file);
+    buffer_free(&writer->rows);
     buffer_free(&writer->commas);
     buffer_free(&writer->pending);
     for (size_t i = 0; i < BATCH_BLOCKS; i++) {

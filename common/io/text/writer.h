@@ -2,7 +2,7 @@
 #ifndef LACUNA_IO_TEXT_WRITER_H
 #define LACUNA_IO_TEXT_WRITER_H
 
-#include "base/buffer.h"
+#include "frame/table.h"
 
 /* What becomes of the bytes that a writer is given. By name, they are rows of the stream: a name
    that ends in .csv makes them CSV, and that of a binary format is refused. */
@@ -32,6 +32,11 @@ bool writer_is_terminal(const Writer *writer);
 bool writer_drain(Writer *writer, Buffer *buffer, Error *error);
 /* The same, but only once the buffer has grown large: call it after each row. */
 bool writer_spill(Writer *writer, Buffer *buffer, Error *error);
+/* Writes a table's rows, below its header if nothing has been written yet. In TSV, a field that
+   holds a quote is quoted, since R and pandas would otherwise read on into later rows. */
+bool writer_table(Writer *writer, const Table *table, Error *error);
+/* Writes all that is left, so that only putting the file in place remains to writer_close. */
+bool writer_finish(Writer *writer, Error *error);
 /* Frees the writer, which may be NULL. If `whole`, ends the gzip stream and puts the file in
    place; if not, leaves the stream unfinished and any old file as it was, and is false. */
 bool writer_close(Writer *writer, bool whole, Error *error);

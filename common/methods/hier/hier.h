@@ -2,7 +2,10 @@
 #ifndef LACUNA_METHODS_HIER_HIER_H
 #define LACUNA_METHODS_HIER_HIER_H
 
+#include "call/operation.h"
 #include "panel/impute.h"
+
+extern const Operation IMPUTE_HIER;
 
 typedef struct HierPrior HierPrior;
 

@@ -1,8 +1,10 @@
 #include "methods/interp/interp.h"
 
+#include "stats/elementary.h"
+
 static double along_line(double from, double to, double share, bool log) {
     if (log && from != to) {
-        return expm1(log1p(from) + share * (log1p(to) - log1p(from)));
+        return math_expm1(math_log1p(from) + share * (math_log1p(to) - math_log1p(from)));
     }
     return from + share * (to - from);
 }

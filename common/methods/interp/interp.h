@@ -2,7 +2,11 @@
 #ifndef LACUNA_METHODS_INTERP_INTERP_H
 #define LACUNA_METHODS_INTERP_INTERP_H
 
+#include "call/operation.h"
 #include "panel/impute.h"
+
+extern const Operation IMPUTE_ZERO;
+extern const Operation IMPUTE_INTERP;
 
 typedef enum { ENDS_CARRY, ENDS_ZERO, ENDS_LEAVE } EndsRule;
 

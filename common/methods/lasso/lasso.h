@@ -2,8 +2,11 @@
 #ifndef LACUNA_METHODS_LASSO_LASSO_H
 #define LACUNA_METHODS_LASSO_LASSO_H
 
+#include "call/operation.h"
 #include "methods/lasso/pool.h"
 #include "panel/impute.h"
+
+extern const Operation IMPUTE_LASSO;
 
 /* All zeros gives the paper's method. */
 typedef struct {

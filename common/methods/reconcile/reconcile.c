@@ -1,6 +1,7 @@
 #include "methods/reconcile/reconcile.h"
 
 #include "frame/column.h"
+#include "io/stream/old_fill.h"
 #include "methods/reconcile/series.h"
 #include "stats/gauss.h"
 

@@ -2,6 +2,7 @@
 #ifndef LACUNA_METHODS_SPATIAL_GROUP_H
 #define LACUNA_METHODS_SPATIAL_GROUP_H
 
+#include "io/stream/old_fill.h"
 #include "methods/spatial/atlas.h"
 #include "methods/spatial/fit.h"
 #include "methods/spatial/impute.h"

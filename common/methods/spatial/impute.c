@@ -1,5 +1,6 @@
 #include "methods/spatial/impute.h"
 
+#include "io/stream/old_fill.h"
 #include "methods/spatial/fit_table.h"
 #include "methods/spatial/notes.h"
 #include "panel/status.h"
@@ -52,6 +53,8 @@ static bool parse_formula(Imputation *imputation, Error *error) {
     return true;
 }
 
+static Table aside;
+
 static bool begin(void *state, const Header *input, Buffer *out, Error *error) {
     Imputation *const imputation = state;
     const SpatialOptions *const options = imputation->options;
@@ -59,9 +62,12 @@ static bool begin(void *state, const Header *input, Buffer *out, Error *error) {
     *rules = (PlacementRules){.map = &imputation->map, .absent = (AbsentRule)options->absent};
     Header renamed;
     const Header *const header = &renamed;
-    if (!status_set_aside(input, imputation->run->after, &imputation->arena, &renamed, error)) {
+    /* TODO when ported, call status_set_aside on each part's table */
+    if (!table_start(&aside, input, error) ||
+        !status_set_aside(&aside, imputation->run->after, error)) {
         return false;
     }
+    renamed = *aside.header;
     if (!header_require_list(header, options->unit, &imputation->arena, &rules->unit, error)) {
         error_append(error, "; name the column of the map's ids with --unit");
         return false;
@@ -186,6 +192,7 @@ static bool find_range(GroupJob *job, Error *error) {
 static bool work(void *state, TextPart *part, Error *error) {
     Imputation *const imputation = state;
     Table *const table = &part->table;
+    table->header = aside.header;
     GroupJob job = {.options = imputation->options,
                     .transform = imputation->transform,
                     .rules = &imputation->rules,

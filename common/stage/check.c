@@ -1,22 +1,25 @@
-#include "io/stream/stage.h"
+#include "stage/stage.h"
 
+#include "call/splitter.h"
 #include "frame/column.h"
 #include "frame/number.h"
-#include "io/stream/splitter.h"
 #include "panel/panel.h"
 
 #include <inttypes.h>
-#include <omp.h>
 
 /* R and awk reprint numbers with about 15 digits. */
 static const double REPRINT_TOLERANCE = 1e-12;
 
 typedef struct {
-    const Run *run;
     const char *method;
-    const char *returned;
+    Input *returned;
+} CheckOptions;
+
+typedef struct {
+    const Run *run;
+    const CheckOptions *options;
     Arena arena;
-    Splitter answers;
+    PartSplitter answers;
     PanelColumns given_columns;
     PanelColumns answer_columns;
     ColumnList given_key; /* the unit and the time */
@@ -57,13 +60,9 @@ static bool require_columns(const Checking *checking, const Header *given, const
     return true;
 }
 
-static bool begin(void *state, const Header *header, Buffer *out, Error *error) {
+static bool begin(void *state, const Header *header, Error *error) {
     Checking *const checking = state;
-    if (!splitter_open(&(Run){.inputs = &checking->returned, .input_count = 1}, &checking->answers,
-                       error)) {
-        return false;
-    }
-    const Header *const answer = reader_header(checking->answers.reader);
+    const Header *const answer = checking->answers.input->header;
     if (!find_key(header, checking, &checking->given_columns, &checking->given_key, error) ||
         !require_columns(checking, header, answer, error) ||
         !find_key(answer, checking, &checking->answer_columns, &checking->answer_key, error)) {
@@ -72,15 +71,16 @@ static bool begin(void *state, const Header *header, Buffer *out, Error *error) 
     checking->answer_key.count = checking->given_key.count;
     const CellColumns *const cells = &checking->answer_columns.cells;
     checking->intervals = cells->lower != NO_COLUMN && cells->upper != NO_COLUMN;
-    return (cells->draw == NO_COLUMN ||
-            error_set(error,
-                      "returned draws; return one value for each row, such as their mean")) &&
-           fill_write_header(header, checking->given_columns.cells,
-                             (Additions){.intervals = checking->intervals}, out, error);
+    return cells->draw == NO_COLUMN ||
+           error_set(error, "returned draws; return one value for each row, such as their mean");
 }
 
-static void describe_fault(const TextPart *part, const char *what, const Table *table,
-                           ColumnList key, size_t row, Error *error) {
+static bool is_exhausted(const Checking *checking) {
+    return checking->answers.input->done(checking->answers.input);
+}
+
+static void describe_fault(const Part *part, const char *what, const Table *table, ColumnList key,
+                           size_t row, Error *error) {
     (void)error_set(error, "%s: ", what);
     if (part->replicate > 0) {
         error_append(error, "replicate %" PRIu64 ", ", part->replicate);
@@ -113,7 +113,7 @@ static bool respell_keys(const Table *table, ColumnList key, const Header *heade
 }
 
 /* Sets `match`, by given row, to the returned row plus 1. */
-static bool match_keys(const Checking *checking, const TextPart *part, const Table *answer,
+static bool match_keys(const Checking *checking, const Part *part, const Table *answer,
                        Table keys[2], uint32_t *match, Error *error) {
     Arena *const arena = &keys[0].arena;
     const ColumnList columns = columns_from(0, checking->given_key.count, arena);
@@ -137,7 +137,7 @@ static bool match_keys(const Checking *checking, const TextPart *part, const Tab
     return true;
 }
 
-static bool match_rows(const Checking *checking, const TextPart *part, const Table *answer,
+static bool match_rows(const Checking *checking, const Part *part, const Table *answer,
                        uint32_t *match, Error *error) {
     Header header = *answer->header;
     header.columns = checking->given_key.count;
@@ -152,18 +152,18 @@ static bool match_rows(const Checking *checking, const TextPart *part, const Tab
 
 /* What the method returned for one replicate. */
 typedef struct {
-    TextPart part;
+    Part part;
     Fill numbers;
     uint32_t *match;
 } Answer;
 
-static bool read_answer(Checking *checking, TextPart *part, Answer *answer, Error *error) {
+static bool read_answer(Checking *checking, Part *part, Answer *answer, Error *error) {
     const CellColumns *const columns = &checking->answer_columns.cells;
     Table *const table = &answer->part.table;
-    if (part->index > 0 && splitter_done(&checking->answers)) {
+    if (part->index > 0 && is_exhausted(checking)) {
         return fault(part, "lost a row", &part->table, checking->given_key, 0, error);
     }
-    if (!splitter_next(&checking->answers, &answer->part, error) || !table_index(table, error)) {
+    if (!part_splitter_next(&checking->answers, &answer->part, error)) {
         return false;
     }
     if (part->replicate > 0 && answer->part.replicate != part->replicate) {
@@ -204,13 +204,12 @@ static bool find_unobserved(const Checking *checking, const Cells *cells, Arena 
     return true;
 }
 
-static bool take_values(const Checking *checking, const TextPart *part, const Cells *cells,
+static bool take_values(const Checking *checking, const Part *part, const Cells *cells,
                         const Answer *answer, const bool *unobserved, Fill *fill, Error *error) {
     const Table *const given = cells->table;
     for (size_t row = 0; row < given->rows; row++) {
         if (answer->match[row] == 0) {
-            const bool mixed =
-                answer->part.table.rows < given->rows / 2 && !splitter_done(&checking->answers);
+            const bool mixed = answer->part.table.rows < given->rows / 2 && !is_exhausted(checking);
             return fault(part,
                          mixed ? "lost a row, or did not keep each replicate's rows together"
                                : "lost a row",
@@ -229,7 +228,7 @@ static bool take_values(const Checking *checking, const TextPart *part, const Ce
         if (isnan(value) && !unobserved[row]) {
             return fault(part, "left a row unfilled", given, checking->given_key, row, error);
         }
-        fill->status[row] = checking->method;
+        fill->status[row] = checking->options->method;
         fill->value[row] = isnan(value) ? 0 : value;
         if (checking->intervals) {
             fill->lower[row] = isnan(value) ? 0 : answer->numbers.lower[returned];
@@ -242,7 +241,7 @@ static bool take_values(const Checking *checking, const TextPart *part, const Ce
     return true;
 }
 
-static bool work(void *state, TextPart *part, Error *error) {
+static bool work(void *state, Part *part, Error *error) {
     Checking *const checking = state;
     Arena *const arena = &part->table.arena;
     Answer answer = {0};
@@ -254,26 +253,41 @@ static bool work(void *state, TextPart *part, Error *error) {
                     read_answer(checking, part, &answer, error) &&
                     find_unobserved(checking, &cells, arena, &unobserved, error) &&
                     take_values(checking, part, &cells, &answer, unobserved, &fill, error) &&
-                    fill_write(&cells, &fill, 0, part, error);
+                    table_view(&part->table, &part->result, error) &&
+                    fill_apply(&cells, &fill, &part->result, error);
     table_free(&answer.part.table);
     return ok;
 }
 
-static bool end(void *state, Buffer *out, Error *error) {
-    (void)out;
-    return splitter_done(&((Checking *)state)->answers) ||
+static bool end(void *state, Error *error) {
+    return is_exhausted(state) ||
            error_set(error, "doubled rows, or added some, after the last replicate");
 }
 
-bool stage_check(const Run *run, const char *method, const char *returned, Error *error) {
-    static const TextFilter filter = {.begin = begin, .work = work, .end = end};
-    Checking checking = {.run = run, .method = method, .returned = returned};
-    omp_set_num_threads(1); /* the two streams are read in step */
-    const bool ok = stream_filter(run, &filter, &checking, error);
+static bool check(const Run *run, const void *options, Error *error) {
+    /* The two streams are read in step. */
+    static const Steps steps = {begin, work, .end = end, .serial = true};
+    Checking checking = {run, options};
+    checking.answers.input = checking.options->returned;
+    const bool ok = parts_filter(run, &steps, &checking, error);
     if (!ok) {
-        error_prefix(error, "method %s", method);
+        error_prefix(error, "method %s", checking.options->method);
     }
-    splitter_close(&checking.answers);
+    part_splitter_free(&checking.answers);
     arena_free(&checking.arena);
     return ok;
 }
+
+static const Option OPTIONS[] = {{"method", OPTION_STRING, offsetof(CheckOptions, method), "NAME",
+                                  "the method, for messages and the status", .required = true},
+                                 {"returned", OPTION_INPUT, offsetof(CheckOptions, returned),
+                                  "FILE", "what it wrote", .required = true},
+                                 {0}};
+
+const Operation STAGE_CHECK = {
+    .name = "stage-check",
+    .summary = "Check what a user's method returned, and fill the stream with it.",
+    .options = OPTIONS,
+    .size = sizeof(CheckOptions),
+    .takes = TAKES_PANEL & ~(unsigned)TAKES_THREADS,
+    .run = check};

@@ -1,0 +1,48 @@
+/* Where an operation's rows come from and go to: files for a tool, memory for the library. */
+#ifndef LACUNA_CALL_PORT_H
+#define LACUNA_CALL_PORT_H
+
+#include "frame/table.h"
+
+typedef struct Input Input;
+struct Input {
+    const Header *header;
+    /* The next run of rows with one replicate and draw: all rows, if there are no such columns. */
+    bool (*next)(Input *input, Table *rows, Error *error);
+    bool (*done)(const Input *input);
+};
+
+/* The first table gives the columns, and may have no rows. One thread writes at a time. */
+typedef struct Output Output;
+struct Output {
+    bool (*write)(Output *output, const Table *table, Error *error);
+};
+
+static inline bool output_write(Output *output, const Table *table, Error *error) {
+    return table_check(table, error) && output->write(output, table, error);
+}
+
+/* All the rows that are left. */
+bool input_whole(Input *input, Table *table, Error *error);
+
+/* The columns `replicate` and `draw`, as far as the header has them. `room` holds two. */
+ColumnList part_columns(const Header *header, size_t *room);
+
+/* Serves a table, which must outlive it and all that it gives. */
+typedef struct {
+    Input input;
+    const Table *table;
+    size_t row;
+} MemoryInput;
+
+MemoryInput memory_input(const Table *table);
+
+/* Gathers all that is written in `table`, whose header stays NULL until then. */
+typedef struct {
+    Output output;
+    Table table;
+} MemoryOutput;
+
+MemoryOutput memory_output(void);
+
+#endif
