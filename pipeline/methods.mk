@@ -7,7 +7,11 @@
 ## RUNNER='COMMAND' run each shard through srun, parallel or the like
 ## SEED=N the seed of the masks and simulations (default 1)
 SEED ?= 1
-SHARDS ?= 1
+override SHARDS := $(or $(SHARDS),1)
+without_digits = $(if $2,$(call without_digits,$(subst $(firstword $2),,$1),$(wordlist 2,10,$2)),$1)
+$(foreach count,REPLICATES RESIDUAL_REPLICATES SHARDS,\
+	$(if $(call without_digits,$($(count)),0 1 2 3 4 5 6 7 8 9)$(filter 0%,$($(count)))$(word 2,$($(count))),\
+		$(error $(count) must be a whole number from 1 up, not '$($(count))')))
 export PATH := $(CURDIR)/bin:$(PATH)
 # Several tools share the cores here, so a thread that waits must not spin.
 export OMP_WAIT_POLICY ?= passive
@@ -46,13 +50,14 @@ TYPED_METHODS := $(foreach variable,$(filter METHOD_%,$(.VARIABLES)),\
 	$(if $(filter command,$(origin $(variable))),$(variable:METHOD_%=%)))
 TYPED_PANEL_METHODS := $(filter-out puranik-% $(SPATIAL_METHODS),$(TYPED_METHODS))
 METHODS ?= $(PAPER_METHODS) $(filter-out $(PAPER_METHODS),$(sort $(PANEL_STAGES) $(TYPED_PANEL_METHODS)))
-# Make would expand a typed command in order to export it.
-unexport $(TYPED_METHODS:%=METHOD_%)
+# Make would expand a typed command or label in order to export it.
+unexport $(TYPED_METHODS:%=METHOD_%) $(filter LABEL_%,$(.VARIABLES))
 
 # A command is taken as typed, so that make leaves its dollar signs to the shell.
 method_command = $(or $(subst $$$$,$$,$(value METHOD_$1)),\
 	$(error method '$1' has no command; give METHOD_$1='COMMAND' or add a file to pipeline/methods/))
-method_label = $(or $(if $(filter $(origin LABEL_$1),$(origin METHOD_$1) command),$(LABEL_$1)),$1)
+# So is a label. One from a file does not go with a typed command of the same name.
+method_label = $(or $(if $(filter file,$(origin LABEL_$1)),$(if $(filter file,$(origin METHOD_$1)),$(subst $$$$,$$,$(value LABEL_$1))),$(value LABEL_$1)),$1)
 method_is_ours = $(and $(filter $1,$(OUR_METHODS)),$(filter file,$(origin METHOD_$1)))
 
 # $(call method_filter,NAME,CONTEXT[,COLUMN OPTIONS]): a shell command from stream to stream.
@@ -60,7 +65,7 @@ method_filter = $(if $(call method_is_ours,$1),\
 	{ export CONTEXT=$(or $2,''); $(call method_command,$1); },\
 	pipeline/run-stage.sh $1 $(call quote,$(call method_command,$1)) $(or $2,'') $3)
 
-STAGE_GUARD := pipeline/run-stage.sh pipeline/plant.awk bin/internal/stage-input bin/internal/stage-check
+STAGE_GUARD := pipeline/run-stage.sh pipeline/trial.lua bin/internal/stage-input bin/internal/stage-check
 # $(call method_needs,NAME): its command, and the tools and files that the command names.
 method_needs = $(if $(NEEDS_DATA),$(NEEDS_$1) \
 	$(addprefix bin/,$(filter $(TOOLS),$(subst |, ,$(call method_command,$1)))) \
@@ -87,3 +92,16 @@ endef
 
 # $(call quick_note,REPLICATES,IN THE PAPER): the mark of a run with fewer than the paper's.
 quick_note = $(if $(shell (($1 < $2)) && echo fewer),QUICK LOOK: $1 replicates instead of $2.)
+
+# $(call at_most,A,B): the lesser number.
+at_most = $(shell echo $$(($1 < $2 ? $1 : $2)))
+
+# What every Lua script of the studies may load.
+LUA_MODULES := pipeline/tsv.lua replication/format.lua replication/labels.lua
+# $(call lua_rule,TARGET,SCRIPT,ARGUMENTS[,NOTE[,FURTHER PREREQUISITES]]): the target is what the
+# script prints. Arguments with a slash are files. The note, in $NOTE, marks synthetic input or a quick look.
+lua_rule = $(eval $(call lua_rules,$1,$2,$(strip $3),$(call setting,$(subst /,-,$1),$(strip $3 $4)),$5))$(eval $1: private NOTE := $$4)
+define lua_rules
+$1: $2 $(foreach word,$3,$(if $(findstring /,$(word)),$(word))) $4 $5 $(LUA_MODULES)
+	@$$(call whole,NOTE=$$(call quote,$$(NOTE)) lua5.4 $2 $3$(if $(filter %.svg %.pdf,$1), | gnuplot))
+endef

@@ -7,3 +7,11 @@ define figure_rules
 $1.svg $1.pdf: $1.%: $1.tsv $2 pipeline/style.gp $3
 	@$$(call whole,gnuplot -e 'format = "$$*"; data = "$$<"; note = system("cat $3")' $2)
 endef
+
+# $(call figure_files,STEM): a figure for the screen, for print, and laid out for a phone.
+figure_files = $1.svg $1.pdf $(call narrow_figure,$1)
+narrow_figure = $(1:results/%=build/narrow/%.svg)
+
+# $(call chart_rule,STEM,SCRIPT,ARGUMENTS[,NOTE]): a figure by a script that uses replication/chart.lua.
+chart_rule = $(foreach file,$(call figure_files,$1),\
+	$(call lua_rule,$(file),$2,$(if $(filter build/%,$(file)),narrow,$(subst .,,$(suffix $(file)))) $3,$4,replication/chart.lua))

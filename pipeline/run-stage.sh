@@ -27,12 +27,10 @@ answer() {
 # Plants values of that size in the replicates around one. Says "far" if the method then fills that
 # one far beyond anything that it holds, "near" if not, and nothing if the trial cannot be run.
 trial() {
-    awk -v value="$value" -v size="$1" -f "$pipeline/plant.awk" "$scratch/input.tsv" >"$scratch/trial.tsv"
+    local script=(env "LUA_PATH=${pipeline%/*}/?.lua" lua5.4 "$pipeline/trial.lua")
+    "${script[@]}" plant "$value" "$1" <"$scratch/input.tsv" >"$scratch/trial.tsv"
     [[ -s $scratch/trial.tsv ]] || return 0
-    answer trial.tsv trial.tsv 2>/dev/null | gzip -dc 2>/dev/null | awk -F '\t' -v value="$value" -v name="$name" '
-        NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
-        $at["replicate"] == 2 { square = $at[value] ^ 2; kind = $at["status"] == name; if (square > most[kind]) most[kind] = square }
-        END { if (NR > 1) print (most[1] > 400 * most[0] ? "far" : "near") }' || true
+    { answer trial.tsv trial.tsv | gzip -dc | "${script[@]}" judge "$value" "$name"; } 2>/dev/null || true
 }
 
 cat >"$scratch/stream"

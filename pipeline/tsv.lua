@@ -21,22 +21,48 @@ local function split(line, keys)
     return fields, count
 end
 
--- An iterator over the rows, which holds one at a time, and the list of column names.
-function tsv.open(path)
+-- An iterator over the lines below the header, and the list of column names.
+local function lines_of(path)
     local file = open(path)
-    local columns = split(assert(file:read("l"), path .. " is empty"))
     return function()
         local line = file:read("l")
-        if not line then
-            assert(file == io.stdin or file:close(), "cannot read " .. path)
-            return nil
+        assert(line or file == io.stdin or file:close(), path)
+        return line
+    end, (split(assert(file:read("l"), path .. " is empty")))
+end
+
+-- An iterator over the rows, which holds one at a time, and the list of column names.
+function tsv.open(path)
+    local next_line, columns = lines_of(path)
+    return function()
+        local line = next_line()
+        if line then
+            local row, count = split(line, columns)
+            return count == #columns and row or error(path .. " has a row of another length than its header")
         end
-        local row, count = split(line, columns)
-        if count ~= #columns then
-            error(("%s has a row of %d fields under %d columns"):format(path, count, #columns))
-        end
-        return row
     end, columns
+end
+
+-- for host, year in tsv.fields(path, "host", "year") do
+-- Several times faster than rows, for long streams: one pattern captures the fields in the file's order.
+function tsv.fields(path, ...)
+    local next_line, columns = lines_of(path)
+    local wanted, pattern, captures, results = {}, {}, {}, {}
+    for i, name in ipairs({ ... }) do
+        wanted[name], results[i] = "field" .. i, "field" .. i
+    end
+    for i, name in ipairs(columns) do
+        pattern[i] = wanted[name] and "([^\t]*)" or "[^\t]*"
+        captures[#captures + 1], wanted[name] = wanted[name], nil
+    end
+    assert(not next(wanted), ("%s has no column %s"):format(path, next(wanted)))
+    return load(([[
+        local next_line, match, pattern = ...
+        return function()
+            local line = next_line()
+            if line then local %s = assert(match(line, pattern)); return %s end
+        end]]):format(table.concat(captures, ","), table.concat(results, ",")))(
+        next_line, string.match, "^" .. table.concat(pattern, "\t"))
 end
 
 -- for row in tsv.rows(path) do
@@ -138,6 +164,35 @@ function tsv.numbers(list, column)
         values[#values + 1] = tonumber(row[column])
     end
     return values
+end
+
+-- The elements of a list in falling order of size(element). Equal ones keep their order.
+function tsv.largest(list, size)
+    local sorted, sizes, places = {}, {}, {}
+    for i, element in ipairs(list) do
+        sorted[i], sizes[element], places[element] = element, size(element), i
+    end
+    table.sort(sorted, function(a, b)
+        return sizes[a] > sizes[b] or sizes[a] == sizes[b] and places[a] < places[b]
+    end)
+    return sorted
+end
+
+function tsv.sum(values)
+    local sum = 0
+    for _, value in ipairs(values) do
+        sum = sum + value
+    end
+    return sum
+end
+
+-- The mean and the standard deviation.
+function tsv.moments(values)
+    local mean, squares = tsv.sum(values) / #values, 0
+    for _, value in ipairs(values) do
+        squares = squares + (value - mean) ^ 2
+    end
+    return mean, math.sqrt(squares / (#values - 1))
 end
 
 return tsv

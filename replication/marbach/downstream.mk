@@ -14,5 +14,4 @@ $(DOWNSTREAM_PARTS): build/marbach/downstream/%.tsv: replication/marbach/downstr
 	@echo "simulating $@"
 	@$(call whole,$< $(MARBACH_PANEL) $(DOWNSTREAM_REPLICATES) $(SEED) $*/$(words $(DOWNSTREAM_SHARDS)) $(DOWNSTREAM_EFFECTS))
 
-$(MARBACH)/downstream.tsv: replication/marbach/downstream.awk $(DOWNSTREAM_PARTS)
-	@$(call whole,awk -v note='$(DOWNSTREAM_NOTE)' -f $^)
+$(call table2_rule,$(MARBACH)/downstream.tsv,downstream $(DOWNSTREAM_PARTS),$(DOWNSTREAM_NOTE))

@@ -1,8 +1,7 @@
 #!/usr/bin/env bash
 # downstream.sh PANEL REPLICATES SEED K/N EFFECT...
 # For one shard of the paper's masks, draws a synthetic outcome on the true stocks with each effect,
-# and estimates the effect by each route. Prints effect, route, replicate, estimate, std_error,
-# lower and upper, with no header.
+# and estimates the effect by each route.
 set -euo pipefail
 panel=$1 replicates=$2 seed=$3 shard=$4
 shift 4
@@ -13,8 +12,7 @@ disputes=$(dirname "$(command -v probit-replicate)")/internal/synthetic-disputes
 # estimate ROUTE TERM [OPTION]... fits the data on standard input.
 estimate() {
     probit-replicate --quiet --plain --cluster dyad --formula "mzinit_lead ~ $2 + contig" "${@:3}" |
-        awk -F '\t' -v OFS='\t' -v effect="$effect" -v route="$1" -v term="$2" \
-            '$3 == term { print effect, route, $1, $4, $5, $8, $9 }'
+        lua5.4 replication/marbach/table2-tables.lua estimates "$effect" "$1" "$2"
 }
 
 # outcome STOCKS
@@ -27,6 +25,7 @@ impute-zero --quiet "$work/masked" -o "$work/zero"
 impute-interp --quiet "$work/masked" -o "$work/interp"
 impute-hier --quiet --seed "$seed" --context "$panel" "$work/masked" -o "$work/hier"
 impute-hier --quiet --seed "$seed" --context "$panel" --draws 20 "$work/masked" -o "$work/draws"
+printf 'effect\troute\treplicate\testimate\tstd_error\tlower\tupper\n'
 for effect; do
     outcome zero >"$work/data"
     estimate true-stocks true1 <"$work/data"

@@ -46,44 +46,41 @@ $(MARBACH)/draws.tsv.gz: $(MARBACH_PANEL) bin/impute-hier bin/reconcile
 $(MARBACH)/imputed/reconciled.tsv.gz: $(MARBACH)/imputed/hier.tsv.gz bin/reconcile
 	bin/reconcile $< -o $@
 
-# $(call marbach_awk,NOTE): runs the first prerequisite on the other files.
-marbach_awk = awk -v compare='$(MARBACH_REAL)' -v note='$1' -f $(filter-out build/settings/%,$^)
-MARBACH_CHOSEN := $(call setting,marbach-methods,$(METHODS))
-MARBACH_PUBLISHED := replication/marbach/published.tsv
+# $(call marbach_rule,FILE,ARGUMENTS OF tables.lua[,NOTE])
+marbach_rule = $(call lua_rule,$(MARBACH)/$1,replication/marbach/tables.lua,$2,$(or $3,$(MARBACH_NOTE)),\
+	replication/marbach/published.tsv)
+# $(call marbach_chart,STEM,ARGUMENTS OF figures.lua)
+marbach_chart = $(call chart_rule,$(MARBACH)/$1,replication/marbach/figures.lua,$2,$(MARBACH_NOTE))
 
-$(MARBACH)/table1.tsv: replication/marbach/table1.awk $(MARBACH_PUBLISHED) $(METHODS:%=$(MARBACH)/scores/%.tsv) $(MARBACH_CHOSEN)
-	@$(call whole,$(call marbach_awk,$(MARBACH_TABLE1_NOTE)))
+$(MARBACH)/figure1.tsv: replication/marbach/figure1-data.sh replication/marbach/tables.lua $(MARBACH_EXPORT) bin/harmonize
+	@$(call whole,NOTE='$(MARBACH_NOTE)' $< $(MARBACH_EXPORT))
 
-$(MARBACH)/figure1.tsv: replication/marbach/figure1-data.sh $(MARBACH_EXPORT) bin/harmonize
-	@$(call whole,$< $(MARBACH_EXPORT) $(if $(MARBACH_REAL),,| sed -e '1s/$$/\tnote/' -e '2~1s/$$/\t$(MARBACH_NOTE)/'))
-
-FIGURE2_TOTALS := $(patsubst %,$(MARBACH)/totals/%.tsv,$(METHODS) $(if $(filter hier,$(METHODS)),reconciled))
+FIGURE2_METHODS := $(METHODS) $(if $(filter hier,$(METHODS)),reconciled)
+FIGURE2_PAPERS := $(filter $(PAPER_METHODS),$(METHODS))
+FIGURE2_OURS := $(filter-out $(PAPER_METHODS),$(FIGURE2_METHODS))
+FIGURE2_TOTALS := $(FIGURE2_METHODS:%=$(MARBACH)/totals/%.tsv)
 $(FIGURE2_TOTALS): $(MARBACH)/totals/%.tsv: $(MARBACH)/imputed/%.tsv.gz bin/aggregate
 	@$(call whole,bin/aggregate --plain --by year $<)
 
-$(MARBACH)/figure2.tsv: replication/marbach/figure2.awk $(FIGURE2_TOTALS) $(MARBACH_CHOSEN)
-	@$(call whole,$(call marbach_awk,$(MARBACH_NOTE)))
+MARBACH_STREAMS := $(MARBACH_PANEL) $(MARBACH)/imputed/interp.tsv.gz $(MARBACH)/imputed/lasso.tsv.gz
 
-$(MARBACH)/figure2-error.tsv: replication/marbach/figure2-error.awk $(MARBACH_PUBLISHED) $(MARBACH)/figure2.tsv
-	@$(call whole,$(call marbach_awk,$(MARBACH_NOTE)))
+# The other goals do not look for the inputs, and must not record that they have changed.
+ifneq ($(NEEDS_DATA),)
+$(call marbach_rule,table1.tsv,table1 $(METHODS:%=$(MARBACH)/scores/%.tsv),$(MARBACH_TABLE1_NOTE))
+$(call marbach_rule,figure2.tsv,figure2 $(FIGURE2_TOTALS))
+$(call marbach_rule,figure2-error.tsv,errors $(MARBACH)/figure2.tsv $(FIGURE2_METHODS))
+$(call marbach_rule,wrd.csv,wrd $(MARBACH_STREAMS))
+$(call marbach_rule,figure-series.tsv,series $(MARBACH_STREAMS) pipeline/territories.tsv)
+$(call marbach_rule,table1.txt,summary $(MARBACH)/table1.tsv $(MARBACH)/figure2-error.tsv,$(MARBACH_TABLE1_NOTE))
+$(call marbach_chart,figure1,figure1 $(MARBACH)/figure1.tsv)
+$(call marbach_chart,figure2,figure2 $(MARBACH)/figure2.tsv build/methods.tsv $(FIGURE2_PAPERS))
+$(call marbach_chart,figure2-ours,figure2 $(MARBACH)/figure2.tsv build/methods.tsv $(FIGURE2_OURS))
+$(call marbach_chart,figure-series,series $(MARBACH)/figure-series.tsv)
+endif
 
-# Imputers keep the order of rows, so the three streams line up.
-$(MARBACH)/wrd.csv: replication/marbach/wrd.awk $(MARBACH_PANEL) $(MARBACH)/imputed/interp.tsv.gz $(MARBACH)/imputed/lasso.tsv.gz
-	@$(call whole,paste $(foreach stream,$(filter %.gz,$^),<(gzip -dc $(stream) | cut -f 1-5)) | \
-		awk -v synthetic='$(if $(MARBACH_REAL),,yes)' -f $<)
-
-$(MARBACH)/figure-series.tsv: replication/marbach/series.awk pipeline/territories.tsv $(MARBACH)/wrd.csv
-	@$(call whole,$(call marbach_awk,$(MARBACH_NOTE)))
-
-MARBACH_FIGURES := figure1 figure2 figure-series
-$(foreach figure,$(MARBACH_FIGURES),\
-	$(call figure_rule,$(MARBACH)/$(figure),replication/marbach/$(figure).gp,$(MARBACH_NOTE)))
-
-$(MARBACH)/table1.txt: replication/marbach/summary.awk $(MARBACH)/table1.tsv $(MARBACH)/figure2-error.tsv
-	@$(call whole,awk -f $^)
-
+MARBACH_FIGURES := figure1 figure2 $(if $(FIGURE2_OURS),figure2-ours) figure-series
 MARBACH_RESULTS := $(addprefix $(MARBACH)/,panel.tsv.gz table1.tsv table1.txt figure2-error.tsv wrd.csv \
-	$(foreach figure,$(MARBACH_FIGURES),$(figure).tsv $(figure).svg $(figure).pdf))
+	figure1.tsv figure2.tsv figure-series.tsv $(MARBACH_FIGURES:=.svg) $(MARBACH_FIGURES:=.pdf))
 ALL += $(MARBACH_RESULTS)
 SUMMARIES += $(MARBACH)/table1.txt
 

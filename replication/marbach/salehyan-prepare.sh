@@ -8,10 +8,8 @@ here=$(dirname "$0")
 trap 'rm -f "$data.new" "$scale.new"' EXIT
 
 echo "$file has the SHA-256 $(sha256sum <"$file" | cut -d ' ' -f 1); none is published" >&2
-columns=$(lua5.4 - "$here/table2.lua" <<<'print((dofile(arg[1])["probit-replicate"].formula:gsub("[~+]", "")))')
 convert-table --quiet --plain --to tsv "$file" |
-    awk -v file="$file" -v columns="ccode1 ccode2 year dyad $columns" -v rows=116352 \
-        -v scale_file="$scale.new" -f "$here/salehyan-prepare.awk" \
-        "$here/../../pipeline/territories.tsv" <(gzip -dc "$panel") - | gzip -1n >"$data.new"
+    LUA_PATH=$here/../../?.lua lua5.4 "$here/salehyan-prepare.lua" "$file" "$panel" \
+        "$here/../../pipeline/territories.tsv" "$scale.new" | gzip -1n >"$data.new"
 mv "$scale.new" "$scale"
 mv "$data.new" "$data"

@@ -1,4 +1,4 @@
-# Marbach's Table 2: Salehyan's probit, with each method's stocks. docs/table2.md is the guide.
+# Marbach's Table 2: Salehyan's probit, with each method's stocks. docs/marbach.md is the guide.
 
 ## SALEHYAN=rebuilt for Table 2, pass over Salehyan's own file (synthetic: the rebuilt panel too)
 SALEHYAN_ADDRESS ?= https://dataverse.harvard.edu/api/access/dataset/:persistentId/?persistentId=doi:10.7910/DVN/BGFB87
@@ -73,18 +73,13 @@ $(PAPER_METHODS:%=$(TABLE2)/fits/from1989-%-no-palestinians.tsv): \
 	$(call table2_fit,--quiet $(TABLE2_STOCKS) --alias '')
 
 TABLE2_TABLES := $(addprefix $(TABLE2)/,table2.tsv table2-coefficients.tsv table2-margins.tsv)
-$(TABLE2_TABLES): replication/marbach/table2.awk replication/marbach/table2-published.tsv \
-		$(TABLE2_MODELS:%=$(TABLE2)/fits/%.tsv) $(MARBACH_CHOSEN)
-	@$(call whole,awk -v table=$(lastword $(subst -, ,$(basename $(@F)))) -v known='$(TABLE2_KNOWN)' \
-		-v note=$(call quote,$(TABLE2_NOTE)) -f $(filter-out build/settings/%,$^))
-
-TABLE2_LABELS = $(foreach method,$(METHODS),|$(method)|$(call method_label,$(method)))
-$(TABLE2)/figure-table2.tsv: replication/marbach/table2-figure.awk $(TABLE2)/table2.tsv
-	@$(call whole,awk -v labels=$(call quote,hier-draws|Reconciled draws$(subst $() |,|,$(TABLE2_LABELS))) -f $^)
-$(call figure_rule,$(TABLE2)/figure-table2,replication/marbach/table2.gp,$(TABLE2_NOTE))
-
-$(TABLE2)/table2.txt: replication/marbach/table2-summary.awk $(TABLE2)/table2.tsv
-	@$(call whole,awk -v source=$(TABLE2_SOURCE) -f $^)
+table2_rule = $(call lua_rule,$1,replication/marbach/table2-tables.lua,$2,$(or $3,$(TABLE2_NOTE)),\
+	replication/marbach/table2-published.tsv)
+$(foreach table,$(TABLE2_TABLES),$(call table2_rule,$(table),$(lastword $(subst -, ,$(basename $(notdir $(table))))) \
+	$(or $(subst $() ,$(comma),$(TABLE2_KNOWN)),paper) $(TABLE2_MODELS:%=$(TABLE2)/fits/%.tsv)))
+$(call table2_rule,$(TABLE2)/table2.txt,summary $(TABLE2)/table2.tsv $(TABLE2_SOURCE))
+$(call table2_rule,$(TABLE2)/figure-table2.tsv,figure $(TABLE2)/table2.tsv build/methods.tsv)
+$(call chart_rule,$(TABLE2)/figure-table2,replication/marbach/figures.lua,table2 $(TABLE2)/figure-table2.tsv,$(TABLE2_NOTE))
 
 TABLE2_RESULTS := $(TABLE2_TABLES) $(TABLE2)/table2.txt $(addprefix $(TABLE2)/figure-table2.,tsv svg pdf)
 ALL += $(TABLE2_RESULTS)

@@ -1,7 +1,7 @@
 -- comparison.lua TABLE3 TABLE4
 -- Our default, and any method of the user's, beside the best of the paper's six.
-local tsv = require("tsv")
-local conditions = require("conditions")
+local tsv = require("pipeline.tsv")
+local conditions = require("replication.puranik.conditions")
 
 local function best_of_paper(condition)
     local best

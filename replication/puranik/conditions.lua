@@ -1,5 +1,5 @@
 -- Tables 3 and 4 by condition, which is a scenario at one rate of missing values.
-local tsv = require("tsv")
+local tsv = require("pipeline.tsv")
 
 local conditions = { PAPER = { "ols", "slx", "slm", "sem", "sdm", "sdem" } }
 
@@ -19,6 +19,26 @@ function conditions.read(...)
         end
     end
     return list
+end
+
+function conditions.is_papers(method)
+    for _, model in ipairs(conditions.PAPER) do
+        if method == "puranik-" .. model then
+            return true
+        end
+    end
+    return false
+end
+
+-- By scenario.
+function conditions.titles()
+    local titles = {}
+    for _, name in ipairs({ "simulated", "surveyed" }) do
+        for row in tsv.rows("replication/puranik/" .. name .. ".tsv") do
+            titles[row.scenario] = row.title
+        end
+    end
+    return titles
 end
 
 return conditions

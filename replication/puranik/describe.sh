@@ -17,6 +17,5 @@ while IFS=$'\t' read -r -a scenario; do
     else
         describe "${scenario[1]}" "$1"
     fi | sed "s/^/${scenario[0]}\t/"
-done < <(tail -n +2 "$here/$kind.tsv") | awk -F '\t' -v OFS='\t' -v note="$note" '
-    NR == 1 { $1 = "scenario"; print $0 (note == "" ? "" : "\tnote") }
-    $2 != "variable" { print $0 (note == "" ? "" : "\t" note) }'
+done < <(tail -n +2 "$here/$kind.tsv") |
+    sed -e $'1s/^[^\t]*/scenario/' -e $'2,${/\tvariable\t/d;}' ${note:+-e $'1s/$/\tnote/' -e $'2,$s/$/\t'"$note/"}

@@ -1,8 +1,8 @@
 -- findings.lua TABLE3 TABLE4
 -- Tests each of the paper's findings, which it gives in words, at every rate of missing values.
 -- docs/puranik.md states the rules.
-local tsv = require("tsv")
-local conditions = require("conditions")
+local tsv = require("pipeline.tsv")
+local conditions = require("replication.puranik.conditions")
 
 local TOLERANCE = 0.1
 local TRIO = { "slm", "sdm", "sdem" }

@@ -1,7 +1,8 @@
--- gather.lua SCENARIOS NOTE METHOD LABEL SCORES [METHOD LABEL SCORES]...
+-- gather.lua SCENARIOS METHODS SCORES...
 -- Tables 3 and 4: a row for each scenario, rate and method.
-local tsv = require("tsv")
+local tsv = require("pipeline.tsv")
 
+local label = require("replication.labels")(arg[2])
 local scenarios = tsv.read(arg[1])
 local place = {}
 for i, scenario in ipairs(scenarios) do
@@ -9,12 +10,13 @@ for i, scenario in ipairs(scenarios) do
 end
 
 local rows = {}
-for at = 3, #arg, 3 do
+for at = 3, #arg do
+    local method = arg[at]:match("([^/]*)%.tsv$")
     local by_condition = {}
-    for _, score in ipairs(tsv.read(arg[at + 2])) do
+    for _, score in ipairs(tsv.read(arg[at])) do
         local scenario, missing = score.method:match("(.*):(.*)")
         if place[scenario] and not by_condition[score.method] then
-            rows[#rows + 1] = { scenario = scenario, missing = missing, method = arg[at], label = arg[at + 1], at = at }
+            rows[#rows + 1] = { scenario = scenario, missing = missing, method = method, label = label(method), at = at }
             by_condition[score.method] = rows[#rows]
         end
         local row = by_condition[score.method] or {}
@@ -34,4 +36,5 @@ table.sort(rows, function(a, b)
     end
     return a.at < b.at
 end)
-tsv.write({ "scenario", "missing", "method", "label", "mean_rmse", "sd_rmse", "coverage", "replicates" }, rows, arg[2])
+tsv.write({ "scenario", "missing", "method", "label", "mean_rmse", "sd_rmse", "coverage", "replicates" }, rows,
+    os.getenv("NOTE"))

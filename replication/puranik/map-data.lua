@@ -1,7 +1,7 @@
 -- map-data.lua OUTLINES FILLED
 -- The districts' rings with their fertility rates, thinned for print. The largest ring comes first,
 -- so that painting them in order leaves holes and enclaves in sight. A blank line ends each.
-local tsv = require("tsv")
+local tsv = require("pipeline.tsv")
 
 local LEAST_STEP = 0.06 -- degrees
 

@@ -9,8 +9,7 @@ PURANIK_REPLICATES := $(or $(REPLICATES),1000)
 PURANIK_NOTE := $(if $(PURANIK_REAL),,SYNTHETIC input: the map and the survey are invented.)
 PURANIK_RUN_NOTE := $(strip $(PURANIK_NOTE) $(call quick_note,$(PURANIK_REPLICATES),1000))
 PURANIK_SOURCE := replication/puranik
-PURANIK_LUA := LUA_PATH='$(PURANIK_SOURCE)/?.lua' lua5.4
-PURANIK_LIBRARY := $(addprefix $(PURANIK_SOURCE)/,tsv.lua conditions.lua)
+PURANIK_LIBRARY := $(addprefix $(PURANIK_SOURCE)/,conditions.lua simulated.tsv surveyed.tsv)
 PURANIK_WEIGHTS := $(PURANIK)/districts.gal
 PURANIK_SURVEY := $(PURANIK)/survey.tsv
 
@@ -18,11 +17,11 @@ ifneq ($(PURANIK_REAL),)
 PURANIK_MAP := data/india-districts-2001.zip
 PURANIK_MAP_OPTIONS := --config $(PURANIK_SOURCE)/map.lua
 $(PURANIK_SURVEY): $(PURANIK_SOURCE)/survey.lua data/ahs-districts.csv $(PURANIK_MAP) \
-		$(PURANIK_SOURCE)/crosswalk.tsv $(PURANIK_LIBRARY) bin/convert-table
+		$(PURANIK_SOURCE)/crosswalk.tsv $(LUA_MODULES) bin/convert-table
 	@mkdir -p $(PURANIK_BUILD)
 	@bin/convert-table data/ahs-districts.csv -o $(PURANIK_BUILD)/ahs.tsv
 	@bin/convert-table $(PURANIK_MAP) -o $(PURANIK_BUILD)/districts.tsv
-	@$(call whole,$(PURANIK_LUA) $< $(PURANIK_BUILD)/ahs.tsv $(PURANIK_BUILD)/districts.tsv $(PURANIK_SOURCE)/crosswalk.tsv)
+	@$(call whole,lua5.4 $< $(PURANIK_BUILD)/ahs.tsv $(PURANIK_BUILD)/districts.tsv $(PURANIK_SOURCE)/crosswalk.tsv)
 else
 WANTED_INPUTS += $(call absent,$(PURANIK_INPUTS))
 PURANIK_MAP := $(PURANIK_BUILD)/districts.geojson
@@ -43,7 +42,7 @@ PURANIK_SIMULATION := $(PURANIK_WEIGHTS) bin/simulate $(addprefix $(PURANIK_SOUR
 $(foreach method,$(if $(NEEDS_DATA),$(PURANIK_METHODS)),\
 	$(call scores_rule,$(PURANIK)/scores/$(method).tsv,$(PURANIK_REPLICATES),\
 		$(PURANIK_SIMULATION) $(PURANIK_SURVEY) bin/mask $(call method_needs,$(method)) \
-		$(addprefix $(PURANIK_SOURCE)/,score-method.sh mask.lua surveyed.tsv rates.txt),\
+		$(addprefix $(PURANIK_SOURCE)/,score-method.sh survey-model.lua mask.lua surveyed.tsv rates.txt),\
 		$(PURANIK_SOURCE)/score-method.sh $(PURANIK_WEIGHTS) $(PURANIK_SURVEY) $(SEED) $(PURANIK_REPLICATES) \
 		$$SHARD $(call quote,$(call method_filter,$(method),,--unit id --value y))))
 
@@ -54,38 +53,37 @@ $(PURANIK)/table1.tsv: $(PURANIK_DESCRIBE) $(PURANIK_SIMULATION) $(PURANIK_RUN)
 $(PURANIK)/table2.tsv: $(PURANIK_DESCRIBE) $(PURANIK_WEIGHTS) $(PURANIK_SURVEY) $(PURANIK_SOURCE)/surveyed.tsv
 	@$(call whole,$< surveyed $(PURANIK_WEIGHTS) '$(PURANIK_NOTE)' $(PURANIK_SURVEY))
 
-$(PURANIK)/table3.tsv $(PURANIK)/figure1.tsv: SCENARIOS := $(PURANIK_SOURCE)/simulated.tsv
-$(PURANIK)/table4.tsv $(PURANIK)/figure2.tsv: SCENARIOS := $(PURANIK_SOURCE)/surveyed.tsv
 PURANIK_SCORES := $(PURANIK)/table3.tsv $(PURANIK)/table4.tsv
-PURANIK_GATHERED := $(foreach method,$(PURANIK_METHODS),\
-	$(method) $(call quote,$(call method_label,$(method))) $(PURANIK)/scores/$(method).tsv)
-$(PURANIK_SCORES): $(PURANIK_SOURCE)/gather.lua $(PURANIK_METHODS:%=$(PURANIK)/scores/%.tsv) \
-		$(PURANIK_LIBRARY) $(call setting,puranik-methods,$(PURANIK_GATHERED))
-	@$(call whole,$(PURANIK_LUA) $< $(SCENARIOS) '$(PURANIK_RUN_NOTE)' $(PURANIK_GATHERED))
+# Invented data can neither confirm nor refute the paper.
+PURANIK_VERDICTS := $(PURANIK)/comparison.tsv $(if $(PURANIK_REAL),$(PURANIK)/findings.tsv)
 
-$(PURANIK)/comparison.tsv $(PURANIK)/findings.tsv: $(PURANIK)/%.tsv: $(PURANIK_SOURCE)/%.lua $(PURANIK_SCORES) $(PURANIK_LIBRARY)
-	@$(call whole,$(PURANIK_LUA) $< $(PURANIK_SCORES))
+# $(call puranik_rule,FILE,SCRIPT,ARGUMENTS)
+puranik_rule = $(call lua_rule,$(PURANIK)/$1,$(PURANIK_SOURCE)/$2.lua,$3,$(PURANIK_RUN_NOTE),$(PURANIK_LIBRARY))
+puranik_table = $(call puranik_rule,$1.tsv,gather,$(PURANIK_SOURCE)/$2.tsv build/methods.tsv \
+	$(PURANIK_METHODS:%=$(PURANIK)/scores/%.tsv))
+puranik_chart = $(call puranik_rule,$1.tsv,figures,tsv $2)\
+	$(call chart_rule,$(PURANIK)/$1,$(PURANIK_SOURCE)/figures.lua,$2,$(PURANIK_RUN_NOTE))
 
-$(PURANIK)/figure1.tsv: $(PURANIK)/table3.tsv
-$(PURANIK)/figure2.tsv: $(PURANIK)/table4.tsv
-$(PURANIK)/figure1.tsv $(PURANIK)/figure2.tsv: $(PURANIK_SOURCE)/figure-data.awk
-	@$(call whole,awk -f $< $(SCENARIOS) $(filter $(PURANIK_SCORES),$^))
-$(foreach figure,figure1 figure2,$(call figure_rule,$(PURANIK)/$(figure),$(PURANIK_SOURCE)/rmse.gp,$(PURANIK_RUN_NOTE)))
+ifneq ($(NEEDS_DATA),)
+$(call puranik_table,table3,simulated)
+$(call puranik_table,table4,surveyed)
+$(call puranik_rule,comparison.tsv,comparison,$(PURANIK_SCORES))
+$(call puranik_rule,findings.tsv,findings,$(PURANIK_SCORES))
+$(call puranik_rule,summary.txt,summary,$(PURANIK_VERDICTS))
+$(call puranik_chart,figure1,paper $(PURANIK)/table3.tsv)
+$(call puranik_chart,figure2,paper $(PURANIK)/table4.tsv)
+$(call puranik_chart,figure-ours,ours $(PURANIK_SCORES))
+endif
 
 $(PURANIK)/imputed.tsv: $(PURANIK_SURVEY) $(PURANIK_WEIGHTS) $(PURANIK_SOURCE)/mask.lua bin/mask bin/impute-spatial $(PURANIK_RUN)
 	@bin/mask --quiet --config $(PURANIK_SOURCE)/mask.lua --value tfr --by anc --rate 0.1 --seed $(SEED) $< | \
 		bin/impute-spatial --quiet --weights $(PURANIK_WEIGHTS) --formula 'tfr ~ anc + unmet' -o $@
 $(PURANIK)/map.tsv: $(PURANIK_SOURCE)/map-data.lua $(PURANIK_BUILD)/outlines.tsv $(PURANIK)/imputed.tsv $(PURANIK_LIBRARY)
-	@$(call whole,$(PURANIK_LUA) $(wordlist 1,3,$^))
+	@$(call whole,lua5.4 $(wordlist 1,3,$^))
 $(call figure_rule,$(PURANIK)/map,$(PURANIK_SOURCE)/map.gp,$(PURANIK_NOTE))
 
-# Invented data can neither confirm nor refute the paper.
-PURANIK_VERDICTS := $(PURANIK)/comparison.tsv $(if $(PURANIK_REAL),$(PURANIK)/findings.tsv)
-$(PURANIK)/summary.txt: $(PURANIK_SOURCE)/summary.lua $(PURANIK_VERDICTS) $(PURANIK_LIBRARY)
-	@$(call whole,$(PURANIK_LUA) $< $(PURANIK) $(PURANIK_VERDICTS))
-
 PURANIK_RESULTS := $(PURANIK_SCORES) $(PURANIK_VERDICTS) $(addprefix $(PURANIK)/,table1.tsv table2.tsv summary.txt \
-	$(foreach figure,figure1 figure2 map,$(figure).svg $(figure).pdf))
+	map.svg map.pdf $(foreach figure,figure1 figure2 figure-ours,$(figure).tsv $(figure).svg $(figure).pdf))
 ALL += $(PURANIK_RESULTS)
 SUMMARIES += $(PURANIK)/summary.txt
 

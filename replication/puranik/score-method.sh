@@ -29,9 +29,7 @@ score_rates() {
     done < <(tail -n +2 "$here/simulated.tsv")
 
     while IFS=$'\t' read -r scenario variables _; do
-        awk -F '\t' -v OFS='\t' -v variables="$variables" '
-            NR == 1 { split(variables, name, ","); for (i = 1; i <= NF; i++) at[$i] = i; print "id", "y", "x1", "x2"; next }
-            { print $at["id"], $at[name[1]], $at[name[2]], $at[name[3]] }' "$survey" >"$complete"
+        LUA_PATH=$here/../../?.lua lua5.4 "$here/survey-model.lua" "$survey" "$variables" >"$complete"
         score_rates "$scenario" --replicates "$replicates" --shard "$shard"
     done < <(tail -n +2 "$here/surveyed.tsv")
-} | awk 'NR == 1 { header = $0 } NR == 1 || $0 != header'
+} | sed $'2,${/^method\t/d;}'

@@ -1,6 +1,6 @@
 -- survey.lua SURVEY DISTRICTS CROSSWALK
 -- Gives each district of the Annual Health Survey the id that it has on the map, by its name.
-local tsv = require("tsv")
+local tsv = require("pipeline.tsv")
 
 local VARIABLES = {
     tfr = "LL_Total_Fertility_Rate_Total",

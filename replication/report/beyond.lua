@@ -1,6 +1,6 @@
 -- How impute-hier and reconcile do, beside interpolation on the same masks.
-local format = require("format")
-local rows = require("rows")
+local format = require("replication.format")
+local tsv = require("pipeline.tsv")
 
 local MASKS = {
     patterns = "The paper’s masks",
@@ -51,7 +51,7 @@ local function judge_residual(document, item, list)
     for _, case in ipairs({
         { "to-residual", "all", " This test favours reconciling by construction." }, { "to-residual=0.5", "only half" },
     }) do
-        local row = rows.find(list, { masks = case[1], method = "hier+reconcile" })
+        local row = tsv.find(list, { masks = case[1], method = "hier+reconcile" })
         document:verdict(below_one(row.rmse_ratio) and below_one(row.median_ae_ratio) and "better" or "worse", item,
             ("Reconciling, if hosts list %s of the hidden people as of unknown origin."):format(case[2]),
             ("Beside interpolation, the RMSE is %s and the median error %s; 90%% intervals hold %s.%s"):format(
@@ -61,7 +61,7 @@ end
 
 local function judge_intervals(document, item, list)
     local function score(method)
-        return tonumber(rows.find(list, { masks = "patterns", method = method }).interval_score)
+        return tonumber(tsv.find(list, { masks = "patterns", method = method }).interval_score)
     end
     local ours, plain, sized = score("hier"), score("interp"), score("interp-sized")
     document:verdict(ours < math.min(plain, sized) and "better" or "worse", item, "The hierarchical model’s intervals.",
@@ -72,7 +72,7 @@ end
 
 local function judge_subsets(document, item, list)
     local losses = {}
-    for _, row in ipairs(rows.where(list, { masks = "patterns", method = "hier" })) do
+    for _, row in ipairs(tsv.where(list, { masks = "patterns", method = "hier" })) do
         local lost = row.subset ~= "all" and (tonumber(row.rmse_ratio) or 0) >= 1.005
         losses[#losses + 1] = lost and ("%s (%s)"):format(change(row.rmse_ratio), row.subset) or nil
     end
@@ -83,14 +83,14 @@ local function judge_subsets(document, item, list)
 end
 
 local function judge_other_masks(document, item, list)
-    local ours = rows.where(list, { method = "hier" })
-    local logs, plain = rows.numbers(ours, "log_rmse_ratio"), rows.numbers(ours, "rmse_ratio")
+    local ours = tsv.where(list, { method = "hier" })
+    local logs, plain = tsv.numbers(ours, "log_rmse_ratio"), tsv.numbers(ours, "rmse_ratio")
     local function ratio(value)
         return format.fixed(value, 2)
     end
     document:verdict(math.max(table.unpack(logs)) < 1 and "better" or "worse", item, "Other gaps.",
         ("With cells or runs hidden in all series of %s, the hierarchical model’s log RMSE is %s times "
-            .. "interpolation’s, and its RMSE %s times."):format(format.list(rows.distinct(ours, "subset")),
+            .. "interpolation’s, and its RMSE %s times."):format(format.list(tsv.distinct(ours, "subset")),
             format.range(logs, ratio), format.range(plain, ratio)))
 end
 
@@ -99,7 +99,8 @@ return function(document)
     if not accuracy then
         return
     end
-    document:section("beyond", "Beyond the paper", document.panel_source, {
+    document:section({
+        id = "beyond", title = "Beyond the paper", source = document.panel_source,
         "Marbach names what he could not do: borrow dynamics across pairs, use the people whom hosts report with no "
         .. "origin (the residual), and state the uncertainty. The hierarchical model, impute-hier, learns from all "
         .. "series how stocks move, and gives intervals. Then reconcile weighs each estimate against what its host "
@@ -118,7 +119,7 @@ return function(document)
     judge_other_masks(document, ratios(document, "beyond/other-masks.tsv", "Years", {
         title = "Other masks", without = "^interp$",
         caption = "These hide cells in all series, not only in the complete ones.",
-        source = #rows.distinct(others, "subset") > 1 and document.panel_source .. " Later years: UNHCR’s 2025 release."
+        source = #tsv.distinct(others, "subset") > 1 and document.panel_source .. " Later years: UNHCR’s 2025 release."
             or nil,
     }), others)
     judge_subsets(document, ratios(document, "beyond/breakdown.tsv", "Cells", {

@@ -37,28 +37,30 @@ function html.table(item)
     local function cells(row, tag)
         return html.each(row, function(cell, column)
             local class = column <= item.text and (#cell > 30 and "long" or "text")
-                or item.columns[column] == "Paper" and "paper"
             return ("<%s%s>%s</%s>"):format(tag, class and (' class="%s"'):format(class) or "", html.escape(cell), tag)
         end)
     end
-    local groups = item.groups and '<tr class="groups">' .. html.each(item.groups, function(group)
-        return html.fill('<th colspan="%s">%s</th>', tostring(group[2]), group[1])
-    end) .. "</tr>" or ""
     local body = html.each(item.rows, function(row)
         return row.heading and html.fill('<tr class="heading"><th colspan="%s">%s</th></tr>\n', tostring(#item.columns),
-            row.heading) or "<tr>" .. cells(row, "td") .. "</tr>\n"
+            row.heading) or (row.quoted and '<tr class="paper">' or "<tr>")
+            .. cells(row, "td") .. "</tr>\n"
     end)
-    return ('<div class="scroll" tabindex="0"><table><thead>%s<tr>%s</tr></thead><tbody>\n%s</tbody></table></div>')
-        :format(groups, cells(item.columns, "th"), body)
+    return ('<div class="scroll" tabindex="0"><table><thead><tr>%s</tr></thead><tbody>\n%s</tbody></table></div>')
+        :format(cells(item.columns, "th"), body)
+end
+
+-- The file itself as an address, so that the page needs no other.
+function html.address(path, kind)
+    local encoder <close> = assert(io.popen("base64 <'" .. path:gsub("'", "'\\''") .. "'"))
+    return ("data:%s;base64,%s"):format(kind, encoder:read("a"):gsub("\n", ""))
 end
 
 -- As an image, a figure's ids cannot clash with another's, and nothing in it can run.
 function html.figure(item)
-    local svg = html.read(item.path):gsub("%s+", " "):gsub('[%%#"&]', function(character)
-        return ("%%%02X"):format(character:byte())
-    end)
-    return ('<div class="scroll picture" tabindex="0"><img alt="%s" src="data:image/svg+xml;charset=utf-8,%s"></div>')
-        :format(html.escape(item.title), svg)
+    local SVG = "image/svg+xml"
+    return ('<picture><source media="(max-width: 36rem)" srcset="%s"><img alt="%s" src="%s"></picture>'):format(
+        html.address(item.path:gsub("^results/", "build/narrow/"), SVG), html.escape(item.title),
+        html.address(item.path, SVG))
 end
 
 return html

@@ -1,4 +1,7 @@
--- A table as LaTeX, to \input where booktabs and graphicx are loaded.
+-- A table as LaTeX, to \input where booktabs is loaded. Type is never smaller than \footnotesize: text
+-- wraps, and a table that is still too wide or too long goes on in further ones.
+local format = require("replication.format")
+
 local ESCAPES = {
     ["\\"] = "\\textbackslash{}", ["~"] = "\\textasciitilde{}", ["^"] = "\\textasciicircum{}",
     ["<"] = "\\textless{}", [">"] = "\\textgreater{}", ["|"] = "\\textbar{}", ['"'] = "''",
@@ -6,7 +9,8 @@ local ESCAPES = {
     ["["] = "{[}", ["*"] = "{*}", -- at the start of a row, these would belong to the \\ before it
     ["−"] = "$-$", ["≤"] = "$\\le$", ["ρ"] = "$\\rho$", ["δ"] = "$\\delta$", ["’"] = "'", ["“"] = "``", ["”"] = "''",
 }
-local WRAPPED_LENGTH = 45
+-- In letters and lines of \footnotesize, on a page of the article class at 10 to 12 points.
+local PAGE_WIDTH, PAGE_LINES, GUTTER, LEAST_TEXT = 74, 36, 2, 18
 
 local function escape(cell)
     if type(cell) == "table" then
@@ -15,65 +19,112 @@ local function escape(cell)
     return (cell:gsub(utf8.charpattern, ESCAPES))
 end
 
-local function line(cells)
-    local escaped = {}
-    for i, cell in ipairs(cells) do
-        escaped[i] = escape(cell)
-    end
-    return table.concat(escaped, " & ") .. " \\\\"
+local function plain(cell)
+    return cell.strong or cell
 end
 
-local function alignment(item)
-    local columns = {}
-    for column = 1, #item.columns do
-        columns[column] = column > item.text and "r" or "l"
+-- Each column's width in letters. Headers wrap, and the widest column of text gives way if it must.
+local function measure(item)
+    local widths, total, widest = {}, 0, 1
+    for column, name in ipairs(item.columns) do
+        local width = 1
+        for word in name:gmatch("%S+") do
+            width = math.max(width, utf8.len(word))
+        end
         for _, row in ipairs(item.rows) do
-            if type(row[column]) == "string" and #row[column] > WRAPPED_LENGTH then
-                columns[column] = "p{0.45\\linewidth}"
+            width = math.max(width, utf8.len(plain(row[column] or "")))
+        end
+        widths[column], total = width, total + width + GUTTER
+        widest = column <= item.text and width > widths[widest] and column or widest
+    end
+    if total > PAGE_WIDTH and item.text > 0 and widths[widest] > LEAST_TEXT then
+        widths[widest], widths.wrapped = math.max(LEAST_TEXT, widths[widest] + PAGE_WIDTH - total), widest
+    end
+    return widths
+end
+
+-- Lists of the columns that fit side by side. Each starts with the columns of text.
+local function column_sets(item, widths)
+    local sets, room = {}, 0
+    for column = item.text + 1, math.max(#item.columns, item.text + 1) do
+        local width = (widths[column] or 0) + GUTTER
+        if width > room then
+            sets[#sets + 1], room = {}, PAGE_WIDTH
+            for text = 1, item.text do
+                sets[#sets][text], room = text, room - widths[text] - GUTTER
             end
         end
+        sets[#sets][#sets[#sets] + 1], room = item.columns[column] and column, room - width
     end
-    return table.concat(columns)
+    return sets
 end
 
-local function groups(item)
-    local cells, rules, last = {}, {}, 0
-    for i, group in ipairs(item.groups) do
-        cells[i] = ("\\multicolumn{%d}{c}{%s}"):format(group[2], escape(group[1]))
-        rules[i] = group[1] ~= "" and ("\\cmidrule(lr){%d-%d}"):format(last + 1, last + group[2]) or ""
-        last = last + group[2]
+-- Lists of the rows that fit on a page. A page ends early rather than part a heading from its rows.
+local function row_sets(item, widths)
+    local sets, room, heading = {}, 0, nil
+    local function height(row)
+        local text = widths.wrapped and row[widths.wrapped]
+        return text and math.max(1, #format.wrap(plain(text), widths[widths.wrapped])) or 1
     end
-    return table.concat(cells, " & ") .. " \\\\\n" .. table.concat(rules) .. "\n"
+    for i, row in ipairs(item.rows) do
+        local needed, last = height(row), i + 1
+        while row.heading and item.rows[last] and not item.rows[last].heading do
+            needed, last = needed + height(item.rows[last]), last + 1
+        end
+        if math.min(needed, PAGE_LINES) > room then
+            sets[#sets + 1], room = { not row.heading and heading or nil }, PAGE_LINES
+        end
+        heading, room = row.heading and row or heading, room - height(row) - (row.heading and 0.5 or 0)
+        table.insert(sets[#sets], row)
+    end
+    return sets
 end
 
--- The tabular shrinks if it is wider than the text, and is set small if it is long.
+local function tabular(item, widths, columns, rows)
+    local alignment, names, body = {}, {}, {}
+    for i, column in ipairs(columns) do
+        local side, lines = column > item.text and "r" or "l", format.wrap(item.columns[column], widths[column])
+        alignment[i] = column == widths.wrapped and ("p{%.1fem}"):format(widths[column] / 2) or side
+        for number, line in ipairs(lines) do
+            lines[number] = escape(line)
+        end
+        names[i] = #lines > 1 and ("\\shortstack[%s]{%s}"):format(side, table.concat(lines, "\\\\")) or lines[1] or ""
+    end
+    for i, row in ipairs(rows) do
+        local cells = {}
+        for place, column in ipairs(row.heading and {} or columns) do
+            cells[place] = (column == widths.wrapped and "\\raggedright " or "")
+                .. (row.quoted and "\\itshape " or "") .. escape(row[column] or "")
+        end
+        body[i] = (row.heading and ("%s\\multicolumn{%d}{l}{\\emph{%s}}")
+            :format(i > 1 and "\\addlinespace\n" or "", #columns, escape(row.heading)) or table.concat(cells, " & "))
+            .. " \\tabularnewline\n"
+    end
+    return ("\\begin{tabular}{%s}\n\\toprule\n%s \\tabularnewline\n\\midrule\n%s\\bottomrule\n\\end{tabular}")
+        :format(table.concat(alignment), table.concat(names, " & "), table.concat(body))
+end
+
 local FRAME = [[
-%% Needs \usepackage{booktabs,graphicx}. Made by lacuna from %s.tsv.
 \begin{table}[htbp]
-\centering\setlength{\tabcolsep}{4pt}%s
-\caption{%s}\label{tab:%s}
-\medskip
-\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
-\begin{tabular}{%s}
-\toprule
-%s%s
-\midrule
+\centering%s
+\medskip\footnotesize\setlength{\tabcolsep}{4pt}
 %s
-\bottomrule
-\end{tabular}}
 \par\medskip
-\parbox{\linewidth}{\footnotesize %s}
+\parbox{\linewidth}{%s}
 \end{table}
 ]]
 
 return function(item)
-    local body = {}
-    for i, row in ipairs(item.rows) do
-        body[i] = row.heading and ("%s\\multicolumn{%d}{l}{\\emph{%s}} \\\\")
-            :format(i > 1 and "\\addlinespace\n" or "", #item.columns, escape(row.heading)) or line(row)
+    local parts = { ("%% Needs \\usepackage{booktabs}. Made by lacuna from %s.tsv.\n"):format(item.stem) }
+    local widths, title = measure(item), escape(item.full_title)
+    local notes = (item.mark and escape({ strong = item.mark }) .. " " or "")
+        .. escape(item.caption .. " Data: " .. item.source)
+    for _, columns in ipairs(column_sets(item, widths)) do
+        for _, rows in ipairs(row_sets(item, widths)) do
+            local caption = #parts == 1 and ("\\caption{%s}\\label{tab:%s}"):format(title, item.id)
+                or ("\\addtocounter{table}{-1}\\caption[]{%s, continued}"):format(title)
+            parts[#parts + 1] = FRAME:format(caption, tabular(item, widths, columns, rows), notes)
+        end
     end
-    local size = #item.rows > 50 and "\\tiny" or #item.rows > 30 and "\\scriptsize" or ""
-    return FRAME:format(item.stem, size, escape(item.title:gsub("^Table %d+%. ", "")), item.id, alignment(item),
-        item.groups and groups(item) or "", line(item.columns), table.concat(body, "\n"),
-        (item.mark and escape({ strong = item.mark }) .. " " or "") .. escape(item.caption .. " Data: " .. item.source))
+    return table.concat(parts)
 end

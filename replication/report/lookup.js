@@ -1,8 +1,8 @@
-// The look-up of a host or origin. series.awk describes its data.
+// The look-up of a host or origin. series.lua describes its data.
 "use strict";
 const ALL = "*";
 const UNKNOWN = "9999";
-const FLAGS = { r: "redacted: 1 to 4", u: "not bounded by its host's total" };
+const FLAGS = { r: "redacted: 1 to 4", u: "outside its host's total", d: "reported as 0, which we doubt" };
 const byId = (id) => document.getElementById(id);
 const count = (value) => value?.toLocaleString("en-US") ?? "";
 
@@ -11,22 +11,39 @@ const allSeries = [];
 for (const line of byId("series").textContent.split("\n")) {
   const [host, origin, first, cells] = line.split("\t");
   if (cells !== undefined) allSeries.push({ host, origin, first: Number(first), cells });
-  else if (origin !== undefined) names.set(host, origin);
+  else if (origin !== undefined) names.set(host, origin.split("|").filter(Boolean));
 }
 
 function nameOf(code, side) {
-  return code === ALL ? `All ${side}s` : code === UNKNOWN ? `Unknown ${side}` : names.get(code) || code;
+  return code === ALL ? `All ${side}s` : code === UNKNOWN ? `Unknown ${side}` : names.get(code)?.[0] ?? code;
+}
+
+const plain = (text) => text.normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+const codesOf = (side) => [...new Set(allSeries.map((series) => series[side]))];
+
+// The codes that typed words may mean: by their shown name, by any other, or by the start or a part of one.
+function codesFor(typed, side) {
+  const wanted = plain(typed) || plain(nameOf(ALL, side));
+  const spellings = (code) => [nameOf(code, side), ...(names.get(code) ?? [])].map(plain);
+  const tests = [
+    (known) => known[0] === wanted,
+    (known) => known.includes(wanted),
+    (known) => known.some((name) => name.startsWith(wanted)),
+    (known) => known.some((name) => name.includes(wanted)),
+  ];
+  const codes = [...new Set([...codesOf("host"), ...codesOf("origin")])];
+  return tests.map((test) => codes.filter((code) => test(spellings(code)))).find((found) => found.length) ?? [];
 }
 
 function pointsOf(series) {
   const total = series.host === ALL || series.origin === ALL;
   return series.cells.split(";").flatMap((cell, i) => {
     if (cell === "") return [];
-    const fields = cell.split(",");
+    const fields = (cell === "0," ? "0,0,0," : cell).split(",");
     const [value, lower, upper, reported, ...others] = fields.map((text) => (text === "" ? undefined : Number(text)));
     const year = series.first + i;
     if (fields.length === 1) return [{ year, value, reported: value, others }];
-    return [{ year, value, estimate: value, lower, upper, others, flag: FLAGS[fields[3]], reported: total ? reported : undefined }];
+    return [{ year, value, estimate: value, lower, upper, others, flags: total ? "" : fields[3], reported: total ? reported : undefined }];
   });
 }
 
@@ -70,6 +87,8 @@ function drawAxes(chart, points, highest) {
   return { x, y };
 }
 
+const isDoubted = (point) => point.flags?.includes("d");
+
 function drawChart(points, compared) {
   const chart = byId("chart");
   chart.replaceChildren();
@@ -83,6 +102,9 @@ function drawChart(points, compared) {
   }
   line("path", (point) => point.value);
   if (compared) line("other", compared);
+  for (const { year } of points.filter(isDoubted)) {
+    add(chart, "path", { class: "doubted", d: `M${x(year) - 3},${y(0) - 3} l6,6 m0,-6 l-6,6` });
+  }
   for (const kind of ["estimate", "reported"]) {
     for (const point of points.filter((each) => each[kind] !== undefined)) {
       const dot = add(chart, "circle", { class: kind, cx: x(point.year), cy: y(point[kind]), r: Math.min(4, room / 3.5) });
@@ -102,7 +124,7 @@ function fillTable(points, comparedName, compared) {
     const interval = point.upper === undefined ? "" : `${count(point.lower)} to ${count(point.upper)}`;
     const other = compared ? [point.estimate === undefined ? "" : count(compared(point))] : [];
     for (const text of [point.year, count(point.reported), count(point.estimate), interval, ...other]) add(row, "td", {}, text);
-    add(row, "td", { class: "text" }, point.flag ?? "");
+    add(row, "td", { class: "text" }, [...(point.flags ?? "")].map((flag) => FLAGS[flag]).join("; "));
   }
 }
 
@@ -114,53 +136,103 @@ function offerRelated({ host, origin }) {
   );
   byId("related").textContent = `Largest ${side}s: `;
   for (const series of largest(related, "value").slice(0, 6)) {
-    add(byId("related"), "button", { type: "button" }, nameOf(series[side], side)).onclick = () => show(series.host, series.origin);
+    add(byId("related"), "button", { type: "button" }, nameOf(series[side], side)).onclick = () => choose(series);
   }
 }
 
-function offerCodes(side, codes, chosen) {
-  const select = byId(side);
-  const options = [...new Set(codes)].filter((code) => code !== ALL).map((code) => new Option(nameOf(code, side), code));
-  select.replaceChildren(new Option(nameOf(ALL, side), ALL), ...options.sort((a, b) => a.text.localeCompare(b.text)));
-  select.value = chosen;
+function remarkOn(points, isPair) {
+  if (!points.length) return "UNHCR never reported this pair, and we estimate that it held nobody.";
+  const gaps = points.filter((point) => point.estimate !== undefined).length;
+  const doubted = points.filter(isDoubted).length;
+  if (!isPair) return "";
+  if (!gaps) return "This pair has no gaps: every year was reported, so all methods agree.";
+  return `We filled ${gaps} of its ${points.length} years.${doubted ? ` For ${doubted} of them UNHCR has a 0, which we doubt.` : ""}`;
 }
 
-// A host that has no such origin is shown with all of its origins, or else with its largest.
-function show(host, origin) {
-  const hosted = allSeries.filter((series) => series.host === host);
-  const from = (code) => hosted.find((each) => each.origin === code);
-  const series = from(origin) ?? from(ALL) ?? largest(hosted, "value")[0];
-  offerCodes("host", allSeries.map((each) => each.host), host);
-  offerCodes("origin", hosted.map((each) => each.origin), series.origin);
-  byId("origin").options[0].disabled = !from(ALL);
-  const choice = byId("compared");
-  choice.disabled = [series.host, series.origin].some((code) => code === ALL || code === UNKNOWN);
-  const bounded = series.origin === ALL;
-  const place = bounded ? 1 : choice.disabled ? 0 : choice.selectedIndex;
-  const comparedName = bounded ? "Reported, with unknown origins" : choice.value;
-  const compared = place > 0 ? (point) => (point.estimate === undefined ? point.value : point.others[place - 1] ?? 0) : undefined;
-  const points = pointsOf(series);
-  byId("series-title").textContent = `Refugees from ${nameOf(series.origin, "origin")} in ${nameOf(host, "host")}`
-    .replace(/(from|in) (All|Unknown)/g, (words) => words.toLowerCase().replace("unknown", "an unknown"));
+function drawLegend(points, comparedName) {
+  const estimated = points.some((point) => point.estimate !== undefined);
+  const keys = {
+    reported: points.length && "● Reported",
+    estimate: estimated && "○ Estimate",
+    interval: estimated && "▮ 90% interval",
+    doubted: points.some(isDoubted) && "× Reported as 0, which we doubt",
+    other: comparedName && `╌ ${comparedName}`,
+  };
   byId("legend").replaceChildren();
-  const keys = { reported: "● Reported", estimate: "○ Estimate", interval: "▮ 90% interval", other: compared && `╌ ${comparedName}` };
   for (const [kind, text] of Object.entries(keys)) if (text) add(byId("legend"), "span", { class: kind }, text);
-  drawChart(points, compared);
-  fillTable(points, comparedName, compared);
-  offerRelated(series);
 }
-
-const showChosen = () => show(byId("host").value, byId("origin").value);
-for (const id of ["host", "origin", "compared"]) byId(id).onchange = showChosen;
-addEventListener("resize", showChosen);
-
-// A link to a folded table opens it.
-const unfold = () => byId(location.hash.slice(1))?.closest("details")?.setAttribute("open", "");
-addEventListener("hashchange", unfold);
-unfold();
 
 // The page opens on the pair with the most imputed people.
-const pairs = allSeries.filter((series) => series.host !== ALL && series.origin !== ALL && /\d{4},/.test(series.cells));
-const opening = largest(pairs, "estimate")[0] ?? allSeries[0];
-byId("compared").selectedIndex = Math.min(1, byId("compared").length - 1);
-show(opening.host, opening.origin);
+const isPair = ({ host, origin }) => [host, origin].every((code) => code !== ALL && code !== UNKNOWN);
+const opening = largest(allSeries.filter((series) => isPair(series) && /\d{4},/.test(series.cells)), "estimate")[0] ?? allSeries[0];
+const methods = [...byId("compared").options].map((option) => option.value);
+
+// The choice lives in the address alone, so that Back, a reload and a sent link all show the same.
+function chosen() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const method = address.get("with");
+  return {
+    host: address.get("host") ?? opening.host,
+    origin: address.get("origin") ?? opening.origin,
+    with: methods.includes(method) ? method : methods[1] ?? methods[0],
+  };
+}
+
+function choose(change) {
+  const { host, origin, with: method } = { ...chosen(), ...change };
+  location.hash = new URLSearchParams({ host, origin, with: method });
+  show();
+}
+
+function show() {
+  const choice = chosen();
+  const series = allSeries.find((each) => each.host === choice.host && each.origin === choice.origin);
+  const points = series ? pointsOf(series) : [];
+  for (const side of ["host", "origin"]) byId(side).value = nameOf(choice[side], side);
+  byId("compared").value = choice.with;
+  byId("compared").disabled = !isPair(choice);
+  const bounded = choice.origin === ALL;
+  const hasGaps = isPair(choice) && points.some((point) => point.estimate !== undefined);
+  const place = bounded ? 1 : Number(hasGaps) * methods.indexOf(choice.with);
+  const comparedName = bounded ? "Reported, with unknown origins" : byId("compared").selectedOptions[0].text;
+  const compared = place > 0 ? (point) => (point.estimate === undefined ? point.value : point.others[place - 1] ?? 0) : undefined;
+  byId("series-title").textContent = `Refugees from ${nameOf(choice.origin, "origin")} in ${nameOf(choice.host, "host")}`
+    .replace(/(from|in) (All|Unknown)/g, (words) => words.toLowerCase().replace("unknown", "an unknown"));
+  byId("remark").textContent = remarkOn(points, isPair(choice));
+  byId("chart").style.display = series ? "" : "none";
+  if (series) drawChart(points, compared);
+  drawLegend(points, compared && comparedName);
+  fillTable(points, comparedName, compared);
+  offerRelated(choice);
+}
+
+for (const side of ["host", "origin"]) {
+  const codes = codesOf(side).sort((a, b) => (b === ALL) - (a === ALL) || nameOf(a, side).localeCompare(nameOf(b, side)));
+  for (const code of codes) add(byId(`${side}-names`), "option", { value: nameOf(code, side) }, names.get(code)?.slice(1, 4).join(", "));
+  byId(side).onfocus = () => byId(side).select();
+  byId(side).onchange = () => {
+    const typed = byId(side).value;
+    const found = codesFor(typed, side);
+    if (found.length === 1) return choose({ [side]: found[0] });
+    show();
+    const candidates = found.slice(0, 6).map((code) => nameOf(code, side));
+    byId("remark").textContent = found.length ? `“${typed}” could be ${candidates.join(" or ")}.` : `No state in these data is called “${typed}”.`;
+  };
+}
+byId("compared").onchange = () => choose({ with: byId("compared").value });
+
+// A link to a folded table opens it.
+function follow() {
+  byId(location.hash.slice(1))?.closest("details")?.setAttribute("open", "");
+  show();
+}
+for (const event of ["hashchange", "pageshow"]) addEventListener(event, follow);
+
+// A phone's keyboard changes only the height, and must not wipe what is being typed.
+let drawnWidth = innerWidth;
+addEventListener("resize", () => {
+  if (innerWidth !== drawnWidth) show();
+  drawnWidth = innerWidth;
+});
+follow();
+if (location.hash.includes("host=")) byId("lookup").scrollIntoView();

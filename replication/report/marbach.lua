@@ -1,49 +1,64 @@
 -- Marbach's study of imputation: Table 1 and the figures.
-local format = require("format")
-local rows = require("rows")
+local format = require("replication.format")
+local tsv = require("pipeline.tsv")
 
-local METRICS = { "rmse", "median_ae", "pearson" }
 local METRIC_NAMES = { rmse = "RMSE", median_ae = "median error", pearson = "correlation" }
 
-local function table1(document, scores, compared)
+local COLUMNS = {
+    { "rmse", "RMSE", best = math.min }, { "median_ae", "Median error", best = math.min },
+    { "pearson", "Correlation", best = math.max, decimals = 2 },
+    { "log_rmse", "Log RMSE", best = math.min, shown = function(mean) return format.fixed(mean, 2) end },
+    { "coverage", "Coverage", shown = format.percent },
+}
+
+local function table1(document, scores)
+    local replicates = scores[1].replicates
     local item = {
         title = "Table 1. How close each method comes to hidden counts",
         caption = ("Mean (SD) over %s replicates. In each, the series with no gap are given the gaps of other series, "
-            .. "and each method fills them. Errors are in people, and the best of each column is in bold. Log RMSE "
-            .. "weighs small series like large ones. Coverage is that of 90%% intervals.")
-            :format(format.fixed(scores[1].replicates, 0)),
-        steps = ("mask --seed %s --replicates %s panel.tsv.gz | METHOD | score")
-            :format(document.run.seed[1], scores[1].replicates),
-        columns = { "Method" }, groups = compared and { { "", 1 } } or nil, rows = {}, text = 1,
+            .. "and each method fills them. Errors are in people, and the best of each column is in bold. RMSE, the "
+            .. "root of the mean squared error, is ruled by the largest series; log RMSE weighs small ones alike. "
+            .. "Coverage is the share of hidden counts within their 90%% interval.")
+            :format(format.fixed(replicates, 0)),
+        steps = ("mask --seed %s --replicates %s panel.tsv.gz | METHOD | score"):format(document.run.seed[1], replicates),
+        columns = { "Method" }, rows = {}, text = 1,
     }
-    local methods = rows.distinct(scores, "method")
-    for i, method in ipairs(methods) do
-        item.rows[i] = { document:label(method) }
-    end
-    local function add_column(name, metric, shown, best)
-        local means = rows.numbers(rows.where(scores, { metric = metric }), "mean")
-        best = best and #means > 1 and best(table.unpack(means))
-        table.insert(item.columns, name)
-        for i, method in ipairs(methods) do
-            local row = rows.find(scores, { method = method, metric = metric })
-            table.insert(item.rows[i], best and tonumber(row.mean) == best and { strong = shown(row) } or shown(row))
+    for _, rows in ipairs((tsv.groups(scores, "method"))) do
+        local fewer = rows[1].replicates ~= replicates and (" (%s replicates)"):format(rows[1].replicates) or ""
+        local ours, theirs = { document:label(rows[1].method) .. fewer }, { "in the paper", quoted = true }
+        for i, column in ipairs(COLUMNS) do
+            local row = tsv.find(rows, { metric = column[1] })
+            local means = tsv.numbers(tsv.where(scores, { metric = column[1] }), "mean")
+            local text = column.shown and column.shown(row.mean) or format.spread(row.mean, row.sd, column.decimals)
+            local best = column.best and #means > 1 and tonumber(row.mean) == column.best(table.unpack(means))
+            item.columns[i + 1], ours[i + 1] = column[2], best and { strong = text } or text
+            theirs[i + 1] = format.spread(row.paper_mean, row.paper_sd, column.decimals)
         end
+        table.insert(item.rows, ours)
+        item.rows[#item.rows + 1] = theirs[2] ~= "" and theirs or nil
     end
-    for _, metric in ipairs(METRICS) do
-        local name, decimals = format.capital(METRIC_NAMES[metric]), metric == "pearson" and 2 or nil
-        add_column(compared and "Ours" or name, metric, function(row)
-            return format.spread(row.mean, row.sd, decimals)
-        end, metric == "pearson" and math.max or math.min)
-        if compared then
-            table.insert(item.groups, { name, 2 })
-            add_column("Paper", metric, function(row)
-                return format.spread(row.paper_mean, row.paper_sd, decimals)
-            end)
-        end
-    end
-    add_column("Log RMSE", "log_rmse", function(row) return format.fixed(row.mean, 2) end, math.min)
-    add_column("Coverage", "coverage", function(row) return format.percent(row.mean) end)
     return document:table("marbach/table1.tsv", item)
+end
+
+-- The paper's main finding, if its methods ran.
+local function state_finding(document, item, scores, matched)
+    local function cuts(column)
+        local zero, list = tonumber(tsv.find(scores, { method = "zero", metric = "rmse" })[column]), {}
+        for _, method in ipairs({ "interp", "lasso" }) do
+            local rmse = tonumber(tsv.find(scores, { method = method, metric = "rmse" })[column])
+            list[#list + 1] = zero and rmse and 1 - rmse / zero or nil
+        end
+        return list
+    end
+    local ours, paper = cuts("mean"), cuts("paper_mean")
+    if #paper > 0 then
+        document:finding(item, ("Marbach (2018) found that treating unreported refugee counts as zero is a poor guess: "
+            .. "estimating them from other years or other countries cut the error by %s.")
+            :format(format.range(paper, format.percent)),
+            math.min(table.unpack(ours)) > 0 and "That held." or "That did not hold.",
+            ("Here the cut is %s, and %s of his numbers are matched within their margin.")
+                :format(format.range(ours, format.percent), matched))
+    end
 end
 
 local function judge_cells(document, item, scores)
@@ -60,6 +75,7 @@ local function judge_cells(document, item, scores)
         format.capital(("%s published cells are matched within one published SD; %s."):format(
             format.share(cells - #outside, cells), #outside > 0 and format.list(outside)
             or ("the widest gap is %s SD"):format(format.fixed(widest, 2)))))
+    state_finding(document, item, scores, format.share(cells - #outside, cells))
 end
 
 -- Whether every two methods with a published figure are in the paper's order.
@@ -77,7 +93,7 @@ end
 
 local function judge_ranks(document, item, scores)
     for _, metric in ipairs({ "rmse", "median_ae" }) do
-        local list = rows.where(scores, { metric = metric })
+        local list = tsv.where(scores, { metric = metric })
         if not same_order(list, "mean", "paper_mean") then
             local pairs_shown = {}
             for _, row in ipairs(list) do
@@ -93,10 +109,10 @@ end
 -- Each method that is not the paper's, beside interpolation if that was run.
 local function judge_new_methods(document, item, scores)
     local function mean(method, metric)
-        return tonumber(rows.find(scores, { method = method, metric = metric }).mean)
+        return tonumber(tsv.find(scores, { method = method, metric = metric }).mean)
     end
     local base_rmse, base_median = mean("interp", "rmse"), mean("interp", "median_ae")
-    for _, method in ipairs(rows.distinct(scores, "method")) do
+    for _, method in ipairs(tsv.distinct(scores, "method")) do
         local rmse, median, coverage = mean(method, "rmse"), mean(method, "median_ae"), mean(method, "coverage")
         local text = ("Its RMSE is %s and its median error %s."):format(format.number(rmse), format.number(median))
         local kind = document:is_users(method) and "users"
@@ -147,7 +163,7 @@ local function judge_totals(document, item, errors)
             ("By their distance from the world total, the methods %s as published: %s.")
                 :format(held and "rank" or "do not rank", format.list(published)))
     end
-    local ours, interp = rows.find(errors, { method = "reconciled" }), rows.find(errors, { method = "interp" })
+    local ours, interp = tsv.find(errors, { method = "reconciled" }), tsv.find(errors, { method = "interp" })
     if ours.error and interp.error then
         document:verdict(ours.error - interp.error < 0 and "better" or "worse", item, "World totals.",
             ("Reconciled estimates lie %s SD from what hosts reported in all, and exceed it in %s of the years; "
@@ -163,11 +179,12 @@ return function(document)
         return
     end
     local synthetic = document.is_synthetic(document:path("marbach/table1.tsv"))
-    local compared = #rows.numbers(scores, "paper_mean") > 0
-    document.labels.reconciled = document:label("hier") .. ", reconciled"
+    local compared = #tsv.numbers(scores, "paper_mean") > 0
     document.panel_source = synthetic and "A synthetic stand-in for UNHCR’s export; these are not refugee counts."
         or "UNHCR’s time series as published in August 2017, with UNRWA’s counts from Marbach (2018)."
-    document:section("marbach", "Gaps in refugee counts", document.panel_source, {
+    document:section({
+        id = "marbach", title = "Gaps in refugee counts", source = document.panel_source, paper = "Marbach (2018)",
+        reference = "Marbach, M. (2018). On imputing UNHCR data. Research & Politics. doi:10.1177/2053168018803239.",
         "UNHCR lists how many refugees from each origin live in each host country, but in any year most pairs are not "
         .. "listed. Studies usually count them as zero. Marbach (2018, “On imputing UNHCR data”, Research & Politics) "
         .. "sets that practice beside a straight line through time, and beside a LASSO that predicts each series from "
@@ -179,21 +196,31 @@ return function(document)
         caption = "Hosts report some refugees with no origin. They must belong to some pair, so not every gap is a "
             .. "zero.",
     })
-    local item = table1(document, scores, compared)
+    local item = table1(document, scores)
     if compared then
         judge_cells(document, item, scores)
         judge_ranks(document, item, scores)
     end
     judge_new_methods(document, item, scores)
     document:figure("marbach/figure2.svg", {
-        title = "Figure 2. The world’s refugees under each method",
+        title = "Figure 2. The world’s refugees under the paper’s methods",
         steps = "METHOD <panel.tsv.gz | aggregate --by year",
-        caption = "The benchmark is all that hosts reported, people of unknown origin included. A perfect imputation "
-            .. "would come close to it and never pass it.",
+        caption = "Each line sums the pairs of host and origin. The grey one, the benchmark, adds the people of "
+            .. "unknown origin, so filling the gaps should bring a line closer to it.",
+    })
+    document:figure("marbach/figure2-ours.svg", {
+        title = "The world’s refugees under the other methods", data = "marbach/figure2.tsv",
+        caption = "As Figure 2, for the methods that are not in the paper. The people whom reconciling assigns to no "
+            .. "origin are left out here, as in the paper; aggregate includes them in its totals.",
     })
     judge_totals(document, figure2_errors(document, errors, compared), errors)
     document:figure("marbach/figure-series.svg", {
         title = "What the paper’s methods do to single series",
         caption = "The origins to which interpolation adds most, each in the hosts where it does.",
+    })
+    document:figure("marbach/largest.svg", {
+        title = "The pairs to which we add most people",
+        steps = "impute-hier panel.tsv.gz | reconcile | plot-filled -o largest.svg",
+        caption = "As in the look-up above, with doubted zeros counted as gaps.",
     })
 end

@@ -1,30 +1,21 @@
 -- The spatial study of Puranik et al.
-local format = require("format")
-local rows = require("rows")
-local tsv = require("tsv")
+local conditions = require("replication.puranik.conditions")
+local format = require("replication.format")
+local tsv = require("pipeline.tsv")
 
 local SURVEYED = {
     tfr = "Total fertility rate", anc = "Antenatal check-up", unmet = "Unmet need for spacing",
     teen = "Mothers or pregnant at 15-19", flit = "Female literacy",
 }
 
-local function scenario_titles()
-    local titles = {}
-    for _, name in ipairs({ "simulated", "surveyed" }) do
-        for _, row in ipairs(tsv.read("replication/puranik/" .. name .. ".tsv")) do
-            titles[row.scenario] = row.rho and row.title or ("%s: %s"):format(row.scenario, row.title)
-        end
-    end
-    return titles
-end
-
 local function by_scenario(document, ending, item, lines)
-    return document:headed_table(ending, "scenario", scenario_titles(), item, lines)
+    return document:headed_table(ending, "scenario", conditions.titles(), item, lines)
 end
 
-local function described(document, ending, title)
+local function described(document, ending, title, source)
     by_scenario(document, ending, {
-        title = title, folded = true, text = 1, columns = { "Variable", "Moran’s I", "Correlation with outcome", "SD" },
+        title = title, source = source, folded = true, text = 1,
+        columns = { "Variable", "Moran’s I", "Correlation with outcome", "SD" },
         caption = "Moran’s I measures how much neighbours resemble each other.",
     }, function(list)
         local lines = {}
@@ -36,24 +27,24 @@ local function described(document, ending, title)
     end)
 end
 
-local function errors(document, ending, title)
+local function errors(document, ending, title, source)
     local scores = document:read(ending)
-    local rates, columns = rows.distinct(scores, "missing"), { "Method" }
+    local rates, columns = tsv.distinct(scores, "missing"), { "Method" }
     for i, rate in ipairs(rates) do
-        columns[i + 1] = format.percent(rate)
+        columns[i + 1] = format.percent(rate) .. " missing"
     end
     by_scenario(document, ending, {
-        title = title, folded = true, text = 1, columns = columns, groups = { { "", 1 }, { "Share missing", #rates } },
+        title = title, source = source, folded = true, text = 1, columns = columns,
         steps = "mask --scheme mar --by x1 --rate P DISTRICTS | METHOD | score",
         caption = ("Mean (SD) of the RMSE over %s replicates. The least of each column is in bold.")
             :format(format.fixed(scores[1].replicates, 0)),
     }, function(list)
         local lines = {}
-        for i, method in ipairs(rows.distinct(list, "method")) do
-            lines[i] = { rows.find(list, { method = method }).label }
+        for i, method in ipairs(tsv.distinct(list, "method")) do
+            lines[i] = { tsv.find(list, { method = method }).label }
             for place, rate in ipairs(rates) do
-                local row = rows.find(list, { method = method, missing = rate })
-                local least = math.min(table.unpack(rows.numbers(rows.where(list, { missing = rate }), "mean_rmse")))
+                local row = tsv.find(list, { method = method, missing = rate })
+                local least = math.min(table.unpack(tsv.numbers(tsv.where(list, { missing = rate }), "mean_rmse")))
                 local text = format.spread(row.mean_rmse, row.sd_rmse, 2)
                 lines[i][place + 1] = tonumber(row.mean_rmse) == least and { strong = text } or text
             end
@@ -62,38 +53,59 @@ local function errors(document, ending, title)
     end)
 end
 
-local function findings(document, list)
+local function on_survey(finding)
+    return finding.scenarios:find("^%l") ~= nil
+end
+
+local function state_finding(document, item, list)
+    local held, tested = { [true] = 0, [false] = 0 }, { [true] = 0, [false] = 0 }
+    for _, row in ipairs(list) do
+        local survey = on_survey(row)
+        held[survey], tested[survey] = held[survey] + (row.strict_verdict == "held" and 1 or 0), tested[survey] + 1
+    end
+    document:finding(item, "Puranik et al. (2021) found that a hole in a map is best filled by a regression that also "
+        .. "looks at the neighbouring districts.",
+        format.capital(("%s of their findings held."):format(format.share(held[true] + held[false], #list))),
+        ("Of the %d that rest on simulated data, %s held; of the %d from a real health survey, %s did. We had to guess "
+            .. "how one of their models predicts, and did so after seeing results."):format(
+            tested[false], format.count(held[false], tested[false]), tested[true], format.count(held[true], tested[true])))
+end
+
+local function findings(document, list, source)
     local item = {
-        title = "The paper’s findings, one by one", text = 6, rows = {},
+        title = "The paper’s findings, one by one", text = 5, rows = {}, source = source,
         caption = "Our copy of the paper gives its results in words alone. Each is tested at every share of missing "
-            .. "values. The first verdict allows for lines that look alike in a figure; the strict one does not; the "
-            .. "last has SEM predict from its neighbours, as the other models do. HH to LL give ρ, then δ, as high or "
-            .. "low; tfr and teen are the survey’s fertility rate and teenage motherhood.",
-        columns = { "Finding", "Scenarios", "Conditions", "Verdict", "Strict", "Conditional SEM" },
+            .. "values. The verdict is strict: each rank must be exact, and “equal” means within 10%. “By eye” allows "
+            .. "for lines that look alike in a figure. The last column does so too, but has SEM predict from its "
+            .. "neighbours, as the other models do. HH to LL are simulations, with ρ and then δ high or low.",
+        columns = { "Finding", "Data", "Verdict", "By eye", "Other SEM" },
     }
     for i, row in ipairs(list) do
-        item.rows[i] = { row.claim, row.scenarios, row.conditions_held .. " of " .. row.conditions,
-            row.verdict == "held" and row.verdict or { strong = row.verdict }, row.strict_verdict,
+        item.rows[i] = { row.claim, on_survey(row) and "survey" or row.scenarios,
+            row.strict_verdict == "held" and "held" or { strong = row.strict_verdict }, row.verdict,
             row.conditional_sem_verdict }
     end
     document:table("puranik/findings.tsv", item)
+    state_finding(document, item, list)
     local function held(column)
-        return #rows.where(list, { [column] = "held" })
+        return #tsv.where(list, { [column] = "held" })
     end
-    document:verdict(held("verdict") > #list / 2 and "replicated" or "failed", item, "The findings of Puranik et al.",
-        format.capital(("%s hold (%d by strict rules; %d if SEM predicts as the others do). That SEM predicts from its "
-            .. "trend is a reading of the paper that was chosen after seeing results.")
-            :format(format.share(held("verdict"), #list), held("strict_verdict"), held("conditional_sem_verdict"))))
+    document:verdict(held("strict_verdict") > #list / 2 and "replicated" or "failed", item,
+        "The findings of Puranik et al.",
+        format.capital(("%s hold strictly (%d by eye; %d by eye if SEM predicts as the others do). That SEM predicts "
+            .. "from its trend is a reading of the paper that was chosen after seeing results.")
+            :format(format.share(held("strict_verdict"), #list), held("verdict"), held("conditional_sem_verdict"))))
     for _, row in ipairs(list) do
-        if row.verdict ~= "held" then
+        if row.strict_verdict ~= "held" then
             document:verdict("failed", item, ("A finding of Puranik et al.: %s."):format(row.claim),
-                ("True in %s of %s conditions (%s)."):format(row.conditions_held, row.conditions, row.scenarios))
+                ("By eye it is true in %s of %s conditions (%s)."):format(row.conditions_held, row.conditions,
+                    row.scenarios))
         end
     end
 end
 
 local function judge_method(document, item, list)
-    local gains, coverage, wins = rows.numbers(list, "gain"), rows.numbers(list, "coverage"), 0
+    local gains, coverage, wins = tsv.numbers(list, "gain"), tsv.numbers(list, "coverage"), 0
     local ratios = {}
     for i, gain in ipairs(gains) do
         ratios[i] = 1 - gain
@@ -111,12 +123,12 @@ local function judge_method(document, item, list)
     end
     document:verdict(wins > #gains / 2 and "better" or "worse", item, "Our default for maps.",
         ("%s Merely leaving out the paper’s added noise cuts %s."):format(text,
-            format.range(rows.numbers(list, "gain_from_no_noise"), format.percent)))
+            format.range(tsv.numbers(list, "gain_from_no_noise"), format.percent)))
 end
 
-local function comparison(document, scores)
+local function comparison(document, scores, source)
     local item = by_scenario(document, "puranik/comparison.tsv", {
-        title = "Beside the best of the paper’s six methods", text = 2,
+        title = "Beside the best of the paper’s six methods", text = 2, source = source,
         caption = "Mean RMSE on the same masks. The paper adds random noise to each prediction; the last column is "
             .. "what its SDM gains just by leaving that out. Coverage is that of 90% intervals.",
         columns = { "Missing", "Method", "RMSE", "Coverage", "Paper’s best", "Gain", "Gain from no noise" },
@@ -131,8 +143,8 @@ local function comparison(document, scores)
         return lines
     end)
     item.folded = true
-    for _, method in ipairs(rows.distinct(scores, "method")) do
-        judge_method(document, item, rows.where(scores, { method = method }))
+    for _, method in ipairs(tsv.distinct(scores, "method")) do
+        judge_method(document, item, tsv.where(scores, { method = method }))
     end
 end
 
@@ -141,9 +153,17 @@ return function(document)
     if not path then
         return
     end
-    document:section("puranik", "Holes in a map", document.is_synthetic(path)
-        and "A synthetic stand-in: the map and the survey are invented."
-        or "India’s districts of 2001 (Hindustan Times), and the Annual Health Survey (Registrar General of India).", {
+    local surveyed = "India’s districts of 2001 (Hindustan Times), and the Annual Health Survey (Registrar General of "
+        .. "India)."
+    local simulated = "Simulated values, on India’s districts of 2001 (Hindustan Times)."
+    local both = "HH, LL, HL and LH are simulated. " .. surveyed
+    if document.is_synthetic(path) then
+        surveyed = "A synthetic stand-in: the map and the survey are invented."
+        simulated, both = "Simulated values, on a synthetic map.", surveyed
+    end
+    document:section({
+        id = "puranik", title = "Holes in a map", source = surveyed, paper = "Puranik et al. (2021)",
+        reference = "Puranik et al. (2021). Estimation of missing values in aggregate level spatial data.",
         "Puranik et al. (2021, “Estimation of missing values in aggregate level spatial data”) hide some districts’ "
         .. "values and fill them by six regressions: a plain one (OLS), one with the neighbours’ covariates (SLX), "
         .. "their outcome (SLM) or their errors (SEM), and the last two with the neighbours’ covariates too (SDM, "
@@ -152,20 +172,29 @@ return function(document)
     })
     local verdicts = document:read("puranik/findings.tsv")
     if verdicts then
-        findings(document, verdicts)
+        findings(document, verdicts, both)
     end
     document:figure("puranik/figure1.svg", {
-        title = "Figure 1. Error in the simulations", caption = "Mean RMSE by the share of districts that are missing.",
+        title = "Figure 1. Error in the simulations", source = simulated,
+        caption = "The paper’s six methods, by the share of districts that are missing. Each adds random noise to its "
+            .. "predictions, as in the paper.",
     })
     document:figure("puranik/figure2.svg", {
-        title = "Figure 2. Error on the survey", caption = "The same masks, on two of the survey’s variables.",
+        title = "Figure 2. Error on the survey", caption = "The same methods, on two of the survey’s variables.",
+    })
+    document:figure("puranik/figure-ours.svg", {
+        title = "Our default, beside the paper’s SDM without its noise", source = both,
+        caption = "Added noise raises any method’s error, so these are compared without it. Where only one line shows, "
+            .. "they tie.",
     })
     document:figure("puranik/map.svg", {
-        title = "A map with holes, and filled", caption = "One mask of the fertility rates, filled by our default.",
+        title = "A map with holes, filled",
+        caption = "The fertility rates, with a tenth of the districts hidden and then filled by our default.",
+        steps = "impute-spatial ... | plot-filled --map districts.zip -o map.svg",
     })
-    comparison(document, document:read("puranik/comparison.tsv"))
-    described(document, "puranik/table1.tsv", "Table 1. The simulated variables")
+    comparison(document, document:read("puranik/comparison.tsv"), both)
+    described(document, "puranik/table1.tsv", "Table 1. The simulated variables", simulated)
     described(document, "puranik/table2.tsv", "Table 2. The survey’s variables")
-    errors(document, "puranik/table3.tsv", "Table 3. Error in the simulations")
+    errors(document, "puranik/table3.tsv", "Table 3. Error in the simulations", simulated)
     errors(document, "puranik/table4.tsv", "Table 4. Error on the survey")
 end

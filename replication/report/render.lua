@@ -1,8 +1,8 @@
 -- render.lua OUTPUT KIND=VALUE...
 -- Writes the report, and each of its tables as LaTeX and Markdown beside the table's TSV. The kinds
 -- are those of rules.mk.
-local Document = require("document")
-local format = require("format")
+local Document = require("replication.report.document")
+local format = require("replication.format")
 
 local function read_arguments()
     local run = setmetatable({}, { __index = function() return {} end })
@@ -14,12 +14,13 @@ local function read_arguments()
     return run
 end
 
-local function plain_table(document, ending, path)
+local function plain_table(document, ending)
     local item = { title = ending, caption = "", columns = {}, rows = {}, text = 0, folded = true }
-    for name in io.lines(path)():gsub("\tnote$", ""):gmatch("[^\t]+") do
-        table.insert(item.columns, name)
+    local list = document:read(ending)
+    for _, name in ipairs(list.columns) do
+        item.columns[#item.columns + 1] = name ~= "note" and name or nil
     end
-    for i, row in ipairs(document:read(ending)) do
+    for i, row in ipairs(list) do
         item.rows[i] = {}
         for column, name in ipairs(item.columns) do
             local text = row[name]
@@ -36,14 +37,14 @@ local function further_results(document)
     for _, path in ipairs(document.run.result) do
         if not document.shown[path] then
             if not opened then
-                document:section("further", "Further results", "See the inputs below.", {})
+                document:section({ id = "further", title = "Further results", source = "See the inputs below." })
                 opened = true
             end
             local ending = path:gsub("^results/", "")
             if path:find("%.svg$") then
                 document:figure(ending, { title = ending, caption = "" })
             else
-                plain_table(document, ending, path)
+                plain_table(document, ending)
             end
         end
     end
@@ -59,14 +60,14 @@ end
 
 local document = Document.new(read_arguments())
 for _, study in ipairs({ "marbach", "salehyan", "beyond", "puranik" }) do
-    require(study)(document)
+    require("replication.report." .. study)(document)
 end
 further_results(document)
 for _, item in pairs(document.shown) do
     item.mark = item.note and item.note:find("^%u%u%u") and item.note
     if not item.figure then
-        save(item.stem .. ".tex", require("latex")(item))
-        save(item.stem .. ".md", require("markdown")(item))
+        save(item.stem .. ".tex", require("replication.report.latex")(item))
+        save(item.stem .. ".md", require("replication.report.markdown")(item))
     end
 end
-save(arg[1], require("page")(document))
+save(arg[1], require("replication.report.page")(document))

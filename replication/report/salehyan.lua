@@ -1,6 +1,6 @@
 -- Marbach's Table 2: Salehyan's probit, with each method's stocks.
-local format = require("format")
-local rows = require("rows")
+local format = require("replication.format")
+local tsv = require("pipeline.tsv")
 
 local STOCKS = { "logref1", "logref2" }
 local TERMS = {
@@ -15,7 +15,6 @@ local TERMS = {
 }
 local MODELS = {
     from1955 = "The data’s own, from 1955", from1989 = "The data’s own",
-    ["from1989-hier-draws"] = "Hierarchical, reconciled draws",
 }
 -- By the first word of the tables' note.
 local SOURCES = {
@@ -30,11 +29,10 @@ local function model_name(document, model)
 end
 
 local function cell(fits, model, term)
-    return rows.find(fits, { model = model, term = term })
+    return tsv.find(fits, { model = model, term = term })
 end
 
 local function table2(document, fits)
-    local beside = fits[1]["true"] and "True" or "Paper"
     local item = {
         title = "Table 2. Refugees and the start of militarized disputes",
         caption = "Probit coefficients, with standard errors clustered by dyad. Unless a row says otherwise, the "
@@ -42,25 +40,20 @@ local function table2(document, fits)
             .. "Palestinians counted as from Israel or left out. With draws, the errors include the uncertainty of "
             .. "imputing.",
         steps = "probit-replicate --config replication/marbach/table2.lua --stocks FILLED_PANEL DATA",
-        groups = { { "", 2 } }, columns = { "", "Stocks" }, rows = {}, text = 2,
+        columns = { "", "Stocks", TERMS.logref1, TERMS.logref2, "Area under ROC", "Rows" }, rows = {}, text = 2,
     }
-    for _, name in ipairs({ TERMS.logref1, TERMS.logref2, "Area under ROC", "Observations" }) do
-        local paired = beside == "Paper" or #item.groups < 3
-        table.insert(item.groups, { name, paired and 2 or 1 })
-        table.insert(item.columns, "Ours")
-        item.columns[#item.columns + 1] = paired and beside or nil
-    end
-    for i, model in ipairs(rows.distinct(fits, "model")) do
-        local line = { ("(%d)"):format(i), model_name(document, model) }
-        for place, term in ipairs({ "logref1", "logref2", "auc", "n" }) do
-            local row, decimals = cell(fits, model, term), term == "n" and 0 or 3
-            table.insert(line, format.spread(row.estimate, row.std_error, decimals))
-            if beside == "Paper" or place < 3 then
-                table.insert(line, format.spread(row.paper_estimate or row["true"], row.paper_std_error, decimals))
-            end
+    local function add_line(line, model, estimate, error)
+        for _, term in ipairs({ "logref1", "logref2", "auc", "n" }) do
+            local row = cell(fits, model, term)
+            table.insert(line, format.spread(row[estimate], row[error], term == "n" and 0 or 3))
         end
-        item.rows[i] = line
+        item.rows[#item.rows + 1] = line[3] ~= "" and line or nil
     end
+    for i, model in ipairs(tsv.distinct(fits, "model")) do
+        add_line({ ("(%d)"):format(i), model_name(document, model) }, model, "estimate", "std_error")
+        add_line({ "", "in the paper", quoted = true }, model, "paper_estimate", "paper_std_error")
+    end
+    add_line({ "", "the true values", quoted = true }, fits[1].model, "true", "no error")
     return document:table("marbach/table2.tsv", item)
 end
 
@@ -71,15 +64,15 @@ local function coefficients(document, fits)
             .. "without Palestinians are in the TSV file only.",
     }
     local models = {}
-    for i, model in ipairs(rows.distinct(fits, "model")) do
+    for i, model in ipairs(tsv.distinct(fits, "model")) do
         if not model:find("%-no%-palestinians$") then
             table.insert(models, model)
             table.insert(item.columns, ("(%d)"):format(i))
         end
     end
-    for _, term in ipairs(rows.distinct(fits, "term")) do
+    for _, term in ipairs(tsv.distinct(fits, "term")) do
         local estimates, errors = { TERMS[term] or term }, { "" }
-        local decimals = math.max(3, format.decimals(rows.find(fits, { term = term }).std_error) - 1)
+        local decimals = math.max(3, format.decimals(tsv.find(fits, { term = term }).std_error) - 1)
         for i, model in ipairs(models) do
             local row = cell(fits, model, term)
             estimates[i + 1] = format.fixed(row.estimate, decimals)
@@ -98,7 +91,7 @@ local function margins(document, fits)
             .. "refugees). Standard errors are in brackets.",
         columns = { "Stocks", TERMS.logref1, TERMS.logref2 },
     }
-    for i, model in ipairs(rows.distinct(fits, "model")) do
+    for i, model in ipairs(tsv.distinct(fits, "model")) do
         item.rows[i] = { model_name(document, model) }
         for place, term in ipairs(STOCKS) do
             local row = cell(fits, model, term)
@@ -111,7 +104,7 @@ end
 
 local function judge_estimates(document, item, fits)
     local total, exact, outside, place = 0, 0, {}, {}
-    for i, model in ipairs(rows.distinct(fits, "model")) do
+    for i, model in ipairs(tsv.distinct(fits, "model")) do
         place[model] = i
     end
     for _, row in ipairs(fits) do
@@ -153,6 +146,12 @@ local function judge_direction(document, item, fits)
         local estimate = cell(fits, "from1989-hier-draws", term).estimate
         drawn[#drawn + 1] = estimate and format.change(estimate, cell(fits, base, term).estimate)
     end
+    document:finding(item, ("He also found that filling the gaps strengthens a well-known result, that refugees make "
+        .. "disputes between states more likely: its coefficients rose by %s."):format(format.range(paper,
+        format.percent)), raised == #ours and "That held for his methods." or "That did not hold.",
+        ("Here they change by %s%s.%s"):format(format.range(ours, format.percent),
+            item.note:find("^REBUILT") and ", on a rebuilt copy of the dispute data" or "",
+            #drawn > 0 and (" With the method that we recommend, they are %s."):format(format.list(drawn)) or ""))
     document:verdict(raised == #ours and "replicated" or "failed", item, "Imputing strengthens Salehyan’s result.",
         text .. (#drawn > 0 and (" With our reconciled draws, the two are %s."):format(format.list(drawn)) or ""))
 end
@@ -163,13 +162,14 @@ return function(document)
         return
     end
     local source = SOURCES[fits[1].note:match("^%a+")] .. " Stocks: " .. document.panel_source
-    document:section("salehyan", "Does it change a regression?", source, {
+    document:section({
+        id = "salehyan", title = "Does it change a regression?", source = source, paper = "Marbach (2018)",
         "Salehyan (2008) finds that states linked by refugees are more likely to start a militarized dispute. Zeros in "
         .. "place of unreported counts are a measurement error, which tends to pull such a coefficient toward zero. "
         .. "Marbach refits the model with imputed stocks.",
     })
     local item = table2(document, fits)
-    if #rows.numbers(fits, "paper_estimate") > 0 then
+    if #tsv.numbers(fits, "paper_estimate") > 0 then
         judge_direction(document, item, fits)
         judge_estimates(document, item, fits)
     end

@@ -4,7 +4,7 @@
 STUDY=$ROOT/replication/puranik
 
 study_script() {
-    LUA_PATH="$STUDY/?.lua" lua5.4 "$STUDY/$1" "${@:2}"
+    LUA_PATH="$ROOT/?.lua" lua5.4 "$STUDY/$1" "${@:2}"
 }
 
 test_a_users_method_joins_the_marked_stand_in_and_runs_alone() {
@@ -33,7 +33,8 @@ AWK
     study >log 2>&1
     expect_equal "$(grep scoring log)" "scoring $folder/scores/three.tsv"
     expect_equal "$(field mean_rmse method=three <$folder/comparison.tsv | grep -c '[0-9]')" 4
-    grep -q three $folder/figure1.svg
+    grep -q three $folder/figure-ours.svg
+    ! grep -q 'three\|default' $folder/figure1.svg || fail "the paper's figure shows other methods"
 
     cp $folder/scores/puranik-sdm.tsv whole.tsv
     make --silent $folder/scores/puranik-sdm.tsv MIRROR=nowhere REPLICATES=2 SHARDS=2 >log

@@ -23,6 +23,26 @@ test_a_missing_input_gives_a_marked_stand_in_and_shards_change_nothing() {
     cmp whole.tsv $table
 }
 
+test_a_count_below_one_does_not_pass_on_old_scores() {
+    copy_project
+    local setting table=results/synthetic/marbach/table1.tsv
+    make --silent $table MIRROR=nowhere METHODS=interp REPLICATES=2 2>/dev/null
+    for setting in REPLICATES={0,-1,00,2.5,many,'1 2'} SHARDS=0 RESIDUAL_REPLICATES=0; do
+        expect_error 2 'must be a whole number from 1 up' make $table MIRROR=nowhere METHODS=interp "$setting"
+    done
+}
+
+test_a_label_stays_as_typed() {
+    copy_project
+    # shellcheck disable=SC2016
+    local label='US$ $$ $(shell touch ran) `touch ran` "it'\''s" #1, 5% \n @x_{2}^3 (é'
+    local figure=results/synthetic/marbach/figure2-ours.svg
+    make --silent $figure MIRROR=nowhere METHODS=mine METHOD_mine=impute-zero LABEL_mine="$label" 2>/dev/null
+    expect_equal "$(field label method=mine <build/methods.tsv)" "$label"
+    grep -qF "$label" $figure
+    [[ ! -e ran ]]
+}
+
 test_table_1_is_within_a_published_sd() {
     need_file "$MIRROR"/{unhcr-2017-08.json,unrwa-1989-2016.csv}
     copy_project

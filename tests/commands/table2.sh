@@ -58,8 +58,9 @@ test_only_a_whole_download_with_the_file_is_kept() {
 # summary N: of a first column with that many rows.
 summary() {
     rows 'kind term estimate std_error' 'coef logref1 0.0572 0.019' 'coef logref2 0.0558 0.013' "fit n $1 _" >from1955.tsv
-    awk -v table=table2 -v note=mark -f "$study/table2.awk" "$study/table2-published.tsv" from1955.tsv |
-        awk -v source=own -f "$study/table2-summary.awk"
+    ln -sf "$ROOT"/{pipeline,replication} .
+    NOTE=mark lua5.4 "$study/table2-tables.lua" table2 paper ./from1955.tsv >table2.tsv
+    NOTE=mark lua5.4 "$study/table2-tables.lua" summary table2.tsv own
 }
 
 test_the_first_column_is_checked_aloud() {

@@ -62,8 +62,48 @@ function format.share(count, total)
     return (count == 0 and "none of the " or count .. " of ") .. total
 end
 
+-- "all", "both", "none" or "7"
+function format.count(count, total)
+    return count == 0 and "none" or count < total and tostring(count) or total == 2 and "both" or "all"
+end
+
 function format.capital(text)
     return (text:gsub("^%l", string.upper))
+end
+
+-- Lines of at most `width` characters, broken at spaces where there are any.
+function format.wrap(text, width)
+    local lines = {}
+    for word in text:gmatch("%S+") do
+        if #lines > 0 and utf8.len(lines[#lines] .. word) < width then
+            lines[#lines] = lines[#lines] .. " " .. word
+        else
+            while utf8.len(word) > width do
+                local cut = utf8.offset(word, width + 1)
+                lines[#lines + 1], word = word:sub(1, cut - 1), word:sub(cut)
+            end
+            lines[#lines + 1] = word
+        end
+    end
+    return lines
+end
+
+-- Prints rows of cells in columns, the first `texts` of them flush left.
+function format.print_columns(rows, texts)
+    local widths = {}
+    for _, row in ipairs(rows) do
+        for i, cell in ipairs(row) do
+            widths[i] = math.max(widths[i] or 0, utf8.len(cell))
+        end
+    end
+    for _, row in ipairs(rows) do
+        local line = ""
+        for i, cell in ipairs(row) do
+            local padding = (" "):rep(widths[i] - utf8.len(cell))
+            line = line .. "  " .. (i <= texts and cell .. padding or padding .. cell)
+        end
+        print((line:gsub(" +$", "")))
+    end
 end
 
 return format
