@@ -1,6 +1,6 @@
 # One non-recursive make for the tools, the tests and the studies. `make help` lists the targets.
 
-SHELL := /bin/bash
+SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
@@ -18,9 +18,12 @@ ifndef SETUP_PENDING
 ifeq ($(filter oneshell,$(.FEATURES)),)
 $(error this make is too old; after `make setup`, use gmake)
 endif
+ifeq ($(shell uname),Darwin)
+include mk/homebrew.mk
+endif
 include mk/libraries.mk mk/build.mk
 include mk/check.mk
-include pipeline/territories.mk mk/fuzz.mk mk/install.mk
+include pipeline/territories.mk mk/fuzz.mk mk/install.mk mk/portable.mk
 include pipeline/sources.mk pipeline/methods.mk pipeline/plot.mk
 include replication/marbach/rules.mk replication/marbach/table2.mk
 include replication/puranik/rules.mk pipeline/dataset.mk replication/beyond/rules.mk
@@ -34,4 +37,4 @@ clean: ## remove the tools, the build and the results, but keep the data
 	rm -rf bin lib build results
 
 help: ## list the targets and settings
-	@awk -f mk/help.awk $(MAKEFILE_LIST)
+	@mk/help.sh $(MAKEFILE_LIST)

@@ -23,9 +23,9 @@ SANITIZERS := -O1 -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=
 # ASan loads the modules for the tool, and so sees only the older kind of run path.
 ONLY_WHAT_IS_USED += $(if $(filter %.so,$(SHARED_LIBRARY_NAME)),-Wl$(comma)--disable-new-dtags)
 endif
-COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(if $(STRICT),-Werror) -fPIC -fno-semantic-interposition \
+COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(if $(STRICT),-Werror) $(POSITION_INDEPENDENT) \
 	-ffunction-sections $(CPPFLAGS) $(CFLAGS) $(ARITHMETIC) $(SANITIZERS)
-LINK := $(CC) $(OPENMP) -pthread $(CFLAGS) $(SANITIZERS) $(LDFLAGS) $(ONLY_WHAT_IS_USED)
+LINK := $(CC) $(OPENMP_LINK) -pthread $(CFLAGS) $(SANITIZERS) $(LDFLAGS) $(ONLY_WHAT_IS_USED)
 
 COMMON_SOURCES := $(sort $(wildcard common/*/*.c common/*/*/*.c common/*/*/*/*.c))
 CORE_SOURCES := $(filter-out common/io/%,$(COMMON_SOURCES))

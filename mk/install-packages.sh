@@ -1,17 +1,24 @@
 #!/usr/bin/env bash
-# Installs those packages of the named groups in packages.tsv that are not there yet.
+# Installs those packages of the named groups in packages.tsv that are not there yet. macOS runs
+# this with its own bash, which is version 3.
 set -euo pipefail
+packages=$(dirname "$0")/packages.sh
+
+if [[ $(uname) == Darwin ]]; then
+    command -v brew >/dev/null || { echo "setup: install Homebrew first" >&2 && exit 1; }
+    "$packages" homebrew "$@" | HOMEBREW_NO_INSTALL_UPGRADE=1 xargs brew install --quiet
+    exit
+fi
 
 absent=()
-while IFS=$'\t' read -r group package; do
-    [[ " $* " == *" $group "* ]] || continue
+for package in $("$packages" debian "$@"); do
     status=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) || true
     [[ $status == *installed* && $status != not-* ]] || absent+=("$package")
-done <"$(dirname "$0")/packages.tsv"
+done
 ((${#absent[@]} > 0)) || exit 0
 
 if ! command -v apt-get >/dev/null; then
-    echo "setup: this is not Debian or Ubuntu; install the equivalents of: ${absent[*]}" >&2
+    echo "setup: this is not Debian, Ubuntu or macOS; install the equivalents of: ${absent[*]}" >&2
     exit 1
 fi
 as_root=(env DEBIAN_FRONTEND=noninteractive)

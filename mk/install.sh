@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# install.sh install|uninstall BIN LIBRARY PKG_CONFIG_FILE TOOL...
-# Takes PREFIX and DESTDIR from the environment. It writes nothing in the source tree, so that
-# `sudo make install` leaves no file of root's there.
+# install.sh install|uninstall VERSION BIN TOOL...
+# Takes PREFIX, DESTDIR and LIBRARIES (files beside BIN) from the environment. It writes nothing in
+# the source tree, so that `sudo make install` leaves no file of root's there.
 set -euo pipefail
-action=$1 bin=$2 library=$3 pkg_config=$4
-tools=("${@:5}")
-: "${PREFIX?}" "${DESTDIR?}"
+action=$1 version=$2 bin=$3
+tools=("${@:4}")
+: "${PREFIX?}" "${DESTDIR?}" "${LIBRARIES?}"
 prefix=$(realpath --canonicalize-missing --no-symlinks -- "${PREFIX/#\~\//$HOME/}/")
 root=${DESTDIR/#\~\//$HOME/}${prefix%/}
 manifest=$root/share/lacuna/installed-files
@@ -15,23 +15,21 @@ shopt -s nullglob
 # put MODE PATH: standard input becomes that file under the prefix.
 put() {
     echo "$2" >>"$manifest"
-    install -D --mode "$1" /dev/stdin "$root/$2"
+    mkdir -p "$(dirname "$root/$2")"
+    rm -f "$root/$2"
+    cat >"$root/$2"
+    chmod "$1" "$root/$2"
 }
 
-# put_all FOLDER FILE...
-put_all() {
-    printf '%s\n' "${@:2}" | sed "s|.*/||; s|^|$1/|" >>"$manifest"
-    install -D --mode 644 --target-directory "$root/$1" "${@:2}"
-}
-
-man_page() {
-    local summary others
-    summary=$("$bin/$1" --help | awk '!NF { past = 1 } NR > 1 && !past' | paste -sd ' ')
-    summary=${summary%.}
-    others=$(printf '%s\n' "${tools[@]}" | grep -vx -- "$1" | sed 's/.*/\\fB\\%&\\fR(1),/; $s/,$//')
-    help2man --no-info --name "${summary,}" --help-option '--help | awk -f mk/man-help.awk' \
-        --include <(printf '[SEE ALSO]\n%s\n.PP\nThe manual is in %s.\n' "$others" "${prefix%/}/share/doc/lacuna") \
-        "$bin/$1" | sed -E -f mk/man-polish.sed
+pkg_config_file() {
+    echo "prefix=${prefix%/}" | sed "s/[[:space:]\"'#\\]/\\\\&/g"
+    cat <<END
+Name: lacuna
+Description: Fill the gaps in panel and map data
+Version: $version
+Cflags: -I\${prefix}/include
+Libs: -L\${prefix}/lib -Wl,-rpath,\${prefix}/lib -llacuna
+END
 }
 
 # Tools have short names, and another package's program may have the same one.
@@ -46,28 +44,29 @@ refuse_to_replace_others() {
 }
 
 install_all() {
-    local tool folder file
-    install -D --mode 644 /dev/null "$manifest"
+    local tool file
+    mkdir -p "$(dirname "$manifest")"
     for tool in "${tools[@]}"; do
         put 755 "bin/$tool" <"$bin/$tool"
-        man_page "$tool" | put 644 "share/man/man1/$tool.1"
-        "$bin/$tool" --help | awk -f mk/completion.awk | put 644 "share/bash-completion/completions/$tool"
+        "$bin/$tool" --help | lua5.4 mk/describe.lua man "$version" "${prefix%/}/share/doc/lacuna" "${tools[@]}" |
+            put 644 "share/man/man1/$tool.1"
+        "$bin/$tool" --help | lua5.4 mk/describe.lua completion | put 644 "share/bash-completion/completions/$tool"
     done
-    put_all lib "$library"
-    for folder in $(dirname common/*/*.h common/*/*/*.h | sort -u); do put_all "include/lacuna/${folder#*/}" "$folder"/*.h; done
-    { echo "prefix=${prefix%/}" | sed "s/[[:space:]\"'#\\]/\\\\&/g" && cat "$pkg_config"; } | put 644 lib/pkgconfig/lacuna.pc
-    put_all share/lacuna pipeline/*.tsv
-    put_all share/doc/lacuna LICENSE CITATION.cff ./*.md
-    while IFS= read -r file; do
-        put 644 "share/doc/lacuna/$file" <"$file"
-    done < <(find docs examples -type f)
+    for file in $LIBRARIES; do put 755 "lib/${file#*lib/}" <"$file"; done
+    put 644 include/lacuna.h <common/lacuna.h
+    pkg_config_file | put 644 lib/pkgconfig/lacuna.pc
+    for file in pipeline/*.tsv; do put 644 "share/lacuna/${file#*/}" <"$file"; done
+    find LICENSE CITATION.cff ./*.md docs examples -type f | while IFS= read -r file; do
+        put 644 "share/doc/lacuna/${file#./}" <"$file"
+    done
 }
 
 uninstall_all() {
     [[ -e $manifest ]] || return 0
-    (cd "$root/" && xargs -r -d '\n' rm -f --) <"$manifest"
+    local file
+    while IFS= read -r file; do rm -f "$root/$file"; done <"$manifest"
     rm "$manifest"
-    find "$root"/{include,share,share/doc}/lacuna -depth -type d -empty -delete 2>/dev/null || true
+    find "$root"/{include,lib,share,share/doc}/lacuna -depth -type d -empty -delete 2>/dev/null || true
 }
 
 if [[ $action == install ]]; then

@@ -13,20 +13,24 @@ has_header = $(shell $(CC) $(CPPFLAGS) $2 -include $1 -E -x c /dev/null >/dev/nu
 wanted = $(filter-out $(WITHOUT),$1)
 
 # Each executable keeps only the code and the libraries that it uses.
-ifneq ($(findstring darwin,$(shell $(CC) -dumpmachine)),)
+MACHINE := $(shell $(CC) -dumpmachine)
+ifneq ($(findstring darwin,$(MACHINE))$(findstring macos,$(MACHINE)),)
 ONLY_WHAT_IS_USED := -Wl,-dead_strip,-dead_strip_dylibs
 OWN_FOLDER := @loader_path
 SHARED_LIBRARY_NAME := liblacuna.dylib
 SHARED_LIBRARY_FLAGS := -Wl,-install_name,@rpath/$(SHARED_LIBRARY_NAME) '-Wl,-exported_symbol,_lacuna_*'
 else
+POSITION_INDEPENDENT := -fPIC -fno-semantic-interposition
 ONLY_WHAT_IS_USED := -Wl,--gc-sections,--as-needed
 OWN_FOLDER := $$ORIGIN
 SHARED_LIBRARY_NAME := liblacuna.so
 SHARED_LIBRARY_FLAGS := -Wl,-soname,$(SHARED_LIBRARY_NAME),--version-script,mk/exports.map,-z,defs
 endif
 
-# Without threads, `omp simd` still asks for vector code.
-OPENMP := $(or $(and $(call wanted,openmp),$(call has_header,omp.h,-fopenmp),-fopenmp),-fopenmp-simd)
+# Apple's compiler has OpenMP, but not the option. Without threads, `omp simd` still gives vectors.
+openmp_by = $(and $(call wanted,openmp),$(call has_header,omp.h,$1),$1)
+OPENMP := $(or $(call openmp_by,-fopenmp),$(call openmp_by,-Xpreprocessor -fopenmp),-fopenmp-simd)
+OPENMP_LINK := $(if $(filter -Xpreprocessor,$(OPENMP)),-lomp,$(OPENMP))
 
 LUA_PACKAGE := $(call find_package,lua5.4 lua-5.4 lua)
 HAVE_READSTAT := $(and $(call wanted,readstat),$(call has_header,readstat.h))

@@ -2,7 +2,7 @@
 # everything else and then starts over, so the packages are installed as that file's recipe.
 
 .PHONY: setup setup-dev
-setup: ## install the Debian or Ubuntu packages that the tools, tests and studies need
+setup: ## install the Debian, Ubuntu or Homebrew packages that the tools, tests and studies need
 	@:
 setup-dev: ## the same, and the linters, R and the peers' packages
 	@:
