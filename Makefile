@@ -22,7 +22,7 @@ ifeq ($(shell uname),Darwin)
 include mk/homebrew.mk
 endif
 include mk/libraries.mk mk/build.mk
-include mk/check.mk
+include mk/check.mk mk/lint.mk
 include pipeline/territories.mk mk/fuzz.mk mk/install.mk mk/portable.mk
 include pipeline/sources.mk pipeline/methods.mk pipeline/plot.mk
 include replication/marbach/rules.mk replication/marbach/table2.mk

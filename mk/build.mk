@@ -10,7 +10,7 @@ BIN := $(if $(filter release,$(BUILD)),bin,$(OBJ)/bin)
 LIB := $(BIN:bin=lib)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-	-Wno-missing-field-initializers -Wno-unknown-pragmas
+	-Wno-missing-field-initializers -Wno-unknown-pragmas -Wno-enum-float-conversion
 DIALECT := -std=c11 -D_GNU_SOURCE -DLACUNA_VERSION='"$(VERSION)"' -Icommon -Ibuild/generated
 LANGUAGE := $(DIALECT) $(OPENMP) $(LIBRARY_INCLUDES)
 # The same bits on every machine: nothing is fused or reordered, whatever CFLAGS says. The last two

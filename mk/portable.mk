@@ -16,8 +16,10 @@ portable-macos: build/macos/include $$(GENERATED)
 	@$(MAKE) $(ANOTHER_BUILD) BUILD=macos CC='$(MACOS_CC)' CFLAGS='-O0 -g0 -fno-sanitize=undefined' \
 		CPPFLAGS='-isystem $<' STRICT=1 all-objects
 
+# MinGW's own isnan converts to float.
 portable-windows: $$(GENERATED)
-	@$(MAKE) $(ANOTHER_BUILD) BUILD=windows CC='$(WINDOWS_CC)' CFLAGS=-O0 STRICT=1 core-objects
+	@$(MAKE) $(ANOTHER_BUILD) BUILD=windows CC='$(WINDOWS_CC)' CFLAGS='-O0 -Wno-float-conversion' \
+		STRICT=1 core-objects
 
 # Our libraries' headers lie among the C library's, which a build for macOS must not see.
 BORROWED_HEADERS := zlib.h zconf.h csv.h readstat.h archive.h archive_entry.h lua5.4-deb-multiarch.h

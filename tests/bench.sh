@@ -17,9 +17,12 @@ mkdir -p results
 printf 'work\tinput\tseconds\tpeak_mb\tpeer\tpeer_seconds\tratio\tgoal\tverdict\n' >"$BENCH_TABLE"
 status=0
 for file; do
+    started=$SECONDS
     mkdir "$scratch/work"
-    (cd "$scratch/work" && bash -eu -o pipefail -c 'source "$ROOT/tests/bench/lib.sh"; source "$ROOT/$0"' "$file") ||
+    (cd "$scratch/work" && bash -eu -o pipefail -O inherit_errexit -c 'source "$ROOT/tests/bench/lib.sh"; source "$ROOT/$0"' "$file") ||
         { echo "FAIL $file" && status=1; }
     rm -rf "$scratch/work"
+    echo "ran $file in $((SECONDS - started)) s"
 done
+echo "$(grep -c 'met$' "$BENCH_TABLE") goals met and $(grep -c 'MISSED$' "$BENCH_TABLE") missed in $SECONDS s: see results/bench.tsv"
 exit "$status"

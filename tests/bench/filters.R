@@ -1,7 +1,7 @@
 # The panel filters in data.table, vectorised over all series, from file to file.
 # Rscript filters.R WORK INPUT OUTPUT prints the least seconds of a few runs, start-up left out.
 suppressMessages(library(data.table))
-suppressMessages(loadNamespace("R.utils")) -> loaded
+invisible(suppressMessages(loadNamespace("R.utils")))
 setDTthreads(1)
 
 zero <- function(d) d[is.na(value), `:=`(value = 0L, status = "zero")]
@@ -22,8 +22,10 @@ interp <- function(d) {
 }
 
 aggregate <- function(d) {
-  d[, `:=`(reported = value * (status == "reported"), residual = value * (status == "residual"), missing = is.na(value))]
-  sums <- d[, lapply(.SD, sum, na.rm = TRUE), keyby = .(host, year), .SDcols = c("value", "reported", "missing", "residual")]
+  d[, `:=`(reported = value * (status == "reported"), residual = value * (status == "residual"),
+           missing = is.na(value))]
+  sums <- d[, lapply(.SD, sum, na.rm = TRUE), keyby = .(host, year),
+            .SDcols = c("value", "reported", "missing", "residual")]
   sums[, `:=`(imputed = value - reported - residual, value = value - residual, benchmark = reported + residual)]
 }
 
@@ -44,9 +46,11 @@ mask <- function(d, replicates = as.integer(Sys.getenv("REPLICATES"))) {
   gaps <- matrix(d[series %in% donors, gap], nrow = max(shape$length))
   whole <- d[series %in% shape[gaps == 0, series]]
   index <- rleid(whole$series)
-  out <- whole[rep(seq_len(.N), replicates), .(replicate = rep(seq_len(replicates), each = nrow(whole)), host, origin, year, value, status)]
+  out <- whole[rep(seq_len(.N), replicates),
+               .(replicate = rep(seq_len(replicates), each = nrow(whole)), host, origin, year, value, status)]
   donor <- sample.int(ncol(gaps), max(index) * replicates, replace = TRUE)[(out$replicate - 1L) * max(index) + index]
-  out[gaps[(donor - 1L) * nrow(gaps) + year - min(d$year) + 1L], `:=`(truth = value, value = NA, status = "missing")]
+  out[gaps[(donor - 1L) * nrow(gaps) + year - min(d$year) + 1L],
+      `:=`(truth = value, value = NA, status = "missing")]
 }
 
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -58,5 +62,5 @@ once <- function() {
   as.numeric(Sys.time() - started, units = "secs")
 }
 seconds <- once()
-if (seconds < 2) seconds <- min(seconds, replicate(if (seconds < 0.5) 4 else 1, once()))
+if (seconds < 1) seconds <- min(seconds, replicate(if (seconds < 0.3) 3 else 1, once()))
 cat(seconds)

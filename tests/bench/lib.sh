@@ -10,17 +10,33 @@ skip() {
     exit 0
 }
 
-# The least wall time of a shell command, over at least 3 runs unless it is slow.
+# The least wall time of a shell command, over several runs unless it is slow.
 best_seconds() {
     local plan shell=none
     # Subtracting a shell's start-up drowns a millisecond in noise, so one runs only where it must.
     [[ $1 != *[\|\<\>\;\&\$\*]* && $1 != [A-Z]*=* ]] || shell=bash
     hyperfine --style none --runs 1 --shell $shell --export-csv .timing.csv --command-name - "$1" 2>.timing.log ||
         { cat .timing.log >&2 && return 1; }
-    plan=$(awk -F , 'NR == 2 { print ($2 > 5 ? 0 : $2 > 0.3 ? 2 : $2 > 0.02 ? 7 : 50) }' .timing.csv)
+    plan=$(awk -F , 'NR == 2 { print ($2 > 2 ? 0 : $2 > 0.2 ? 2 : 7) }' .timing.csv)
     ((plan == 0)) ||
         hyperfine --style none --runs "$plan" --shell $shell --export-csv .timing.csv --command-name - "$1" 2>/dev/null
     awk -F , 'NR == 2 { print $7 }' .timing.csv
+}
+
+# The processor seconds and the peak kB of a shell command.
+cost() {
+    local TIMEFORMAT='%3U %3S'
+    { time command time -f %M -o .memory bash -c "$1" &>.timing.log; } 2>.cost || { tail .timing.log >&2 && return 1; }
+    awk -v kb="$(cat .memory)" '{ print $1 + $2, kb }' .cost
+}
+
+# The least of 3 to 9 such costs, in about a second.
+least_cost() {
+    local run started=$SECONDS
+    for run in {1..9}; do
+        cost "$1"
+        ((run < 3 || SECONDS - started < 2)) || break
+    done | sort -n | sed -n 1p
 }
 
 # bench_row WORK INPUT COMMAND PEER PEER_SECONDS GOAL times our shell command and records the row.
@@ -29,9 +45,15 @@ bench_row() {
     local seconds
     command time -f '%e %M' -o .memory bash -c "$3" >/dev/null 2>.timing.log || { cat .timing.log >&2 && return 1; }
     # A slow command is timed by that one run.
-    seconds=$(awk '$1 > 10 { print $1 }' .memory)
+    seconds=$(awk '$1 > 2 { print $1 }' .memory)
     seconds=${seconds:-$(best_seconds "$3")}
-    awk -v work="$1" -v input="$2" -v ours="$seconds" -v kb="$(cut -d ' ' -f 2 .memory)" -v peer="$4" -v theirs="$5" -v goal="$6" '
+    record_row "$1" "$2" "$seconds $(cut -d ' ' -f 2 .memory)" "${@:4}"
+}
+
+# record_row WORK INPUT 'SECONDS KB' PEER PEER_SECONDS GOAL
+record_row() {
+    [[ $3 == [0-9]*' '[0-9]* ]] || { echo "$1 was not timed" >&2 && return 1; }
+    awk -v work="$1" -v input="$2" -v ours="${3% *}" -v kb="${3#* }" -v peer="$4" -v theirs="$5" -v goal="$6" '
         function short(x) { return sprintf(x >= 100 ? "%.0f" : "%.3g", x) }
         BEGIN {
             OFS = "\t"

@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Each tool on a synthetic input of the usual size and of ten times that, into results/scaling.tsv.
-# Neither time nor peak memory should grow more than twelvefold. The tool's own (user) time is shown
-# apart, since the kernel's, mostly for fresh pages, swings widely on a virtual machine.
+# Neither processor time nor peak memory should grow more than twelvefold.
 
 # A panel ten times as large is ten worlds side by side, each with countries of its own. All codes
 # get five digits at both sizes, so that the bytes grow tenfold too.
@@ -30,32 +29,22 @@ make_inputs() {
     convert-table map.json -o districts.tsv
 }
 
-# Prints the mean user time and the least user and system time of some runs, and the peak kB. Both
-# sizes get as many runs, unless they are slow, since the least of more runs is less.
-measure() {
-    local TIMEFORMAT='%3U %3S' started=$SECONDS
-    for run in {1..12}; do
-        { time command time -f %M -o .memory bash -c "exec $1 --quiet -o out"; } 2>&1
-        ((run < 4 || SECONDS - started < 15)) || break
-    done | awk '{ user += $1; if (NR == 1 || $1 + $2 < least) least = $1 + $2 } END { printf "%s %s ", user / NR, least }'
-    cat .memory
-}
-
 lua5.4 "$ROOT/fixtures/synthetic-export.lua" | tail -n +3 >export.csv
-harmonize --quiet --from 1989 export.csv -o panel.tsv
+harmonize --quiet --from 2005 export.csv -o panel.tsv
 for times in 1 10; do
     mkdir "x$times"
     (cd "x$times" && make_inputs "$times")
 done
 
-printf 'command\tuser_seconds_x10\tuser_growth\ttotal_growth\tpeak_mb_x10\tmemory_growth\tverdict\n' |
+printf 'command\tseconds_x10\ttime_growth\tpeak_mb_x10\tmemory_growth\tverdict\n' |
     tee "$ROOT/results/scaling.tsv"
 while read -r command; do
-    usual=$(cd x1 && measure "$command")
-    large=$(cd x10 && measure "$command")
+    usual=$(cd x1 && least_cost "$command --quiet -o out")
+    large=$(cd x10 && cost "$command --quiet -o out")
+    [[ $large != 0* ]] || large=$(cd x10 && least_cost "$command --quiet -o out")
     awk -v command="$command" '{
-        printf "%s\t%.3g\t%.1f\t%.1f\t%.0f\t%.1f\t%s\n", command, $4, $4 / $1, $5 / $2, $6 / 1024, $6 / $3,
-            $5 <= 12 * $2 && $6 <= 12 * $3 ? "met" : "MISSED"
+        printf "%s\t%.3g\t%.1f\t%.0f\t%.1f\t%s\n", command, $3, $3 / $1, $4 / 1024, $4 / $2,
+            $3 <= 12 * $1 && $4 <= 12 * $2 ? "met" : "MISSED"
     }' <<<"$usual $large"
 done <<'END' | tee -a "$ROOT/results/scaling.tsv"
 harmonize export.csv
