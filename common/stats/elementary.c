@@ -1,12 +1,6 @@
 #include "stats/elementary.h"
 
-/* Knuth's sum and Dekker's product keep what rounding loses. */
-static TwoPart wide_sum(double a, double b) {
-    const double sum = a + b;
-    const double from_b = sum - a;
-    return (TwoPart){sum, (a - (sum - from_b)) + (b - from_b)};
-}
-
+/* Dekker's product keeps what rounding loses. */
 static TwoPart wide_product(double a, double b) {
     const double a_high = math_upper_half(a);
     const double b_high = math_upper_half(b);
@@ -21,13 +15,13 @@ static TwoPart wide_product(double a, double b) {
 static TwoPart wide_log(double x) {
     double k;
     const double f = math_log_reduce(x, &k);
-    const TwoPart divisor = wide_sum(2, f);
+    const TwoPart divisor = math_wide_sum(2, f);
     const double s = f / divisor.high;
     const TwoPart back = wide_product(s, divisor.high);
     const double s_low = (f - back.high - back.low - s * divisor.low) / divisor.high;
-    const TwoPart lead = wide_sum(k * MATH_LN2_HIGH, 2 * s);
+    const TwoPart lead = math_wide_sum(k * MATH_LN2_HIGH, 2 * s);
     const double rest = s * math_atanh_excess(s) + 2 * s_low * (1 + s * s) + k * MATH_LN2_LOW;
-    return wide_sum(lead.high, lead.low + rest);
+    return math_wide_sum(lead.high, lead.low + rest);
 }
 
 double math_pow(double x, double y) {

@@ -37,6 +37,23 @@ typedef struct {
     double high, low;
 } TwoPart;
 
+/* Knuth's sum keeps what rounding loses. */
+ALWAYS_INLINE TwoPart math_wide_sum(double a, double b) {
+    const double sum = a + b;
+    const double from_b = sum - a;
+    return (TwoPart){sum, (a - (sum - from_b)) + (b - from_b)};
+}
+
+/* For a total whose digits do not depend on the order of its terms. */
+ALWAYS_INLINE void math_add(TwoPart *total, double term) {
+    const TwoPart sum = math_wide_sum(total->high, term);
+    *total = (TwoPart){sum.high, total->low + sum.low};
+}
+
+ALWAYS_INLINE double math_total(TwoPart total) {
+    return fabs(total.high) < HUGE_VAL ? total.high + total.low : total.high;
+}
+
 /* c[0] + c[1] x + ..., for an even count. The even and the odd terms are summed side by side. */
 ALWAYS_INLINE double math_polynomial(const double *c, int count, double x) {
     const double square = x * x;

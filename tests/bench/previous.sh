@@ -27,12 +27,12 @@ lua5.4 "$old/fixtures/synthetic-map.lua" units=10000 holes=0.1 >map.json
 "$old/bin/convert-table" map.json -o districts.tsv
 mkdir new old
 (cd new && make_inputs)
-(cd old && PATH=$old/bin:$PATH && make_inputs)
+(cd old && PATH=$old/bin:$PATH make_inputs)
 
 # against_old INPUT COMMAND GOAL
 against_old() {
     local ours theirs
-    theirs=$(cd old && PATH=$old/bin:$PATH && least_cost "$2")
+    theirs=$(cd old && PATH=$old/bin:$PATH least_cost "$2")
     ours=$(cd new && least_cost "$2")
     record_row "${2%% *}, processor time" "$1" "$ours" "0.1 ($((${theirs#* } / 1024)) MB)" "${theirs% *}" "$3"
 }

@@ -7,10 +7,10 @@ need_plain_linux_build() {
     [[ $BIN -ef $ROOT/bin ]] || OBJ=$(dirname "$BIN")
 }
 
-# core_symbols OPTION... prints FILE NAME TYPE for the symbols that nm lists.
+# core_symbols OPTION... runs nm on the core's objects.
 core_symbols() {
     (cd "$ROOT" && find common -name '*.c' ! -path 'common/io/*') | sed 's/c$/o/' |
-        (cd "$OBJ" && xargs nm --portability --print-file-name "$@") | cut -d ' ' -f 1-3
+        (cd "$OBJ" && xargs nm --print-file-name "$@")
 }
 
 # Nothing here reads a file, prints, exits or keeps state, and IEEE fixes each result to the bit.
@@ -21,10 +21,11 @@ test_the_core_calls_only_what_is_portable_and_exact() {
         'mem(chr|cmp|cpy|move|set)' bcmp 'str(r?chr|n?cmp|n?cpy|c?spn|len|pbrk|str)' stpcpy 'v?snprintf'
         'strto(d|u?ll?)' '(sqrt|fabs|floor|ceil|l?l?round|trunc|l?l?rint|nearbyint|copysign)f?'
         '(fmin|fmax|fmod|modf|frexp|ldexp|scalbn|ilogb|nextafter)f?'
-        clock_gettime 'pthread_mutex_(un)?lock' 'd[a-z]+_' '(GOMP|omp)_.*' '_.*'
+        clock_gettime 'pthread_(mutex|cond)_.*' 'd[a-z]+_' '(GOMP|omp)_.*'
+        '__(cpu_.*|errno_location|kmpc_.*|popcount.*|stack_chk_.*|.*_chk|u?(div|mod)ti3|isoc23_strto.*)' _GLOBAL_OFFSET_TABLE_
     )
-    core_symbols --defined-only --extern-only | cut -d ' ' -f 2 >defined
-    core_symbols --undefined-only | awk -v allowed="^($(IFS='|' && echo "${allowed[*]}"))\$" '
+    core_symbols --portability --defined-only --extern-only | cut -d ' ' -f 2 >defined
+    core_symbols --portability --undefined-only | awk -v allowed="^($(IFS='|' && echo "${allowed[*]}"))\$" '
         NR == FNR { defined[$1]; next }
         !($2 in defined) && $2 !~ allowed { print $1, $2 }' defined - >strays
     [[ ! -s strays ]] || fail "the core calls: $(cat strays)"
@@ -32,8 +33,7 @@ test_the_core_calls_only_what_is_portable_and_exact() {
 
 test_the_core_has_no_variables_but_the_lock_of_blas() {
     need_plain_linux_build
-    (cd "$ROOT" && find common -name '*.c' ! -path 'common/io/*') | sed 's/c$/o/' |
-        (cd "$OBJ" && xargs nm --format sysv --print-file-name) |
+    core_symbols --format sysv |
         awk -F ' *[|] *' '$7 ~ /^\.t?(bss|data)/ && $7 !~ /rel\.ro/ && $1 !~ /:\./ { print $1 }' >variables
     expect_equal "$(cat variables)" common/stats/blas.o:turn
 }

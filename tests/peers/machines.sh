@@ -19,7 +19,10 @@ run_everywhere() {
     [[ $(uname -m) == x86_64 ]] || skip 'not on x86-64'
     flock "$ROOT/build" make --silent -j2 -C "$ROOT" aarch64 >/dev/null
     local machine
-    for machine in native nehalem arm; do "$1" "$machine" | gzip -dcf >"$machine"; done
+    for machine in native nehalem arm; do
+        "$1" "$machine" >output
+        gzip -dcf output >"$machine"
+    done
 }
 
 expect_same_bytes() {

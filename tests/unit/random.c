@@ -1,15 +1,14 @@
-/* Random numbers against GSL's distribution functions, and order statistics against sorting. */
+/* Random numbers against their distribution functions, and order statistics against sorting. */
 #include "stats/random.h"
+#include "stats/normal.h"
 #include "stats/order.h"
 #include "stats/radix.h"
+#include "stats/special.h"
 
-#include <gsl/gsl_cdf.h>
-#include <gsl/gsl_sort.h>
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
-#include <string.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -17,9 +16,20 @@ enum { SAMPLE = 20000 };
 
 /* Kolmogorov's test that the values are uniform, at the level 0.001. */
 static void assert_uniform(double *values) {
-    gsl_sort(values, 1, SAMPLE);
+    qsort(values, SAMPLE, sizeof *values, order_compare);
     for (size_t i = 0; i < SAMPLE; i++) {
         assert_true(fabs(values[i] - ((double)i + 0.5) / SAMPLE) < 1.95 / sqrt(SAMPLE));
+    }
+}
+
+/* The words are those of Random123's philox4x64, last first. */
+static void the_generator_is_philox(void **state) {
+    (void)state;
+    const uint64_t words[] = {0x66ba724a1a2bdfba, 0x893f7335713f009f, 0x62c7f2267807efc5,
+                              0x1c5d9e386e42c350};
+    Random random = {.key = {5, 77}, .counter = {1, 2, 3, 4}};
+    for (size_t i = 0; i < 4; i++) {
+        assert_true(random_bits(&random) == words[i]);
     }
 }
 
@@ -28,13 +38,13 @@ static void distributions_match_their_cdfs(void **state) {
     static double values[SAMPLE];
     Random random = random_start(1, "test", 0, 0, 0);
     for (size_t i = 0; i < SAMPLE; i++) {
-        values[i] = gsl_cdf_ugaussian_P(random_normal(&random));
+        values[i] = normal_cdf(random_normal(&random));
     }
     assert_uniform(values);
     const double shapes[] = {0.3, 1, 7.5};
     for (size_t s = 0; s < 3; s++) {
         for (size_t i = 0; i < SAMPLE; i++) {
-            values[i] = gsl_cdf_gamma_P(random_gamma(&random, shapes[s]), shapes[s], 1);
+            values[i] = gamma_cdf(random_gamma(&random, shapes[s]), shapes[s]);
         }
         assert_uniform(values);
     }
@@ -65,11 +75,11 @@ static void selection_agrees_with_sorting(void **state) {
         for (size_t i = 0; i < count; i++) {
             sorted[i] = values[i] = (double)random_below(&random, 1 + trial % 100);
         }
-        gsl_sort(sorted, 1, count);
+        qsort(sorted, count, sizeof *sorted, order_compare);
         const size_t rank = random_below(&random, count);
         assert_true(order_select(values, count, rank) == sorted[rank]);
         assert_true(order_quantile(values, count, 0.5) ==
-                    gsl_stats_median_from_sorted_data(sorted, 1, count));
+                    (sorted[(count - 1) / 2] + sorted[count / 2]) / 2);
     }
 }
 
@@ -102,7 +112,7 @@ static void radix_sorting_is_stable_for_keys_of_any_spread(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(distributions_match_their_cdfs),
+        cmocka_unit_test(the_generator_is_philox), cmocka_unit_test(distributions_match_their_cdfs),
         cmocka_unit_test(each_part_of_the_key_gives_another_stream),
         cmocka_unit_test(selection_agrees_with_sorting),
         cmocka_unit_test(radix_sorting_is_stable_for_keys_of_any_spread)};
