@@ -10,7 +10,7 @@ static const double LARGEST_LOG = 700;  /* whose exponential is still finite */
 static const double MARGIN = 0.05;      /* of the typical distance from an end that is touched */
 static const double MOST_MARGIN = 0.01; /* of a bounded range */
 
-bool transformation_suits(Form form, const Domain *domain) {
+bool transformation_suits(ScaleForm form, const Domain *domain) {
     const Range range = domain->range;
     if (form == FORM_LINEAR) {
         return true;
@@ -44,7 +44,7 @@ static double margin_at(double end, const Domain *domain, const double *values, 
     return touched ? fmin(MARGIN * typical, MOST_MARGIN * width) : 0;
 }
 
-Transformation transformation_of(Form form, const Domain *domain, const double *values,
+Transformation transformation_of(ScaleForm form, const Domain *domain, const double *values,
                                  size_t count) {
     Transformation scale = {form, -INFINITY, INFINITY};
     if (form != FORM_LINEAR) {
@@ -112,7 +112,7 @@ Transformation transformation_choose(const Domain *domain, const double *values,
                                      const ValuePair *pairs, size_t pair_count) {
     Transformation best = transformation_of(FORM_LINEAR, domain, values, count);
     double highest = -INFINITY;
-    for (Form form = FORM_LINEAR; form <= FORM_LOGIT; form++) {
+    for (ScaleForm form = FORM_LINEAR; form <= FORM_LOGIT; form++) {
         if (!transformation_suits(form, domain)) {
             continue;
         }

@@ -4,12 +4,12 @@
 
 #include "variable/domain.h"
 
-typedef enum { FORM_LINEAR, FORM_ROOT, FORM_LOG, FORM_LOGIT } Form;
+typedef enum { FORM_LINEAR, FORM_ROOT, FORM_LOG, FORM_LOGIT } ScaleForm;
 
 /* x, sqrt(x - low), ln(x - low), or ln((x - low) / (high - x)). `low` and `high` lie a margin
    outside the domain where the data touch its ends. */
 typedef struct {
-    Form form;
+    ScaleForm form;
     double low;
     double high;
 } Transformation;
@@ -20,9 +20,9 @@ typedef struct {
     uint32_t second;
 } ValuePair;
 
-bool transformation_suits(Form form, const Domain *domain);
+bool transformation_suits(ScaleForm form, const Domain *domain);
 /* A form that suits the domain, with its margins. NAN is skipped. */
-Transformation transformation_of(Form form, const Domain *domain, const double *values,
+Transformation transformation_of(ScaleForm form, const Domain *domain, const double *values,
                                  size_t count);
 /* The form under which the pairs' differences are likeliest, as Box and Cox choose a power; with no
    pairs, the values' distances from their mean. Pairs with a NAN are skipped. */

@@ -96,7 +96,7 @@ static void the_scale_that_made_the_data_is_chosen(void **state) {
     (void)state;
     const Domain domain = {KIND_STATED, {0, 1000}, false};
     const Range latent[] = {{100, 900}, {2, 30}, {-2, 6.5}, {-5, 5}};
-    for (Form form = FORM_LINEAR; form <= FORM_LOGIT; form++) {
+    for (ScaleForm form = FORM_LINEAR; form <= FORM_LOGIT; form++) {
         const Transformation truth = transformation_of(form, &domain, NULL, 0);
         const double width = latent[form].most - latent[form].least;
         Random random = random_start(1, "test", 0, 0, form);
