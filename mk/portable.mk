@@ -6,10 +6,12 @@ ANOTHER_BUILD = --no-print-directory SANITIZE=
 export ZIG_GLOBAL_CACHE_DIR := $(CURDIR)/build/zig
 export ZIG_LOCAL_CACHE_DIR := $(CURDIR)/build/zig
 
-.PHONY: portable portable-macos portable-windows core-objects all-objects aarch64
+.PHONY: portable portable-macos portable-windows windows-example core-objects all-objects aarch64
 portable: portable-macos portable-windows ## compile everything for macOS on ARM, and the core for Windows
 
-core-objects: $(call objects_of,$(CORE_SOURCES))
+# bindings/r/rules.mk, which is read later, names the R package's own sources.
+core-objects: $$(call objects_of,$(CORE_SOURCES) $$(BINDING_SOURCES))
+$(OBJ)/bindings/%.o: COMPILE += $(BINDING_INCLUDES)
 all-objects: core-objects $(call objects_of,$(COMMON_SOURCES) $(wildcard tools/*.c tools/*/*.c))
 
 portable-macos: build/macos/include $$(GENERATED)
@@ -19,7 +21,12 @@ portable-macos: build/macos/include $$(GENERATED)
 # MinGW's own isnan converts to float.
 portable-windows: $$(GENERATED)
 	@$(MAKE) $(ANOTHER_BUILD) BUILD=windows CC='$(WINDOWS_CC)' CFLAGS='-O0 -Wno-float-conversion' \
-		STRICT=1 core-objects
+		STRICT=1 require_libraries= core-objects
+
+# Only on Windows itself, where MSYS2 has a BLAS to link.
+windows-example: portable-windows
+	$(WINDOWS_CC) -Icommon examples/impute-array.c $(CORE_SOURCES:%.c=build/windows/%.o) \
+		-fopenmp -pthread $(BLAS) -o build/windows/example.exe
 
 # Our libraries' headers lie among the C library's, which a build for macOS must not see.
 BORROWED_HEADERS := zlib.h zconf.h csv.h readstat.h archive.h archive_entry.h lua5.4-deb-multiarch.h

@@ -16,13 +16,17 @@ static double mean(const double *x, size_t count) {
     return math_total(sum) / (double)count;
 }
 
-/* Dividing by a power of two is exact, and keeps the squares in range. */
-static double root_mean_square(const double *x, size_t count) {
+/* A power of two, whose products are exact, that keeps the squares of x in range. */
+static double scale_for(const double *x, size_t count) {
     double largest = DBL_MIN;
     for (size_t i = 0; i < count; i++) {
         largest = fabs(x[i]) > largest ? fabs(x[i]) : largest;
     }
-    const double scale = ldexp(1, -ilogb(fmin(largest, DBL_MAX)));
+    return ldexp(1, -ilogb(fmin(largest, DBL_MAX)));
+}
+
+static double root_mean_square(const double *x, size_t count) {
+    const double scale = scale_for(x, count);
     TwoPart squares = {0};
     for (size_t i = 0; i < count; i++) {
         math_add(&squares, (x[i] * scale) * (x[i] * scale));
@@ -30,32 +34,30 @@ static double root_mean_square(const double *x, size_t count) {
     return sqrt(math_total(squares) / (double)count) / scale;
 }
 
-/* Takes the mean off x, and gives it. The spread is NAN if x is constant. */
-static double centre(double *x, size_t count, double *spread) {
-    const double middle = mean(x, count);
-    bool varies = false;
-    for (size_t i = 0; i < count; i++) {
-        x[i] -= middle;
-        varies |= x[i] != x[0];
-    }
-    *spread = varies ? root_mean_square(x, count) : (double)NAN;
-    return middle;
-}
-
 static double correlation(const ScoredCell *estimates, size_t count, double *work) {
-    double truth_spread, value_spread;
     for (size_t i = 0; i < count; i++) {
         work[i] = estimates[i].truth;
     }
-    const double truth_mean = centre(work, count, &truth_spread);
+    const double truth_mean = mean(work, count), truth_scale = scale_for(work, count);
     for (size_t i = 0; i < count; i++) {
         work[i] = estimates[i].value;
     }
-    centre(work, count, &value_spread);
+    const double value_mean = mean(work, count), value_scale = scale_for(work, count);
+    TwoPart products = {0}, truth_squares = {0}, value_squares = {0};
+    bool truth_varies = false, value_varies = false;
     for (size_t i = 0; i < count; i++) {
-        work[i] = work[i] / value_spread * ((estimates[i].truth - truth_mean) / truth_spread);
+        const double truth = (estimates[i].truth - truth_mean) * truth_scale;
+        const double value = (estimates[i].value - value_mean) * value_scale;
+        math_add(&products, truth * value);
+        math_add(&truth_squares, truth * truth);
+        math_add(&value_squares, value * value);
+        truth_varies |= estimates[i].truth != estimates[0].truth;
+        value_varies |= estimates[i].value != estimates[0].value;
     }
-    return math_clamp(mean(work, count), -1, 1);
+    if (!truth_varies || !value_varies) {
+        return NAN;
+    }
+    return math_total(products) / sqrt(math_total(truth_squares) * math_total(value_squares));
 }
 
 /* The RMSE of ln(1 + x), which needs every x above -1. */
