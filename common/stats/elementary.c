@@ -37,9 +37,6 @@ double math_pow(double x, double y) {
     }
     const TwoPart logarithm = wide_log(x);
     const TwoPart exponent = wide_product(y, logarithm.high);
-    if (fabs(exponent.high) > 750) {
-        return math_exp(exponent.high);
-    }
     return math_exp_sum(exponent.high, exponent.low + y * logarithm.low);
 }
 

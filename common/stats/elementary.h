@@ -101,9 +101,11 @@ ALWAYS_INLINE double math_exp_reduce(double x, double small, double *k) {
 /* e^(x + small), without rounding the sum. Two factors reach the largest and smallest results. */
 ALWAYS_INLINE double math_exp_sum(double x, double small) {
     double k;
-    const double excess = math_exp_reduce(math_clamp(x, -750, 750), small, &k);
+    const double excess = math_exp_reduce(x, small, &k);
     const double half = math_round(0.5 * k);
-    return (1 + excess) * math_power_of_two(half) * math_power_of_two(k - half);
+    const double result = (1 + excess) * math_power_of_two(half) * math_power_of_two(k - half);
+    const double limit = x < 0 ? 0 : HUGE_VAL;
+    return fabs(x) > 750 ? limit : result;
 }
 
 ALWAYS_INLINE double math_exp(double x) {

@@ -9,9 +9,8 @@
 
 /* exp(-scale t^2), for a scale of 1 or 1/2. Rounding t^2 would cost digits in the tails. */
 ALWAYS_INLINE double normal_kernel(double t, double scale) {
-    const double bounded = math_clamp(t, -40, 40);
-    const double high = math_upper_half(bounded);
-    return math_exp_sum(-scale * high * high, scale * (high - bounded) * (high + bounded));
+    const double high = math_upper_half(t);
+    return math_exp_sum(-scale * high * high, scale * (high - t) * (high + t));
 }
 
 ALWAYS_INLINE double normal_density(double t) {
@@ -31,8 +30,8 @@ ALWAYS_INLINE double normal_mills(double t) {
         -6.7390546569646973e-08, -8.2538980770116892e-08, 1.0087722389528636e-08,
         1.4145597988695949e-08,  -1.0865236473548108e-09, -2.0885832951593966e-09,
         6.3187809309682087e-11,  1.8112260953462828e-10};
-    const double bounded = t > 0x1p60 ? 0x1p60 : t;
-    return math_polynomial(FIT, 26, (bounded - 5) / (bounded + 5)) / (1 + t);
+    const double u = (t - 5) / (t + 5);
+    return t == HUGE_VAL ? 0 : math_polynomial(FIT, 26, u) / (1 + t);
 }
 
 ALWAYS_INLINE double normal_cdf(double t) {
