@@ -2,19 +2,20 @@
 #ifndef LACUNA_EVALUATE_MASK_H
 #define LACUNA_EVALUATE_MASK_H
 
-#include "call/run.h"
+#include "call/operation.h"
 
 typedef struct {
-    int scheme; /* a SchemeKind */
-    double rate;
+    int scheme;  /* a SchemeKind */
+    double rate; /* NAN for the scheme's default */
     const char *by;
-    size_t replicates;  /* 0: one, or those that the stream has */
-    double to_residual; /* the share of hidden people that reach the residual; NAN for none */
-    double uncounted;   /* the share of hidden series that reach no residual */
-    const char *before; /* the years from which hosts name origins, comma-separated */
+    const char *before;   /* the years from which hosts name origins, comma-separated */
+    const Table *weights; /* links between units */
+    size_t replicates;    /* 0: one, or those that the stream has */
+    double to_residual;   /* the share of hidden people that reach the residual; NAN for none */
+    double uncounted;     /* the share of hidden series that reach no residual; NAN for none */
     Shard shard;
 } MaskOptions;
 
-bool mask_stream(const Run *run, const MaskOptions *options, Error *error);
+extern const Operation MASK;
 
 #endif

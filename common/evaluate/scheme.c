@@ -16,7 +16,8 @@ static size_t count_reported(const Panel *panel, size_t series) {
 /* A series in time keeps one value: no method could fill it from none. The mar scheme sees to that
    last, so that its quarter is one of all rows. */
 static bool keeps_one(const Scheme *scheme) {
-    return scheme->kind != SCHEME_MAR && scheme->panel->period_count > 1;
+    return (scheme->kind == SCHEME_MCAR || scheme->kind == SCHEME_BLOCK) &&
+           scheme->panel->period_count > 1;
 }
 
 static bool check_choices(const Scheme *scheme, Error *error) {
@@ -26,15 +27,18 @@ static bool check_choices(const Scheme *scheme, Error *error) {
         return error_set(
             error,
             "%s: the patterns scheme needs series with no gap (there are %zu), and series of all "
-            "%zu periods with a gap and %d different values (%zu); try --scheme mcar, or add "
-            "absent rows with convert-table --complete",
+            "%zu periods with a gap and %d different values (%zu); try --scheme mcar",
             source, scheme->eligible_count, scheme->panel->period_count, DONOR_VALUES,
             scheme->donor_count);
     }
-    if (scheme->kind == SCHEME_BLOCK && scheme->panel->period_count == 1) {
-        return error_set(
-            error, "%s: the block scheme needs series in time; name --time, or try --scheme mcar",
-            source);
+    if (scheme->kind == SCHEME_BLOCK && scheme->map == NULL && scheme->panel->period_count == 1) {
+        return error_set(error,
+                         "%s: the block scheme needs series in time or a map; name --time or "
+                         "--weights, or try --scheme mcar",
+                         source);
+    }
+    if (scheme->kind == SCHEME_WHOLE && scheme->eligible_count < 2) {
+        return error_set(error, "%s: the whole scheme needs two series with values", source);
     }
     return scheme->eligible_count > 0 ||
            error_set(error, "%s: no series has a reported value to spare", source);
@@ -67,7 +71,9 @@ bool scheme_prepare(Scheme *scheme, Arena *arena, Error *error) {
     scheme->lot = ARENA_ARRAY(arena, double, scheme->reported);
     scheme->ranked = ARENA_ARRAY(arena, double, scheme->reported);
     scheme->lot_row = ARENA_ARRAY(arena, uint32_t, scheme->reported);
-    return arena->failed ? error_memory(error) : check_choices(scheme, error);
+    return (!arena->failed || error_memory(error)) && check_choices(scheme, error) &&
+           (scheme->map == NULL || patches_prepare(panel, scheme->time_column, scheme->map, arena,
+                                                   &scheme->patches, error));
 }
 
 static size_t copy_gaps(const Scheme *scheme, size_t series, Random *random, uint32_t *rows) {
@@ -185,6 +191,29 @@ static size_t spare_last_values(const Scheme *scheme, Random *random, uint32_t *
     return kept;
 }
 
+/* All the values of the series with the lowest lots. One series at least stays. */
+static size_t hide_series(const Scheme *scheme, uint64_t replicate, uint32_t *rows) {
+    const Panel *const panel = scheme->panel;
+    const size_t eligible = scheme->eligible_count;
+    for (size_t i = 0; i < eligible; i++) {
+        Random random = random_start(scheme->seed, "mask", replicate, 0, scheme->targets[i].hash);
+        scheme->lot[i] = scheme->ranked[i] = random_uniform(&random);
+    }
+    const double wanted =
+        fmin(fmax(1, round(scheme->rate * (double)eligible)), (double)eligible - 1);
+    const double edge = order_select(scheme->ranked, eligible, (size_t)wanted - 1);
+    size_t count = 0;
+    for (size_t i = 0; i < eligible; i++) {
+        const size_t series = scheme->targets[i].series;
+        for (size_t cell = panel->first[series]; cell < panel->first[series + 1]; cell++) {
+            if (scheme->lot[i] <= edge && !isnan(panel->observed[cell])) {
+                rows[count++] = panel->row[cell];
+            }
+        }
+    }
+    return count;
+}
+
 static size_t draw_once(const Scheme *scheme, uint64_t replicate, uint64_t attempt,
                         uint32_t *rows) {
     size_t count = 0;
@@ -210,6 +239,15 @@ static size_t draw_once(const Scheme *scheme, uint64_t replicate, uint64_t attem
 
 /* In a small panel a draw may hide nothing, and could not be scored. */
 size_t scheme_draw(const Scheme *scheme, uint64_t replicate, uint32_t *rows) {
+    if (scheme->kind == SCHEME_WHOLE) {
+        return hide_series(scheme, replicate, rows);
+    }
+    if (scheme->map != NULL) {
+        Random random = random_start(scheme->seed, "mask spared", replicate, 0, 0);
+        const size_t count =
+            patches_draw(&scheme->patches, scheme->rate, scheme->seed, replicate, rows);
+        return spare_last_values(scheme, &random, rows, count);
+    }
     size_t count = 0;
     for (uint64_t attempt = 0; count == 0 && attempt < MOST_ATTEMPTS; attempt++) {
         count = draw_once(scheme, replicate, attempt, rows);

@@ -1,11 +1,7 @@
 /* Joins the per-replicate scores of shards. */
-#include "evaluate/score.h"
-
 #include "evaluate/score_summary.h"
 #include "frame/factor.h"
 #include "frame/number.h"
-#include "io/text/reader.h"
-#include "io/text/writer.h"
 
 static bool check_columns(const Header *header, const char *label, Error *error) {
     if (header->columns < REPLICATE_FROM_END ||
@@ -56,19 +52,24 @@ static bool check_complete(Table *table, size_t expected, Error *error) {
     return error_set(error, "replicate %zu is missing; give every shard", due);
 }
 
-bool score_merge(const Run *run, const ScoreOptions *options, Error *error) {
-    Table table;
+static bool add_by_replicate(Summary *summary, Table *table, Error *error) {
+    Factor replicates;
+    Grouping rows;
+    return factor_build_column(table, table->columns - REPLICATE_FROM_END, &table->arena,
+                               &replicates, error) &&
+           grouping_build(replicates.level, table->rows, replicates.levels, &table->arena, &rows,
+                          error) &&
+           summary_add(summary, table, rows.member, error);
+}
+
+bool summary_merge(Input *input, const char *label, size_t replicates, Output *output,
+                   Error *error) {
+    Table table = {0};
     Summary summary = {0};
-    Buffer out = {0};
-    bool ok = table_read_files(run->inputs, run->input_count, &table, error) &&
-              check_columns(table.header, options->label, error) &&
-              summary_add(&summary, &table, error) &&
-              check_complete(&table, options->replicates, error);
-    if (ok) {
-        summary_write(&summary, table.header, options->label, &out);
-        ok = writer_save(run->output, &out, error);
-    }
-    buffer_free(&out);
+    const bool ok =
+        input_whole(input, &table, error) && check_columns(table.header, label, error) &&
+        add_by_replicate(&summary, &table, error) && check_complete(&table, replicates, error) &&
+        summary_write(&summary, label, output, error);
     summary_free(&summary);
     table_free(&table);
     return ok;

@@ -2,47 +2,19 @@
 
 #include "frame/column.h"
 #include "frame/factor.h"
-#include "frame/number.h"
-#include "stats/metrics.h"
 
-#include <math.h>
-#include <search.h>
-#include <stdlib.h>
-
+/* Welford's sums, over the replicates in which the score is defined. */
 typedef struct {
-    size_t metric;
-    uint32_t replicate; /* its rank */
-    uint32_t row;
-    double value;
-} Score;
-
-static int compare_scores(const void *first, const void *second) {
-    const Score *const a = first;
-    const Score *const b = second;
-    if (a->metric != b->metric) {
-        return a->metric < b->metric ? -1 : 1;
-    }
-    if (a->replicate != b->replicate) {
-        return a->replicate < b->replicate ? -1 : 1;
-    }
-    return (a->row > b->row) - (a->row < b->row);
-}
-
-/* Welford's sums, over the replicates in which the metric is defined. */
-typedef struct {
-    bool scored;
+    size_t scored;
     size_t defined;
     double mean;
     double squares;
+    size_t batch; /* the call of summary_add, and the row in it, that was added last */
+    size_t row;
 } Moments;
 
-typedef struct {
-    Text key; /* each part is followed by a tab; the bytes lie behind the struct */
-    Moments of[METRIC_COUNT];
-} GroupMoments;
-
 static void moments_add(Moments *moments, double value) {
-    moments->scored = true;
+    moments->scored++;
     if (!isnan(value)) {
         const double step = value - moments->mean;
         moments->mean += step / (double)++moments->defined;
@@ -50,60 +22,46 @@ static void moments_add(Moments *moments, double value) {
     }
 }
 
-static int compare_groups(const void *first, const void *second) {
-    Text a = ((const GroupMoments *)first)->key;
-    Text b = ((const GroupMoments *)second)->key;
-    int order = 0;
-    for (Text left, right;
-         order == 0 && text_split(&a, '\t', &left) && text_split(&b, '\t', &right);) {
-        order = text_compare(left, right);
-    }
-    return order;
+static Moments *group_moments(const Summary *summary, size_t group) {
+    return (Moments *)(void *)summary->moments.bytes + group * SCORE_COUNT;
 }
 
-/* NULL if memory is short. */
-static GroupMoments *find_group(Summary *summary, const Factor *groups, size_t group) {
+/* Finds the summary's group for each level, and adds those that are new. */
+static bool find_groups(Summary *summary, const Factor *levels, uint32_t *group, Error *error) {
+    static const Moments FRESH[SCORE_COUNT];
     Buffer key = {0};
-    factor_write(groups, group, &key);
-    GroupMoments *const added = key.failed ? NULL : calloc(1, sizeof *added + key.length);
-    GroupMoments **found = NULL;
-    if (added != NULL) {
-        added->key = (Text){memcpy(added + 1, buffer_text(&key).start, key.length), key.length};
-        found = tsearch(added, &summary->groups, compare_groups);
+    summary->index.distinct = true;
+    for (size_t level = 0; level < levels->levels; level++) {
+        key.length = 0;
+        factor_write(levels, level, &key);
+        const size_t known = summary->index.entries;
+        group[level] = column_enter(&summary->index, buffer_text(&key));
+        if (group[level] == known) {
+            factor_put(levels, level, &summary->keys);
+            summary->keys.rows = known + 1; /* also where there are no keys */
+            buffer_add(&summary->moments, (Text){(const char *)FRESH, sizeof FRESH});
+        }
     }
+    const bool failed = key.failed || summary->moments.failed || column_failed(&summary->index);
     buffer_free(&key);
-    if (found == NULL || *found != added) {
-        free(added);
-    }
-    return found != NULL ? *found : NULL;
+    return failed ? error_memory(error) : table_check(&summary->keys, error);
 }
 
-static bool add_group(const Table *table, Score *scores, size_t count, GroupMoments *group,
-                      Error *error) {
-    if (group == NULL) {
-        return error_memory(error);
+static bool start_keys(Summary *summary, const Header *scores, Error *error) {
+    if (!table_start_named(&summary->keys, "", error)) {
+        return false;
     }
-    qsort(scores, count, sizeof *scores, compare_scores);
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && scores[i].metric == scores[i - 1].metric &&
-            scores[i].replicate == scores[i - 1].replicate) {
-            const size_t column = table->columns - REPLICATE_FROM_END;
-            const LineMark earlier = table_locate(table, scores[i - 1].row);
-            return table_error(
-                table, scores[i].row, column, error,
-                "replicate %.*s is doubled: it is also in %s, line %zu; give each shard once",
-                TEXT_ARGS(table_field(table, scores[i].row, column)), earlier.source, earlier.line);
-        }
-        moments_add(&group->of[scores[i].metric], scores[i].value);
+    for (size_t column = 0; column < scores->columns - REPLICATE_FROM_END; column++) {
+        table_insert_column(&summary->keys, column, scores->names[column]);
     }
     return true;
 }
 
-static bool read_metric(const Table *table, size_t row, size_t *metric, Error *error) {
+static bool read_score(const Table *table, size_t row, size_t *score, Error *error) {
     const size_t column = table->columns - METRIC_FROM_END;
     const Text name = table_field(table, row, column);
-    for (*metric = 0; *metric < METRIC_COUNT; ++*metric) {
-        if (text_is(name, METRIC_NAMES[*metric])) {
+    for (*score = 0; *score < SCORE_COUNT; ++*score) {
+        if (text_is(name, score_name(*score))) {
             return true;
         }
     }
@@ -111,71 +69,92 @@ static bool read_metric(const Table *table, size_t row, size_t *metric, Error *e
                        TEXT_ARGS(name));
 }
 
-bool summary_add(Summary *summary, Table *scores, Error *error) {
+static bool refuse_doubled(const Table *table, size_t row, size_t earlier_row, Error *error) {
+    const size_t column = table->columns - REPLICATE_FROM_END;
+    const Text replicate = table_field(table, row, column);
+    if (!text_equal(replicate, table_field(table, earlier_row, column))) {
+        return true;
+    }
+    const LineMark earlier = table_locate(table, earlier_row);
+    return table_error(
+        table, row, column, error,
+        "replicate %.*s is doubled: it is also in %s, line %zu; give each shard once",
+        TEXT_ARGS(replicate), earlier.source, earlier.line);
+}
+
+bool summary_add(Summary *summary, Table *scores, const uint32_t *order, Error *error) {
     Arena *const arena = &scores->arena;
     const ColumnList keys = columns_from(0, scores->columns - REPLICATE_FROM_END, arena);
-    double *const values = ARENA_ARRAY(arena, double, scores->rows);
-    Score *const members = ARENA_ARRAY(arena, Score, scores->rows);
-    if (arena->failed) {
-        return error_memory(error);
+    uint32_t *const group = ARENA_ARRAY(arena, uint32_t, scores->rows);
+    const double *const values =
+        table_number_array(scores, scores->columns - VALUE_FROM_END, NULL, arena, error);
+    Factor levels;
+    if (values == NULL || !factor_build(scores, keys, arena, &levels, error) ||
+        (summary->keys.header == NULL && !start_keys(summary, scores->header, error)) ||
+        !find_groups(summary, &levels, group, error)) {
+        return false;
     }
-    Factor groups;
-    Factor replicates;
-    Grouping rows;
-    bool ok = table_numbers(scores, scores->columns - VALUE_FROM_END, NULL, values, error) &&
-              factor_build(scores, keys, arena, &groups, error) &&
-              factor_build_column(scores, keys.count, arena, &replicates, error) &&
-              grouping_build(groups.level, scores->rows, groups.levels, arena, &rows, error);
-    for (size_t group = 0; ok && group < groups.levels; group++) {
-        const size_t count = rows.first[group + 1] - rows.first[group];
-        for (size_t i = 0; ok && i < count; i++) {
-            const uint32_t row = rows.member[rows.first[group] + i];
-            members[i] =
-                (Score){.replicate = replicates.level[row], .row = row, .value = values[row]};
-            ok = read_metric(scores, row, &members[i].metric, error);
+    summary->batches++;
+    for (size_t i = 0; i < scores->rows; i++) {
+        const size_t row = order != NULL ? order[i] : i;
+        size_t score = 0;
+        if (!read_score(scores, row, &score, error)) {
+            return false;
         }
-        ok = ok && add_group(scores, members, count, find_group(summary, &groups, group), error);
+        Moments *const moments = group_moments(summary, group[levels.level[row]]) + score;
+        if (moments->batch == summary->batches &&
+            !refuse_doubled(scores, row, moments->row, error)) {
+            return false;
+        }
+        moments_add(moments, values[row]);
+        moments->batch = summary->batches;
+        moments->row = row;
     }
+    return true;
+}
+
+static void put_group(const Summary *summary, const Factor *groups, size_t level, const char *label,
+                      Table *out) {
+    for (size_t score = 0; score < SCORE_COUNT; score++) {
+        const Moments moments = group_moments(summary, groups->first_row[level])[score];
+        if (moments.scored == 0) {
+            continue;
+        }
+        if (label != NULL) {
+            table_put(out, text_of(label));
+        }
+        factor_put(groups, level, out);
+        table_put(out, text_of(score_name(score)));
+        table_put_number(out, moments.defined > 0 ? moments.mean : NAN);
+        table_put_number(
+            out, moments.defined > 1 ? sqrt(moments.squares / (double)(moments.defined - 1)) : NAN);
+        table_put_number(out, (double)moments.defined);
+    }
+}
+
+bool summary_write(Summary *summary, const char *label, Output *output, Error *error) {
+    Table *const keys = &summary->keys;
+    Table out;
+    Factor groups;
+    bool ok = table_start_named(&out, "metric,mean,sd,replicates", error) &&
+              factor_build(keys, columns_from(0, keys->columns, &keys->arena), &keys->arena,
+                           &groups, error);
+    for (size_t column = 0; ok && column < keys->columns; column++) {
+        table_insert_column(&out, column, keys->header->names[column]);
+    }
+    if (ok && label != NULL) {
+        table_insert_column(&out, 0, "method");
+    }
+    for (size_t level = 0; ok && level < groups.levels; level++) {
+        put_group(summary, &groups, level, label, &out);
+    }
+    ok = ok && output_write(output, &out, error);
+    table_free(&out);
     return ok;
 }
 
-typedef struct {
-    const char *label;
-    Buffer *out;
-} Listing;
-
-static void write_group(const void *node, VISIT visit, void *context) {
-    const GroupMoments *const group = *(const GroupMoments *const *)node;
-    const Listing *const listing = context;
-    Buffer *const out = listing->out;
-    for (size_t metric = 0; (visit == postorder || visit == leaf) && metric < METRIC_COUNT;
-         metric++) {
-        const Moments moments = group->of[metric];
-        if (!moments.scored) {
-            continue;
-        }
-        if (listing->label != NULL) {
-            buffer_printf(out, "%s\t", listing->label);
-        }
-        buffer_add(out, group->key);
-        buffer_printf(out, "%s\t", METRIC_NAMES[metric]);
-        buffer_add_number(out, moments.defined > 0 ? moments.mean : NAN);
-        buffer_add_byte(out, '\t');
-        buffer_add_number(
-            out, moments.defined > 1 ? sqrt(moments.squares / (double)(moments.defined - 1)) : NAN);
-        buffer_printf(out, "\t%zu\n", moments.defined);
-    }
-}
-
-void summary_write(const Summary *summary, const Header *scores, const char *label, Buffer *out) {
-    buffer_add_string(out, label != NULL ? "method\t" : "");
-    for (size_t column = 0; column < scores->columns - REPLICATE_FROM_END; column++) {
-        buffer_printf(out, "%s\t", scores->names[column]);
-    }
-    buffer_add_string(out, "metric\tmean\tsd\treplicates\n");
-    twalk_r(summary->groups, write_group, &(Listing){label, out});
-}
-
 void summary_free(Summary *summary) {
-    tdestroy(summary->groups, free);
+    column_free(&summary->index);
+    table_free(&summary->keys);
+    buffer_free(&summary->moments);
 }

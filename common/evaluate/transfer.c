@@ -1,6 +1,6 @@
 #include "evaluate/transfer.h"
 
-#include "frame/number.h"
+#include "stats/random.h"
 
 bool transfer_prepare(const Panel *panel, const PanelColumns *columns, Arena *arena,
                       Transfer *transfer, Error *error) {
@@ -40,43 +40,70 @@ bool transfer_prepare(const Panel *panel, const PanelColumns *columns, Arena *ar
     return true;
 }
 
-void transfer_move(const Transfer *transfer, const uint32_t *rows, size_t count, double share,
-                   Fill *fill) {
-    const double *const value = transfer->panel->cells.value;
+static bool is_counted(const Panel *panel, size_t series, Losses losses) {
+    Random random = random_start(losses.seed, "mask uncounted", losses.replicate, 0,
+                                 factor_hash(&panel->unit, series));
+    return losses.uncounted == 0 || random_uniform(&random) >= losses.uncounted;
+}
+
+void transfer_move(const Transfer *transfer, const uint32_t *rows, size_t count, Losses losses) {
+    const Panel *const panel = transfer->panel;
     memset(transfer->moved, 0, transfer->host_year.levels * sizeof *transfer->moved);
+    uint32_t series = NO_LEVEL;
+    bool counted = false;
     for (size_t i = 0; i < count; i++) {
-        transfer->moved[transfer->host_year.level[rows[i]]] +=
-            isnan(value[rows[i]]) ? 0 : value[rows[i]];
+        if (panel->unit.level[rows[i]] != series) {
+            series = panel->unit.level[rows[i]];
+            counted = is_counted(panel, series, losses);
+        }
+        if (counted && !panel->cells.redacted[rows[i]]) {
+            transfer->moved[transfer->host_year.level[rows[i]]] += panel->cells.value[rows[i]];
+        }
     }
     for (size_t level = 0; level < transfer->host_year.levels; level++) {
-        const double moved = transfer->moved[level] = round(share * transfer->moved[level]);
-        const uint32_t row = transfer->residual_row[level];
-        if (row != NO_LEVEL) {
-            fill->status[row] = moved > 0 ? "residual" : NULL;
-            fill->value[row] = moved + (isnan(value[row]) ? 0 : value[row]);
-        }
+        transfer->moved[level] = round(losses.share * transfer->moved[level]);
     }
 }
 
-bool transfer_add_new_row(const Transfer *transfer, size_t host_year, Text prefix, Buffer *out) {
-    if (transfer->moved[host_year] == 0 || transfer->residual_row[host_year] != NO_LEVEL) {
-        return false;
-    }
+static uint32_t enter_new_field(const Transfer *transfer, size_t host_year, size_t index,
+                                Column *column) {
     const Cells *const cells = &transfer->panel->cells;
-    buffer_add(out, prefix);
-    for (size_t column = 0; column < cells->table->columns; column++) {
-        buffer_add_string(out, column > 0 ? "\t" : "");
-        if (column == transfer->host_column || column == transfer->time_column ||
-            column == cells->columns.replicate) {
-            buffer_add(out,
-                       table_field(cells->table, transfer->host_year.first_row[host_year], column));
-        } else if (column == cells->columns.value) {
-            buffer_add_number(out, transfer->moved[host_year]);
-        } else {
-            buffer_add_string(out, column == transfer->origin_column ? UNKNOWN_CODE
-                                   : column == cells->columns.status ? "residual"
-                                                                     : "");
-        }
+    Text field = text_of("");
+    if (index == cells->columns.value) {
+        return column_enter_number(column, transfer->moved[host_year]);
     }
-    return true;
+    if (index == transfer->host_column || index == transfer->time_column ||
+        index == cells->columns.replicate) {
+        field = table_field(cells->table, transfer->host_year.first_row[host_year], index);
+    } else if (index == transfer->origin_column) {
+        field = text_of(UNKNOWN_CODE);
+    } else if (index == cells->columns.status) {
+        field = text_of("residual");
+    }
+    return column_enter(column, field);
+}
+
+void transfer_apply(const Transfer *transfer, const uint32_t *place, Table *masked) {
+    const Cells *const cells = &transfer->panel->cells;
+    for (size_t index = 0; index < masked->columns; index++) {
+        column_own(&masked->column[index]);
+    }
+    Column *const values = &masked->column[cells->columns.value];
+    for (size_t level = 0; level < transfer->host_year.levels; level++) {
+        const uint32_t row = transfer->residual_row[level];
+        if (transfer->moved[level] == 0) {
+            continue;
+        }
+        if (row != NO_LEVEL) {
+            const double before = isnan(cells->value[row]) ? 0 : cells->value[row];
+            column_set(values, place[row],
+                       column_enter_number(values, before + transfer->moved[level]));
+            continue;
+        }
+        for (size_t index = 0; index < masked->columns; index++) {
+            Column *const column = &masked->column[index];
+            column_add(column, enter_new_field(transfer, level, index, column), 1);
+        }
+        masked->rows++;
+    }
 }

@@ -14,12 +14,20 @@ typedef struct {
     double *moved;          /* by host-year */
 } Transfer;
 
+/* Who reaches the residual. */
+typedef struct {
+    double share;     /* of the people of a series that is counted */
+    double uncounted; /* the chance that a series is not */
+    uint64_t seed;
+    uint64_t replicate;
+} Losses;
+
 bool transfer_prepare(const Panel *panel, const PanelColumns *columns, Arena *arena,
                       Transfer *transfer, Error *error);
-/* Moves that share of the people in the rows, and sets the residual rows of `fill` to match. */
-void transfer_move(const Transfer *transfer, const uint32_t *rows, size_t count, double share,
-                   Fill *fill);
-/* If the host-year gained people but had no residual row, adds one without its end. */
-bool transfer_add_new_row(const Transfer *transfer, size_t host_year, Text prefix, Buffer *out);
+/* Sets `moved` from the people in the rows. */
+void transfer_move(const Transfer *transfer, const uint32_t *rows, size_t count, Losses losses);
+/* Adds them to the residual rows of `masked`, and gives it those that it lacks. It starts with the
+   panel's columns, and has the panel's rows at `place`. */
+void transfer_apply(const Transfer *transfer, const uint32_t *place, Table *masked);
 
 #endif

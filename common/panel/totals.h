@@ -2,18 +2,18 @@
 #ifndef LACUNA_PANEL_TOTALS_H
 #define LACUNA_PANEL_TOTALS_H
 
-#include "call/run.h"
+#include "call/operation.h"
 #include "frame/selection.h"
 
 typedef struct {
     const char *by;
-    const Table *groups; /* or NULL */
-    bool pool;
-    double level;
     Where where;
-
+    const Table *groups; /* or NULL */
+    const Table *pairs;  /* or NULL */
+    bool pool;
+    double level; /* 0 for the stream's */
 } TotalsOptions;
 
-bool totals_stream(const Run *run, const TotalsOptions *options, Error *error);
+extern const Operation AGGREGATE;
 
 #endif

@@ -11,12 +11,15 @@ typedef struct {
 
 /* False if no year is set. */
 static bool find_span(const bool years[YEAR_COUNT], size_t *first, size_t *last) {
-    const bool *const start = memchr(years, true, YEAR_COUNT);
-    if (start != NULL) {
-        *first = (size_t)(start - years);
-        *last = (size_t)((const bool *)memrchr(years, true, YEAR_COUNT) - years);
+    bool found = false;
+    for (size_t year = 0; year < YEAR_COUNT; year++) {
+        if (years[year]) {
+            *first = found ? *first : year;
+            *last = year;
+            found = true;
+        }
     }
-    return start != NULL;
+    return found;
 }
 
 static bool collect_mentions(const Records *export, Side side, RecordSource source,

@@ -1,39 +1,30 @@
 #include "refugees/grid.h"
 
 #include "frame/factor.h"
-#include "frame/number.h"
-
-#include <stdio.h>
 
 /* A star stands for this many people where it must be a number. */
-enum { STAR_PEOPLE = 2, PIECE_BYTES = 32 };
+enum { STAR_PEOPLE = 2, PIECE_ROWS = 1 << 16 };
 
-/* A short text that is copied whole, padding and all: faster than a copy of its own length. */
-typedef struct {
-    char bytes[PIECE_BYTES];
-    size_t length;
-} Piece;
+enum { HOST, ORIGIN, YEAR, VALUE, STATUS, HOST_NAME, ORIGIN_NAME };
+
+typedef enum { ROW_MISSING, ROW_REDACTED, ROW_REPORTED, ROW_RESIDUAL, ROW_NONE } RowKind;
+
+static const char *const STATUSES[ROW_NONE] = {"missing", "redacted", "reported", "residual"};
 
 typedef struct {
     const Grid *grid;
     Ledger *ledger;
     GridSums *sums;
     Grouping by_host[PLACED_COUNT];
-    Piece years[YEAR_COUNT];
-    uint8_t grid_years[YEAR_COUNT];
+    uint8_t years[YEAR_COUNT]; /* those of the grid */
     size_t year_count;
     Tally (*cells)[YEAR_COUNT]; /* of the host at hand, by origin and year */
     Tally (*arrivals)[YEAR_COUNT];
-    bool *listed;               /* of each origin: some cell is not empty */
-    int64_t excess[YEAR_COUNT]; /* the host's residual less its attributed people */
-    Buffer ending;              /* of each row of the pair at hand */
-    Buffer out;
+    bool *listed;                   /* of each origin: some cell is not empty */
+    int64_t excess[YEAR_COUNT];     /* the host's residual less its attributed people */
+    Table piece;                    /* the rows that wait to be written */
+    uint32_t year_code[YEAR_COUNT]; /* in the piece's column; NO_LEVEL until it has a row */
 } GridWriter;
-
-static void add_piece(Buffer *out, const Piece *piece) {
-    memcpy(out->bytes + out->length, piece->bytes, PIECE_BYTES);
-    out->length += piece->length;
-}
 
 static void gather_host(GridWriter *writer, StateId host) {
     const StateSystem *const system = writer->grid->system;
@@ -57,13 +48,6 @@ static void gather_host(GridWriter *writer, StateId host) {
     }
 }
 
-typedef enum { ROW_NONE, ROW_MISSING, ROW_REDACTED, ROW_REPORTED, ROW_RESIDUAL } RowKind;
-
-static const Piece STATUSES[] = {[ROW_MISSING] = {"\tmissing", 8},
-                                 [ROW_REDACTED] = {"\tredacted", 9},
-                                 [ROW_REPORTED] = {"\treported", 9},
-                                 [ROW_RESIDUAL] = {"\tresidual", 9}};
-
 static RowKind classify(GridWriter *writer, Tally cell, size_t year, bool in_grid, bool residual) {
     if (cell.kind == TALLY_UNLISTED || cell.kind == TALLY_NOT_COLLECTED) {
         return in_grid ? ROW_MISSING : ROW_NONE;
@@ -81,84 +65,100 @@ static RowKind classify(GridWriter *writer, Tally cell, size_t year, bool in_gri
     return ROW_REPORTED;
 }
 
-static void add_people(GridWriter *writer, Tally cell, const State *host, const State *origin,
-                       size_t year) {
+static void set_people(Column *column, size_t row, Tally cell) {
+    const int64_t people = cell.people + STAR_PEOPLE * (int64_t)cell.redacted;
+    column_set(column, row, column_enter_number(column, (double)people));
+}
+
+static void count_people(GridWriter *writer, Tally cell, const State *host, const State *origin,
+                         size_t year) {
     const int64_t for_stars = STAR_PEOPLE * (int64_t)cell.redacted;
     if (for_stars > 0) {
         ledger_add(writer->ledger, REASON_REDACTED, host->name, origin->name, year,
                    (Tally){.people = -for_stars, .redacted = cell.redacted});
     }
     writer->sums->people += cell.people + for_stars;
-    buffer_add_integer(&writer->out, cell.people + for_stars);
 }
 
-static Piece pair_piece(const State *host, const State *origin) {
-    Piece piece = {{0}};
-    char *end = stpcpy(piece.bytes, host->code);
-    *end++ = '\t';
-    piece.length = (size_t)(stpcpy(end, origin->code) - piece.bytes);
-    return piece;
+static void add_run(Column *column, const char *text, size_t count) {
+    column_add(column, column_enter(column, text_of(text)), count);
 }
 
-static Text pair_ending(GridWriter *writer, const State *host, const State *origin) {
-    Buffer *const ending = &writer->ending;
-    ending->length = 0;
+/* Adds the rows of a pair as gaps, which most of them stay. */
+static void add_gaps(GridWriter *writer, const State *host, const State *origin,
+                     const uint8_t *years, size_t count) {
+    Table *const piece = &writer->piece;
+    Column *const column = piece->column;
+    add_run(&column[HOST], host->code, count);
+    add_run(&column[ORIGIN], origin->code, count);
+    add_run(&column[VALUE], "", count);
+    add_run(&column[STATUS], STATUSES[ROW_MISSING], count);
     if (writer->grid->names) {
-        buffer_printf(ending, "\t%s\t%s", host->name, origin->name);
+        add_run(&column[HOST_NAME], host->name, count);
+        add_run(&column[ORIGIN_NAME], origin->name, count);
     }
-    return buffer_text(ending);
+    if (writer->grid->arrivals) {
+        add_run(&column[piece->columns - 1], "", count);
+    }
+    column_add(&column[YEAR], 0, count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t *const code = &writer->year_code[years[i]];
+        if (*code == NO_LEVEL) {
+            *code = column_enter_number(&column[YEAR], FIRST_YEAR + years[i]);
+        }
+        column_set(&column[YEAR], piece->rows + i, *code);
+    }
+    piece->rows += count;
 }
 
-static bool write_pair(GridWriter *writer, StateId host_id, StateId origin_id) {
+static void add_pair(GridWriter *writer, StateId host_id, StateId origin_id) {
     const Grid *const grid = writer->grid;
     const State *const host = &grid->system->states[host_id];
     const State *const origin = &grid->system->states[origin_id];
     const bool *const has_host = grid->coverage->has[SIDE_HOST][host_id];
     const bool *const has_origin = grid->coverage->has[SIDE_ORIGIN][origin_id];
     const bool residual = host_id == grid->system->unknown || origin_id == grid->system->unknown;
-    const bool listed = writer->listed[origin_id];
-    const Piece pair = pair_piece(host, origin);
-    const Text ending = pair_ending(writer, host, origin);
-    Buffer *const out = &writer->out;
-    if (writer->ending.failed ||
-        !buffer_reserve(out, writer->year_count * (5 * sizeof(Piece) + ending.length))) {
-        return false;
-    }
+    const Tally *const cells = writer->cells[origin_id];
+    uint8_t years[YEAR_COUNT];
+    uint8_t kinds[YEAR_COUNT];
+    size_t count = 0;
     for (size_t i = 0; i < writer->year_count; i++) {
-        const size_t year = writer->grid_years[i];
-        const Tally cell = listed ? writer->cells[origin_id][year] : (Tally){0};
-        const RowKind kind =
-            classify(writer, cell, year, has_host[year] && has_origin[year], residual);
-        if (kind != ROW_NONE) {
-            add_piece(out, &pair);
-            add_piece(out, &writer->years[year]);
-            if (kind == ROW_REPORTED || kind == ROW_RESIDUAL) {
-                add_people(writer, cell, host, origin, year);
-            }
-            add_piece(out, &STATUSES[kind]);
-            buffer_add(out, ending);
-            if (grid->arrivals) {
-                const Tally came = writer->arrivals[origin_id][year];
-                buffer_add_byte(out, '\t');
-                if (came.kind == TALLY_COUNTED) {
-                    buffer_add_integer(out, came.people + STAR_PEOPLE * (int64_t)came.redacted);
-                }
-            }
-            out->bytes[out->length++] = '\n';
+        const uint8_t year = years[count] = writer->years[i];
+        kinds[count] = (uint8_t)classify(writer, cells[year], year,
+                                         has_host[year] && has_origin[year], residual);
+        count += kinds[count] != ROW_NONE;
+    }
+    if (count == 0) {
+        return;
+    }
+    Column *const column = writer->piece.column;
+    const size_t first = writer->piece.rows;
+    add_gaps(writer, host, origin, years, count);
+    for (size_t i = 0; writer->listed[origin_id] && i < count; i++) {
+        if (kinds[i] != ROW_MISSING) {
+            column_set(&column[STATUS], first + i,
+                       column_enter(&column[STATUS], text_of(STATUSES[kinds[i]])));
+        }
+        if (kinds[i] == ROW_REPORTED || kinds[i] == ROW_RESIDUAL) {
+            set_people(&column[VALUE], first + i, cells[years[i]]);
+            count_people(writer, cells[years[i]], host, origin, years[i]);
+        }
+        if (writer->arrivals[origin_id][years[i]].kind == TALLY_COUNTED) {
+            set_people(&column[writer->piece.columns - 1], first + i,
+                       writer->arrivals[origin_id][years[i]]);
         }
     }
-    return true;
 }
 
-static bool write_host(GridWriter *writer, StateId host, Error *error) {
+static void add_host(GridWriter *writer, StateId host) {
     const Coverage *const coverage = writer->grid->coverage;
     const bool host_in_grid = memchr(coverage->has[SIDE_HOST][host], true, YEAR_COUNT) != NULL;
     gather_host(writer, host);
     for (StateId origin = 0; origin < writer->grid->system->count; origin++) {
         const bool in_grid = host_in_grid && origin != host &&
                              memchr(coverage->has[SIDE_ORIGIN][origin], true, YEAR_COUNT) != NULL;
-        if ((in_grid || writer->listed[origin]) && !write_pair(writer, host, origin)) {
-            return error_memory(error);
+        if (in_grid || writer->listed[origin]) {
+            add_pair(writer, host, origin);
         }
         if (writer->listed[origin]) {
             memset(writer->cells[origin], 0, sizeof *writer->cells);
@@ -166,7 +166,27 @@ static bool write_host(GridWriter *writer, StateId host, Error *error) {
             writer->listed[origin] = false;
         }
     }
-    return true;
+}
+
+static bool start_piece(GridWriter *writer, Error *error) {
+    const Grid *const grid = writer->grid;
+    Table *const piece = &writer->piece;
+    memset(writer->year_code, UINT8_MAX, sizeof writer->year_code);
+    table_free(piece);
+    if (!table_start_named(piece, "host,origin,year,value,status", error)) {
+        return false;
+    }
+    piece->column[HOST].type = piece->column[ORIGIN].type = grid->code_type;
+    piece->column[YEAR].type = piece->column[VALUE].type = COLUMN_NUMBER;
+    piece->column[STATUS].type = COLUMN_TEXT;
+    if (grid->names) {
+        table_insert_column(piece, HOST_NAME, "host_name")->type = COLUMN_TEXT;
+        table_insert_column(piece, ORIGIN_NAME, "origin_name")->type = COLUMN_TEXT;
+    }
+    if (grid->arrivals) {
+        table_insert_column(piece, piece->columns, "arrivals")->type = COLUMN_NUMBER;
+    }
+    return table_check(piece, error);
 }
 
 static bool prepare(GridWriter *writer, Arena *arena, Error *error) {
@@ -174,10 +194,7 @@ static bool prepare(GridWriter *writer, Arena *arena, Error *error) {
     const size_t states = grid->system->count;
     for (size_t year = 0; year < YEAR_COUNT; year++) {
         if (grid->coverage->year[year]) {
-            Piece *const piece = &writer->years[year];
-            piece->length =
-                (size_t)snprintf(piece->bytes, PIECE_BYTES, "\t%zu\t", FIRST_YEAR + year);
-            writer->grid_years[writer->year_count++] = (uint8_t)year;
+            writer->years[writer->year_count++] = (uint8_t)year;
         }
     }
     writer->cells = arena_allocate(arena, states, sizeof *writer->cells);
@@ -191,20 +208,18 @@ static bool prepare(GridWriter *writer, Arena *arena, Error *error) {
     return ok;
 }
 
-bool grid_write(const Grid *grid, Writer *writer, Ledger *ledger, GridSums *sums, Error *error) {
+bool grid_write(const Grid *grid, Output *output, Ledger *ledger, GridSums *sums, Error *error) {
     Arena arena = {0};
-    GridWriter grid_writer = {.grid = grid, .ledger = ledger, .sums = sums};
-    Buffer *const out = &grid_writer.out;
-    buffer_printf(out, "host\torigin\tyear\tvalue\tstatus%s%s\n",
-                  grid->names ? "\thost_name\torigin_name" : "",
-                  grid->arrivals ? "\tarrivals" : "");
-    bool ok = prepare(&grid_writer, &arena, error);
+    GridWriter writer = {.grid = grid, .ledger = ledger, .sums = sums};
+    bool ok = prepare(&writer, &arena, error) && start_piece(&writer, error);
     for (StateId host = 0; ok && host < grid->system->count; host++) {
-        ok = write_host(&grid_writer, host, error) && writer_spill(writer, out, error);
+        add_host(&writer, host);
+        if (writer.piece.rows >= PIECE_ROWS) {
+            ok = output_write(output, &writer.piece, error) && start_piece(&writer, error);
+        }
     }
-    ok = ok && writer_drain(writer, out, error);
-    buffer_free(out);
-    buffer_free(&grid_writer.ending);
+    ok = ok && output_write(output, &writer.piece, error);
+    table_free(&writer.piece);
     arena_free(&arena);
     return ok;
 }

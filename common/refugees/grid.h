@@ -2,7 +2,6 @@
 #ifndef LACUNA_REFUGEES_GRID_H
 #define LACUNA_REFUGEES_GRID_H
 
-#include "io/text/writer.h"
 #include "refugees/coverage.h"
 #include "refugees/ledger.h"
 
@@ -21,6 +20,7 @@ typedef struct {
     bool doubt_zeros;
     bool names;
     bool arrivals;
+    ColumnType code_type;
 } Grid;
 
 typedef struct {
@@ -29,6 +29,6 @@ typedef struct {
 } GridSums;
 
 /* Enters the people who stand for stars in the ledger. */
-bool grid_write(const Grid *grid, Writer *writer, Ledger *ledger, GridSums *sums, Error *error);
+bool grid_write(const Grid *grid, Output *output, Ledger *ledger, GridSums *sums, Error *error);
 
 #endif

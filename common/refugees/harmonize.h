@@ -2,23 +2,26 @@
 #ifndef LACUNA_REFUGEES_HARMONIZE_H
 #define LACUNA_REFUGEES_HARMONIZE_H
 
-#include "io/text/writer.h"
-#include "refugees/coverage.h"
+#include "call/operation.h"
 
+enum { MICROSTATES_KEEP, MICROSTATES_DROP };
+enum { ZEROS_DOUBT, ZEROS_KEEP };
+
+/* The tables and the ledger may be NULL. */
 typedef struct {
-    CoverageOptions coverage;
-    PopulationSet populations;
-    StateCodes codes;
-    bool doubt_zeros;
+    size_t from;
+    size_t to;
+    const char *population; /* comma-separated */
+    const Table *unrwa;
+    const Table *flows;
+    int codes; /* a StateCodes */
+    int microstates;
+    int zeros;
+    StringList assign; /* NAME=CODE */
     bool names;
-    const char *const *assignments; /* NAME=CODE */
-    size_t assignment_count;
-    const Table *flows; /* or NULL */
-    const Observer *observer;
+    Output *ledger;
 } HarmonizeOptions;
 
-/* `unrwa` and `ledger` may be NULL. The panel is put in place last. */
-bool harmonize(const Table *export, const Table *unrwa, const HarmonizeOptions *options,
-               Destination panel, const Destination *ledger, Error *error);
+extern const Operation HARMONIZE;
 
 #endif

@@ -1,7 +1,5 @@
 #include "refugees/ledger.h"
 
-#include "frame/number.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -63,37 +61,34 @@ static int compare_entries(const void *left, const void *right) {
     return order != 0 ? order : (int)a->year - (int)b->year;
 }
 
-static void write_entry(const Entry *entry, Buffer *out) {
-    const char *const names[] = {entry->host, entry->origin};
-    const int64_t numbers[] = {FIRST_YEAR + entry->year, entry->tally.people,
-                               entry->tally.redacted};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        buffer_add_string(out, names[i]);
-        buffer_add_byte(out, '\t');
-    }
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        buffer_add_integer(out, numbers[i]);
-        buffer_add_byte(out, '\t');
-    }
-    buffer_add_string(out, REASONS[entry->reason]);
-    buffer_add_byte(out, '\n');
+static void put_entry(const Entry *entry, Table *out) {
+    table_put(out, text_of(entry->host));
+    table_put(out, text_of(entry->origin));
+    table_put_number(out, FIRST_YEAR + entry->year);
+    table_put_number(out, (double)entry->tally.people);
+    table_put_number(out, entry->tally.redacted);
+    table_put(out, text_of(REASONS[entry->reason]));
 }
 
-bool ledger_write(Ledger *ledger, Buffer *out, Error *error) {
+bool ledger_write(Ledger *ledger, Output *output, Error *error) {
     Entry *const entries = (Entry *)(void *)ledger->entries.bytes;
     const size_t count = ledger->entries.length / sizeof *entries;
     if (count > 0) {
         qsort(entries, count, sizeof *entries, compare_entries);
     }
-    buffer_add_string(out, "host\torigin\tyear\tvalue\tredacted\treason\n");
-    for (size_t i = 0; i < count;) {
+    Table out;
+    bool ok = table_start_named(&out, "host,origin,year,value,redacted,reason", error) &&
+              (!ledger->entries.failed || error_memory(error));
+    for (size_t i = 0; ok && i < count;) {
         Entry sum = entries[i];
         while (++i < count && compare_entries(&sum, &entries[i]) == 0) {
             tally_add(&sum.tally, entries[i].tally);
         }
-        write_entry(&sum, out);
+        put_entry(&sum, &out);
     }
-    return (!ledger->entries.failed && !out->failed) || error_memory(error);
+    ok = ok && output_write(output, &out, error);
+    table_free(&out);
+    return ok;
 }
 
 void ledger_free(Ledger *ledger) {

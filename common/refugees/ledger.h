@@ -2,6 +2,7 @@
 #ifndef LACUNA_REFUGEES_LEDGER_H
 #define LACUNA_REFUGEES_LEDGER_H
 
+#include "call/port.h"
 #include "refugees/records.h"
 
 /* A count gets the first that applies. */
@@ -30,8 +31,8 @@ void ledger_add(Ledger *ledger, Reason reason, const char *host, const char *ori
                 Tally tally);
 /* Notes the sums; it is an error if they do not balance against the people in the panel. */
 bool ledger_balance(const Ledger *ledger, int64_t in_panel, const Observer *observer, Error *error);
-/* Adds the table: a row for each reason, host, origin and year. */
-bool ledger_write(Ledger *ledger, Buffer *out, Error *error);
+/* Writes a row for each reason, host, origin and year. */
+bool ledger_write(Ledger *ledger, Output *output, Error *error);
 void ledger_free(Ledger *ledger);
 
 #endif

@@ -60,3 +60,76 @@ test_an_empty_group_is_no_group() {
     rows 'code group' '20 north' '100 _' '3 south' >codes.tsv
     expect_error 1 "'100' has no group" aggregate --by host --groups codes.tsv in.tsv
 }
+
+test_an_absent_row_counts_as_missing() {
+    local file=$ROOT/fixtures/cases/absent-row.csv key
+    for key in --quiet --unit=id; do
+        expect_equal "$(aggregate "$key" --by year "$file" | field missing | xargs)" '0 1 0 1'
+        expect_equal "$(aggregate "$key" --by year "$file" | field value | paste -sd,)" 101,,102,
+    done
+    expect_equal "$(impute-interp --unit id "$file" | aggregate --by year | field value | xargs)" '101 102 102 102'
+    # Nor is a row absent because --where drops it, or because its unit has not entered yet.
+    rows 'id year value' 'a 2000 5' 'a 2001 1' 'a 2002 5' 'b 2002 7' >in.tsv
+    aggregate --where 'value > 2' in.tsv | expect_rows "$SUMS" '17 17 0 0 0 17'
+    # A list of events has no series.
+    rows 'id year value' 'a 2000 1' 'a 2000 1' 'a 2002 1' 'b 2001 1' | aggregate | expect_rows "$SUMS" '4 4 0 0 0 4'
+}
+
+test_where_may_be_what_makes_the_key_unique() {
+    rows 'id kind year value' 'a x 2000 1' 'a y 2000 text' 'b x 2000 2' >in.tsv
+    expect_equal "$(aggregate --unit id --where 'kind == "x"' in.tsv | field value)" 3
+}
+
+test_draws_with_other_rows_are_not_pooled() {
+    expect_error 1 'draw 2 does not have the same rows as draw 1' aggregate --pool "$ROOT/fixtures/cases/unequal-draws.tsv"
+    rows 'draw id year value status' '1 a 2000 1 hier' '1 b 2000 2 hier' '2 a 2000 3 hier' '2 c 2000 4 hier' >in.tsv
+    expect_error 1 'not have the same rows' aggregate --pool --by year in.tsv
+    rows 'draw id year value status' '1 a 2000 1 hier' '1 b 2000 2 hier' '2 b 2000 3 hier' '2 a 2000 4 hier' >in.tsv
+    expect_equal "$(aggregate --pool in.tsv | field value)" 5
+}
+
+test_pooled_draws_pass_no_guess_off_as_known() {
+    rows 'draw id value status' '1 a 2 interp' '1 b 1 hier' '2 a 2 interp' '2 b 3 hier' >in.tsv
+    expect_error 1 "line 2, column status: 'interp' makes no draws" aggregate --pool in.tsv
+    rows 'draw id value status' {1..20}' a 2 mine' >in.tsv
+    expect_error 1 'all 20 draws are the same' aggregate --pool in.tsv
+    head -n 2 in.tsv >one.tsv
+    expect_error 1 'one draw gives no interval' aggregate --pool one.tsv
+}
+
+test_the_unplaced_keep_a_total_at_its_count() {
+    rows 'host origin year value status unplaced' '1 2 2000 10 reported _' '1 3 2000 30 hier+reconciled _' \
+        '1 9999 2000 100 residual 70' '9999 2 2000 5 residual 5' >in.tsv
+    aggregate --by host in.tsv | expect_rows "host $SUMS unplaced" '1 110 10 30 0 100 110 70' '9999 5 0 0 0 5 5 5'
+    expect_equal "$(aggregate --by origin in.tsv | field value | xargs)" '15 30 70'
+}
+
+test_pairs_are_summed_and_strangers_named() {
+    rows 'host origin year value status' {'1 2','1 3','2 1','4 1','1 667'}' '{'2000 10','2001 200'}' reported' >in.tsv
+    rows 'host origin' '1 2' '2 1' '1.0 2' '3 4' '4 3' >pairs.tsv
+    aggregate --pairs pairs.tsv --by host in.tsv 2>notes | field value | xargs | grep -qx '210 210 0'
+    grep -q 'left out 210 people whose origin is in no pair: 667 (210)' notes
+    expect_equal "$(aggregate --pairs pairs.tsv --by host,origin in.tsv | field origin | xargs)" '2 1'
+    rows 'ccode1 ccode2 year' '1 3 2001' >pairs.tsv
+    aggregate --pairs pairs.tsv --by year in.tsv 2>notes | expect_rows "year $SUMS" '2001 200 200 0 0 0 200'
+    grep -q 'year is in no pair: 2000 (50)' notes
+    grep -q 'only people from its ccode2 in its ccode1' notes
+    rows 'host origin' 'KEN SOM' >pairs.tsv
+    expect_error 1 'one system of codes' aggregate --pairs pairs.tsv in.tsv
+    rows 'a b' '1 2' >pairs.tsv
+    expect_error 1 'needs the columns host and origin' aggregate --pairs pairs.tsv in.tsv
+}
+
+test_several_columns_are_summed_side_by_side() {
+    rows 'draw id a b a_status b_status' '1 p 1 10 joint reported' '1 q 2 20 reported joint' \
+        '2 p 3 10 joint reported' '2 q 2 40 reported joint' >in.tsv
+    aggregate --value a,b --pool in.tsv -o out.tsv
+    expect_equal "$(for name in {a,b}{,_imputed,_lower,_upper}; do field "$name" <out.tsv; done | xargs)" '4 2 3 5 40 30 30 50'
+    expect_error 1 'holds totals already' aggregate --value b out.tsv
+}
+
+test_the_filled_column_is_the_one_summed() {
+    rows 'id year value pop' 'a 1 1 10' 'a 2 1 _' 'a 3 1 30' | impute-interp --unit id --value pop -o in.tsv
+    aggregate in.tsv | expect_rows "$SUMS" '60 40 20 0 0 40'
+    aggregate --value value in.tsv | expect_rows "$SUMS" '3 3 0 0 0 3'
+}

@@ -102,3 +102,69 @@ test_every_replicate_of_a_small_panel_can_be_scored() {
         expect_equal "$(field replicates metric=rmse <out.tsv)" 30
     done
 }
+
+# Hosts 1-4 name 12 origins from 1990 to 2016. Host 5 names too few.
+write_hosts() {
+    awk -v OFS='\t' 'BEGIN {
+        print "host", "origin", "year", "value", "status"
+        for (host = 1; host <= 5; host++) for (origin = 11; origin <= (host < 5 ? 22 : 19); origin++)
+            for (year = 1990; year <= 2016; year++) print host, origin, year, 50 * origin + year % 7, "reported"
+        print 1, 23, 2000, "", "redacted"
+        print 1, 23, 2001, 7, "reported"
+        print 2, 9999, 2003, 5000, "residual"
+    }' >panel.tsv
+}
+
+test_origins_hides_all_before_a_year_and_scores_ten() {
+    write_hosts
+    mask --scheme origins --rate 1 --replicates 3 panel.tsv -o out.tsv
+    local replicate
+    aggregate --by host,year panel.tsv | field benchmark >before
+    for replicate in 1 2 3; do
+        local cut=$((2000 + 5 * replicate))
+        awk -F '\t' -v r="$replicate" 'NR == 1 || $1 == r' out.tsv >one.tsv
+        expect_equal "$(field year host=1 status=reported <one.tsv | sort -n | sed -n 1p)" $cut
+        expect_equal "$(awk -F '\t' '$2 == 1 && $7 != "" { print $4 }' one.tsv | sort -nu | xargs)" "$(seq $((cut - 10)) $((cut - 1)) | xargs)"
+        aggregate --by host,year one.tsv | field benchmark | diff before -
+    done
+    expect_equal "$(field status host=5 <out.tsv | sort -u)" reported
+    expect_equal "$(field status origin=23 year=2000 <out.tsv | sort -u)" missing
+    # A host that did not name nine tenths of its people has no truth in that year.
+    expect_equal "$(field truth host=2 year=2003 <out.tsv | sort -u)" ''
+    expect_equal "$(mask --scheme origins --before 2001 panel.tsv | field host status=missing | sort -u | wc -l)" 1
+    expect_error 1 'no host names over 90%.*--before' mask --scheme origins --before 1990 panel.tsv
+}
+
+test_uncounted_series_reach_no_residual() {
+    awk -v OFS='\t' 'BEGIN { print "host", "origin", "year", "value", "status"
+        for (host = 1; host <= 400; host++) for (year = 1; year <= 4; year++) print host, 500, year, 10, "reported" }' >panel.tsv
+    mask --scheme block --rate 0.5 --uncounted 0.3 panel.tsv | aggregate --by host | field residual >residuals
+    expect_equal "$(sort -nu residuals | xargs)" '0 20'
+    expect_near "$(grep -cx 0 residuals)" 120 30
+}
+
+test_an_arrival_that_gives_a_hidden_count_away_is_hidden() {
+    rows 'host origin year value status arrivals' '1 2 1 500 reported 80' '1 2 2 900 reported 400' \
+        '1 2 3 1500 reported 650' >panel.tsv
+    mask --scheme mcar --replicates 30 --plain panel.tsv |
+        awk -F '\t' 'NR > 1 { came[$1] = came[$1] "," $7; if ($8 != "") hidden[$1] = $4 }
+            END { for (r in came) print hidden[r] came[r] }' | sort -u | xargs >seen
+    expect_equal "$(<seen)" '1,80,,650 2,80,,650 3,80,400,650'
+}
+
+test_an_imputed_table_is_not_masked() {
+    write_panel
+    impute-interp panel.tsv -o filled.tsv
+    expect_error 1 'marks an imputed value' mask --scheme mcar filled.tsv
+}
+
+test_several_columns_get_masks_of_their_own() {
+    awk -v OFS='\t' 'BEGIN { print "id", "year", "a", "b"
+        for (id = 1; id <= 10; id++) for (year = 1; year <= 10; year++) print id, year, 10 * id + year, year == 5 ? "<3" : -year }' >in.tsv
+    mask --scheme mcar --unit id --value a,b in.tsv -o out.tsv
+    expect_equal "$(head -n 1 out.tsv | xargs)" 'replicate id year a b a_status b_status a_truth b_truth'
+    expect_equal "$(field a_truth a_status=missing <out.tsv | grep -c .) $(field b_truth <out.tsv | grep -c .)" '10 9'
+    (($(field b b_status=reported a_status=missing <out.tsv | wc -l) > 3))
+    expect_equal "$(field b year=5 <out.tsv | sort -u)" '<3'
+    expect_equal "$(mask --scheme whole --rate 0.2 --unit id --value a,b in.tsv | field id a_status=missing | uniq -c | awk '{ print $1 }' | xargs)" '10 10'
+}

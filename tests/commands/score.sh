@@ -60,3 +60,30 @@ test_many_replicates_of_many_groups_equal_their_merge() {
     expect_equal "$(field mean g=7 metric=bias <whole.tsv) $(field replicates g=0 metric=bias <whole.tsv)" '57 49'
     score --by g --per-replicate in.tsv | score --merge --plain | cmp - whole.tsv
 }
+
+test_the_masked_column_is_the_one_scored() {
+    mask --scheme mcar --unit id --value pop "$ROOT/fixtures/cases/two-columns.csv" | impute-interp --unit id --value pop -o in.tsv
+    expect_equal "$(score in.tsv | field mean metric=bias)" $(($(field pop status=interp <in.tsv) - $(field truth status=interp <in.tsv)))
+    expect_error 2 'its truth is that of pop' score --value value in.tsv
+}
+
+test_the_level_is_the_streams() {
+    rows 'value truth lower upper interval_level' '2 1 1 3 0.8' '2 6 2 3 0.8' >in.tsv
+    expect_equal "$(score in.tsv | field mean metric=interval_score)" 16.5
+    expect_error 2 'have the level 0.8' score --level 0.9 in.tsv
+}
+
+test_several_columns_are_scored_apart() {
+    rows 'a b a_truth b_truth b_lower b_upper' '1 10 3 _ _ _' '5 20 _ 21 19 22' '7 30 7 35 29 31' >in.tsv
+    score in.tsv -o out.tsv
+    expect_equal "$(field mean metric=bias <out.tsv | xargs)" '-1 -3'
+    expect_equal "$(field variable metric=coverage <out.tsv) $(field mean metric=coverage <out.tsv)" 'b 0.5'
+    expect_equal "$(score --value b in.tsv | field mean metric=bias)" -3
+    score --per-replicate in.tsv | score --merge --plain | cmp - out.tsv
+}
+
+test_the_draws_own_coverage() {
+    local draw
+    for draw in {1..19}; do rows "$draw a $draw 19" "$draw b $draw 20"; done | cat <(rows 'draw id value truth') - >in.tsv
+    expect_equal "$(score in.tsv | field mean metric=draw_coverage)" 0.5
+}

@@ -1,4 +1,5 @@
-/* Any table, as an export or as UNRWA's file, gives a message or a ledger that balances. */
+/* Any table, as an export, as flows or as UNRWA's file, gives a message or a ledger that balances.
+ */
 #include "check.h"
 #include "io/text/reader.h"
 #include "refugees/harmonize.h"
@@ -22,19 +23,24 @@ static void check_note(void *context, const char *line) {
     }
 }
 
-static void check_run(const Table *export, const Table *unrwa, size_t choice) {
+static void check_run(const Table *export, const Table *further, size_t choice) {
     const Observer observer = {.note = check_note};
-    const PopulationSet others = choice / 3 % 2 == 0 ? 0 : population_bit(POPULATION_OIP);
-    const HarmonizeOptions options = {.coverage = {FIRST_YEAR, LAST_YEAR, choice / 6 % 2 == 0},
-                                      .populations = population_bit(POPULATION_REFUGEES) | others,
-                                      .codes = (StateCodes)(choice % 3),
-                                      .doubt_zeros = true,
-                                      .names = choice / 12 % 2 == 0,
-                                      .observer = &observer};
-    const Destination nowhere = {.path = "/dev/null"};
+    MemoryInput input = memory_input(export);
+    MemoryOutput panel = memory_output();
+    MemoryOutput ledger = memory_output();
+    HarmonizeOptions options = *(const HarmonizeOptions *)HARMONIZE.defaults;
+    options.codes = (int)(choice % 3);
+    options.population = choice / 3 % 2 == 0 ? "refugees" : "refugees,oip";
+    options.microstates = (int)(choice / 6 % 2);
+    options.names = choice / 12 % 2 == 0;
+    options.ledger = &ledger.output;
+    *(choice / 24 % 2 == 0 ? &options.unrwa : &options.flows) = further;
+    const Run run = {.in = &input.input, .out = &panel.output, .observer = &observer};
     Error error = {0};
     balances = 0;
-    const bool ok = harmonize(export, unrwa, &options, nowhere, &nowhere, &error);
+    const bool ok = HARMONIZE.run(&run, &options, &error);
+    table_free(&panel.table);
+    table_free(&ledger.table);
     CHECK(ok ? balances == 1 : balances == 0 && strncmp(error.message, "fuzz", 4) == 0);
 }
 

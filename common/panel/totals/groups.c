@@ -1,4 +1,4 @@
-#include "panel/groups.h"
+#include "panel/totals/groups.h"
 
 #include "panel/columns.h"
 
@@ -84,33 +84,37 @@ bool keys_plan(const Header *data, const char *by, const Table *groups, Arena *a
                               (looked_up || replace_by_groups(data, groups, keys, error)));
 }
 
-/* Empty if there is none, or this part of the key is not grouped. */
-static Text find_group(const Keys *keys, size_t part, Text code) {
-    const size_t column = keys->group_column[part];
-    const uint32_t level = column != NO_COLUMN ? factor_find(&keys->codes, &code) : NO_LEVEL;
-    return level != NO_LEVEL ? table_field(keys->codes.table, keys->codes.first_row[level], column)
-                             : (Text){0};
+static bool add_groups(const Keys *keys, size_t part, const Table *data, const uint32_t *rows,
+                       size_t count, Column *column, Error *error) {
+    const Table *const groups = keys->codes.table;
+    for (size_t i = 0; i < count; i++) {
+        const Text code = table_field(data, rows[i], keys->by.index[part]);
+        const uint32_t level = factor_find(&keys->codes, &code);
+        Text group = text_of("");
+        if (level != NO_LEVEL) {
+            group = table_field(groups, keys->codes.first_row[level], keys->group_column[part]);
+        }
+        if (group.length == 0 && !text_is(code, UNKNOWN_CODE)) {
+            return table_error(
+                data, rows[i], keys->by.index[part], error,
+                "'%.*s' has no group in %s; add it there, or leave it out with --where",
+                TEXT_ARGS(code), groups->header->source);
+        }
+        column_add(column, column_enter(column, group.length > 0 ? group : code), 1);
+    }
+    return true;
 }
 
-bool keys_translate(const Keys *keys, const Factor *levels, Table *table, Error *error) {
-    Buffer rows = {0};
-    *table = (Table){0};
-    for (size_t level = 0; level < levels->levels; level++) {
-        for (size_t part = 0; part < keys->by.count; part++) {
-            Text key = factor_key(levels, level, part);
-            const Text group = find_group(keys, part, key);
-            if (group.length > 0) {
-                key = group;
-            } else if (keys->group_column[part] != NO_COLUMN && !text_is(key, UNKNOWN_CODE)) {
-                buffer_free(&rows);
-                return table_error(
-                    levels->table, levels->first_row[level], keys->by.index[part], error,
-                    "'%.*s' has no group in %s; add it there, or leave it out with --where",
-                    TEXT_ARGS(key), keys->codes.table->header->source);
-            }
-            buffer_add(&rows, key);
-            buffer_add_byte(&rows, part + 1 < keys->by.count ? '\t' : '\n');
+bool keys_translate(const Keys *keys, const Table *data, const uint32_t *rows, size_t count,
+                    Table *table, Error *error) {
+    bool ok = table_start(table, &keys->header, error);
+    table->rows = count;
+    for (size_t part = 0; ok && part < keys->by.count; part++) {
+        if (keys->group_column[part] == NO_COLUMN) {
+            column_add_rows(&table->column[part], &data->column[keys->by.index[part]], rows, count);
+        } else {
+            ok = add_groups(keys, part, data, rows, count, &table->column[part], error);
         }
     }
-    return table_from_rows(&rows, &keys->header, table, error);
+    return ok && table_check(table, error);
 }

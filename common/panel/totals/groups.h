@@ -1,6 +1,6 @@
 /* The keys that `aggregate` sums by: columns of the data, or their groups in a table of groups. */
-#ifndef LACUNA_PANEL_GROUPS_H
-#define LACUNA_PANEL_GROUPS_H
+#ifndef LACUNA_PANEL_TOTALS_GROUPS_H
+#define LACUNA_PANEL_TOTALS_GROUPS_H
 
 #include "frame/factor.h"
 
@@ -16,7 +16,8 @@ typedef struct {
    replaces that data column or, if there is none, host and origin. */
 bool keys_plan(const Header *data, const char *by, const Table *groups, Arena *arena, Keys *keys,
                Error *error);
-/* Makes a table with the keys of each level of `levels`, a factor of the columns `by`. */
-bool keys_translate(const Keys *keys, const Factor *levels, Table *table, Error *error);
+/* Makes a table with the keys of those rows of the data. */
+bool keys_translate(const Keys *keys, const Table *data, const uint32_t *rows, size_t count,
+                    Table *table, Error *error);
 
 #endif

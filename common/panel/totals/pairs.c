@@ -1,0 +1,187 @@
+#include "panel/totals/pairs.h"
+
+#include "base/sort.h"
+#include "frame/styled.h"
+
+/* 2, 02 and 2.0 are one code. */
+static Text plain_code(Text field) {
+    Text code = text_without_point(text_trim(field));
+    while (code.length > 1 && code.start[0] == '0' && text_is_digits(code)) {
+        code = text_after(code, 1);
+    }
+    return code;
+}
+
+static bool find_parts(const Header *header, const char *time, size_t columns[PAIR_PARTS],
+                       Error *error) {
+    /* Ours, and those of the Correlates of War's and Gleditsch and Ward's dyads. */
+    static const char *const NAMES[][2] = {
+        {"host", "origin"}, {"ccode1", "ccode2"}, {"gwcode1", "gwcode2"}};
+    columns[PAIR_YEAR] = header_find(header, time);
+    if (columns[PAIR_YEAR] == NO_COLUMN) {
+        columns[PAIR_YEAR] = header_find(header, "year");
+    }
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        columns[PAIR_HOST] = header_find(header, NAMES[i][0]);
+        columns[PAIR_ORIGIN] = header_find(header, NAMES[i][1]);
+        if (columns[PAIR_HOST] != NO_COLUMN && columns[PAIR_ORIGIN] != NO_COLUMN) {
+            return true;
+        }
+    }
+    return error_set(
+        error, "%s: --pairs needs the columns host and origin, or ccode1 and ccode2; rename them",
+        header->source);
+}
+
+static bool copy_parts(const Table *file, const size_t columns[PAIR_PARTS], Pairs *pairs,
+                       Error *error) {
+    if (!table_start_named(&pairs->listed, pairs->parts == 2 ? "host,origin" : "host,origin,year",
+                           error)) {
+        return false;
+    }
+    for (size_t row = 0; row < file->rows; row++) {
+        for (size_t part = 0; part < pairs->parts; part++) {
+            const Text code = plain_code(table_field(file, row, columns[part]));
+            if (field_is_missing(code)) {
+                return table_error(file, row, columns[part], error,
+                                   "is missing; fill it in, or remove the row");
+            }
+            table_put(&pairs->listed, code);
+        }
+    }
+    return table_check(&pairs->listed, error);
+}
+
+static bool any_pair_goes_both_ways(const Pairs *pairs) {
+    for (size_t row = 0; row < pairs->listed.rows; row++) {
+        const Text reverse[] = {table_field(&pairs->listed, row, PAIR_ORIGIN),
+                                table_field(&pairs->listed, row, PAIR_HOST),
+                                table_field(&pairs->listed, row, pairs->parts - 1)};
+        if (factor_find(&pairs->whole, reverse) != NO_LEVEL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool pairs_read(const Table *file, const Header *data, const char *time, const Observer *observer,
+                Pairs *pairs, Error *error) {
+    const char *const names[] = {"host", "origin", time};
+    const char *const source = file->header->source;
+    size_t columns[PAIR_PARTS];
+    if (!find_parts(file->header, time, columns, error)) {
+        return false;
+    }
+    pairs->parts = columns[PAIR_YEAR] != NO_COLUMN ? PAIR_PARTS : 2;
+    Table *const listed = &pairs->listed;
+    bool ok = copy_parts(file, columns, pairs, error) &&
+              factor_build(listed, columns_from(0, pairs->parts, &listed->arena), &listed->arena,
+                           &pairs->whole, error);
+    for (size_t part = 0; ok && part < pairs->parts; part++) {
+        ok = header_require(data, names[part], &pairs->data[part], error) &&
+             factor_build_column(listed, part, &listed->arena, &pairs->part[part], error);
+    }
+    if (ok && pairs->parts == 2 && file->columns > 2) {
+        observer_note(observer, "%s has no column year, so each of its pairs counts in all years",
+                      source);
+    }
+    if (ok && !any_pair_goes_both_ways(pairs)) {
+        observer_note(observer,
+                      "%s lists no pair both ways, so only people from its %s in its %s are summed",
+                      source, file->header->names[columns[PAIR_ORIGIN]],
+                      file->header->names[columns[PAIR_HOST]]);
+    }
+    return ok;
+}
+
+static bool is_known(const Pairs *pairs, size_t part, Text field) {
+    const Text code = plain_code(field);
+    return factor_find(&pairs->part[part], &code) != NO_LEVEL;
+}
+
+/* For each entry of one of the data's columns, whether the list has it. NULL if memory ran out. */
+static const bool *find_known(const Pairs *pairs, size_t part, Table *data) {
+    const Column *const column = &data->column[pairs->data[part]];
+    bool *const known = ARENA_ARRAY(&data->arena, bool, column->entries);
+    for (size_t code = 0; known != NULL && code < column->entries; code++) {
+        known[code] = is_known(pairs, part, column_entry(column, code));
+    }
+    return known;
+}
+
+bool pairs_judge(const Pairs *pairs, Table *data, uint8_t *verdict, Error *error) {
+    const bool *const has_year =
+        pairs->parts == PAIR_PARTS ? find_known(pairs, PAIR_YEAR, data) : NULL;
+    if (data->arena.failed) {
+        return error_memory(error);
+    }
+    for (size_t row = 0; row < data->rows; row++) {
+        if (has_year != NULL &&
+            !has_year[column_code(&data->column[pairs->data[PAIR_YEAR]], row)]) {
+            verdict[row] = PAIR_OTHER_YEAR;
+            continue;
+        }
+        Text key[PAIR_PARTS];
+        for (size_t part = 0; part < pairs->parts; part++) {
+            key[part] = plain_code(table_field(data, row, pairs->data[part]));
+        }
+        verdict[row] = factor_find(&pairs->whole, key) != NO_LEVEL ? PAIR_LISTED : PAIR_UNLISTED;
+    }
+    return true;
+}
+
+static bool note_part(const Pairs *pairs, size_t part, Table *data, const uint8_t *verdict,
+                      const double *people, const Observer *observer, Error *error) {
+    enum { MOST_NAMED = 8 };
+    static const char *const NOUNS[] = {"host", "origin", "year"};
+    Factor codes;
+    if (!factor_build_column(data, pairs->data[part], &data->arena, &codes, error)) {
+        return false;
+    }
+    /* Negative, so that the largest sort first. */
+    double *const lost = ARENA_ARRAY(&data->arena, double, codes.levels);
+    const bool *const known = find_known(pairs, part, data);
+    double total = 0;
+    for (size_t row = 0; !data->arena.failed && row < data->rows; row++) {
+        if (!known[column_code(&data->column[pairs->data[part]], row)] && people[row] > 0 &&
+            (verdict[row] == PAIR_OTHER_YEAR) == (part == PAIR_YEAR)) {
+            lost[codes.level[row]] -= people[row];
+            total += people[row];
+        }
+    }
+    const uint32_t *const order =
+        data->arena.failed ? NULL : sort_order(codes.levels, sort_by_value, lost, &data->arena);
+    if (order == NULL) {
+        return error_memory(error);
+    }
+    Buffer list = {0};
+    size_t count = 0;
+    for (; count < codes.levels && lost[order[count]] < 0; count++) {
+        if (count < MOST_NAMED) {
+            buffer_printf(&list, "%s%.*s (%.0f)", count > 0 ? ", " : "",
+                          TEXT_ARGS(factor_key(&codes, order[count], 0)), -lost[order[count]]);
+        }
+    }
+    if (count > MOST_NAMED) {
+        buffer_printf(&list, " and %zu more", count - MOST_NAMED);
+    }
+    if (count > 0) {
+        observer_note(observer, "left out %.0f people whose %s is in no pair: %.*s", total,
+                      NOUNS[part], (int)list.length, buffer_text(&list).start);
+    }
+    buffer_free(&list);
+    return true;
+}
+
+bool pairs_note_strangers(const Pairs *pairs, Table *data, const uint8_t *verdict,
+                          const double *people, const Observer *observer, Error *error) {
+    bool ok = true;
+    for (size_t part = 0; ok && part < pairs->parts; part++) {
+        ok = note_part(pairs, part, data, verdict, people, observer, error);
+    }
+    return ok;
+}
+
+void pairs_free(Pairs *pairs) {
+    table_free(&pairs->listed);
+}
