@@ -14,14 +14,14 @@ trap 'rm -rf "$scratch"' EXIT
 
 # answer INPUT STREAM runs the command on the input, and prints the stream filled from its output.
 answer() {
-    local status=0
+    local status=0 returned="the output of method $name"
     CONTEXT=${context:+$scratch/context.tsv} bash -o pipefail -c "$command" \
-        <"$scratch/$1" >"$scratch/its output" || status=$?
+        <"$scratch/$1" >"$scratch/$returned" || status=$?
     if ((status != 0)); then
         echo "method $name: its command failed with status $status: $command" >&2
         return 1
     fi
-    (cd "$scratch" && "$internal/stage-check" "${columns[@]}" --method "$name" --returned "its output" "$2")
+    (cd "$scratch" && "$internal/stage-check" "${columns[@]}" --method "$name" --returned "$returned" "$2")
 }
 
 # Plants values of that size in the replicates around one. Says "far" if the method then fills that

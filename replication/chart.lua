@@ -30,9 +30,11 @@ function chart.style(kind, i)
     return ("%s linecolor '%s'%s%s"):format(kind, COLOURS[(i - 1) % #COLOURS + 1], line, mark)
 end
 
--- In single quotes gnuplot interprets nothing.
+-- In single quotes gnuplot interprets nothing, but it misreads a run of doubled ones. Its SVG passes
+-- on "&#x" and "]]>" as they are, so an invisible word joiner parts them.
 local function quote(text)
-    return "'" .. text:gsub("%c", " "):gsub("'", "''") .. "'"
+    text = text:gsub("%c", " "):gsub("'", [['."'".']]):gsub("&#", "&\u{2060}#"):gsub("]>", "]\u{2060}>")
+    return "'" .. text .. "'"
 end
 
 local function say(template, ...)
