@@ -1,0 +1,303 @@
+#include "methods/joint/block.h"
+
+#define METHOD "joint"
+
+enum {
+    BLOCK_VARIABLES = 20, /* of a long table's indicators */
+    MOST_VARIABLES = 150,
+    MOST_CELLS = 40000000,
+    MOST_UNIT_PAIRS = 4000000, /* periods times squared variables, on which a band's size rests */
+};
+
+typedef struct {
+    const Given *given;
+    const Bounds *bounds;
+    const Observer *notes;
+    const Observer *progress;
+} Request;
+
+/* The rows of one indicator. */
+typedef struct {
+    const uint32_t *row;
+    size_t count;
+} RowList;
+
+static RowList rows_of(const Blocks *blocks, uint32_t indicator) {
+    const Grouping rows = blocks->rows;
+    return (RowList){rows.member + rows.first[indicator],
+                     rows.first[indicator + 1] - rows.first[indicator]};
+}
+
+static size_t cell_of(const Layout *layout, size_t row, size_t variables, size_t p) {
+    return ((size_t)layout->unit[row] * layout->periods + layout->period[row]) * variables + p;
+}
+
+static void tell_domain(const Layout *layout, const Measure *measure, const Observer *notes,
+                        Arena *arena) {
+    const Cells *const cells = &layout->cells[measure->value];
+    const char *const column = layout->table->header->names[cells->columns.value];
+    const char *name = column;
+    if (layout->indicator.columns.count > 0) {
+        name = arena_printf(arena, "%.*s",
+                            TEXT_ARGS(factor_key(&layout->indicator, measure->indicator, 0)));
+    }
+    const char *const option =
+        layout->value_count > 1 ? arena_printf(arena, "--bounds %s=", column) : "--bounds ";
+    if (!arena->failed) {
+        domain_note(&measure->domain, name, option, false, notes);
+    }
+}
+
+/* Adds a value column's measure for one indicator, unless nothing is known of it. */
+static bool add_measure(Blocks *blocks, const Request *request, Measure measure, Block *block,
+                        Error *error) {
+    const Layout *const layout = blocks->layout;
+    const Cells *const cells = &layout->cells[measure.value];
+    const RowList rows = rows_of(blocks, measure.indicator);
+    Arena arena = {0};
+    double *const values = ARENA_ARRAY(&arena, double, 3 * rows.count);
+    if (values == NULL) {
+        return error_memory(error);
+    }
+    const Observations seen = {values,     values + rows.count,   values + 2 * rows.count,
+                               rows.count, cells->columns.counts, request->bounds[measure.value]};
+    bool known = false;
+    for (size_t i = 0; i < rows.count; i++) {
+        const Range said = cells_said(cells, rows.row[i]);
+        values[i] = cells->kind[rows.row[i]] == CELL_REPORTED ? cells->value[rows.row[i]] : NAN;
+        values[rows.count + i] = said.least;
+        values[2 * rows.count + i] = said.most;
+        known = known || !isnan(values[i]) || range_is_limited(said);
+    }
+    const size_t outside = domain_first_outside(&seen);
+    measure.domain = domain_find(&seen);
+    if (known && outside == rows.count) {
+        tell_domain(layout, &measure, request->notes, &arena);
+        block->measures[block->count++] = measure;
+    }
+    blocks->unobserved += !known;
+    arena_free(&arena);
+    return outside == rows.count ||
+           table_error(
+               layout->table, rows.row[outside], cells->columns.value, error,
+               DOMAIN_OUTSIDE_MESSAGE,
+               TEXT_ARGS(table_field(layout->table, rows.row[outside], cells->columns.value)),
+               seen.bounds.range.least, seen.bounds.range.most);
+}
+
+static void put_dichotomies_last(Block *block) {
+    size_t end = block->count;
+    for (size_t p = block->count; p-- > 0;) {
+        const Measure measure = block->measures[p];
+        if (domain_is_dichotomy(&measure.domain)) {
+            memmove(&block->measures[p], &block->measures[p + 1], (--end - p) * sizeof measure);
+            block->measures[end] = measure;
+        }
+    }
+}
+
+static bool check_size(const Layout *layout, const Problem *problem, Error *error) {
+    const char *const source = layout->table->header->source;
+    const double variables = (double)problem->variables;
+    if (problem->variables + problem->trait_count > MOST_VARIABLES) {
+        return error_usage(error, "%s: --value and --given make %zu variables, and the limit is %d",
+                           source, problem->variables + problem->trait_count, MOST_VARIABLES);
+    }
+    if ((double)problem->units * (double)problem->periods * variables > MOST_CELLS ||
+        (double)problem->periods * variables * variables > MOST_UNIT_PAIRS) {
+        return error_set(
+            error,
+            "%s: %zu units by %zu periods by %zu variables is too large; the limits are %d cells, "
+            "and %d for the periods times the square of the variables",
+            source, problem->units, problem->periods, problem->variables, MOST_CELLS,
+            MOST_UNIT_PAIRS);
+    }
+    return true;
+}
+
+/* Copies a variable from the table's rows. Says whether any cell is censored. */
+static bool copy_measure(const Blocks *blocks, const Block *block, size_t p, double *value,
+                         Range *said) {
+    const Layout *const layout = blocks->layout;
+    const Measure *const measure = &block->measures[p];
+    if (measure->value == NOT_FILLED) {
+        /* Of a long table's rows for one unit and period, that of the last indicator counts. */
+        for (size_t i = 0; i < blocks->rows.first[layout->indicator.levels]; i++) {
+            const size_t row = blocks->rows.member[i];
+            if (!isnan(measure->given[row])) {
+                value[cell_of(layout, row, block->count, p)] = measure->given[row];
+            }
+        }
+        return false;
+    }
+    const Cells *const cells = &layout->cells[measure->value];
+    const RowList rows = rows_of(blocks, measure->indicator);
+    bool censored = false;
+    for (size_t i = 0; i < rows.count; i++) {
+        const size_t row = rows.row[i];
+        const size_t cell = cell_of(layout, row, block->count, p);
+        value[cell] = cells->kind[row] == CELL_REPORTED ? cells->value[row] : NAN;
+        censored = censored || range_is_limited(cells_said(cells, row));
+        if (said != NULL) {
+            said[cell] = cells_said(cells, row);
+        }
+    }
+    return censored;
+}
+
+static bool fit_block(const Blocks *blocks, const Request *request, Block *block, Error *error) {
+    const Layout *const layout = blocks->layout;
+    Arena *const arena = &layout->table->arena;
+    Problem problem = {layout->units,
+                       layout->periods,
+                       block->count,
+                       layout->season > 0 ? layout->season : 1,
+                       .partitions = layout->partitions,
+                       .partition_count = layout->partition_count,
+                       .traits = request->given->traits,
+                       .trait_count = request->given->trait_count};
+    if (!check_size(layout, &problem, error)) {
+        return false;
+    }
+    const size_t cells = layout->units * layout->periods * block->count;
+    double *const value = ARENA_ARRAY(arena, double, cells);
+    Domain *const domains = ARENA_ARRAY(arena, Domain, block->count);
+    if (arena->failed) {
+        return error_memory(error);
+    }
+    for (size_t cell = 0; cell < cells; cell++) {
+        value[cell] = NAN;
+    }
+    put_dichotomies_last(block);
+    bool censored = false;
+    for (size_t p = 0; p < block->count; p++) {
+        domains[p] = block->measures[p].domain;
+        censored = copy_measure(blocks, block, p, value, NULL) || censored;
+    }
+    Range *const said = censored ? ARENA_ARRAY(arena, Range, cells) : NULL;
+    for (size_t cell = 0; said != NULL && cell < cells; cell++) {
+        said[cell] = RANGE_ALL;
+    }
+    for (size_t p = 0; said != NULL && p < block->count; p++) {
+        copy_measure(blocks, block, p, value, said);
+    }
+    problem.value = value;
+    problem.said = said;
+    problem.domains = domains;
+    return joint_fit(&problem, request->progress, arena, &block->model, error);
+}
+
+/* The measures of the indicators first to end - 1, and of --given. */
+static bool add_block(Blocks *blocks, const Request *request, size_t first, size_t end,
+                      Error *error) {
+    const Layout *const layout = blocks->layout;
+    const Given *const given = request->given;
+    Block block = {ARENA_ARRAY(&layout->table->arena, Measure,
+                               (end - first) * layout->value_count + given->variable_count)};
+    if (block.measures == NULL) {
+        return error_memory(error);
+    }
+    for (size_t i = first * layout->value_count; i < end * layout->value_count; i++) {
+        const Measure measure = {i % layout->value_count, (uint32_t)(i / layout->value_count)};
+        if (!add_measure(blocks, request, measure, &block, error)) {
+            return false;
+        }
+    }
+    if (block.count == 0) {
+        return true;
+    }
+    for (size_t i = 0; i < given->variable_count; i++) {
+        const Observations seen = {.values = given->variables[i], .count = layout->table->rows};
+        block.measures[block.count++] = (Measure){NOT_FILLED, 0, seen.values, domain_find(&seen)};
+    }
+    blocks->blocks[blocks->count] = block;
+    return fit_block(blocks, request, &blocks->blocks[blocks->count++], error);
+}
+
+bool blocks_fit(const Layout *layout, const Given *given, const Bounds *bounds,
+                const Observer *notes, const Observer *progress, Blocks *blocks, Error *error) {
+    Table *const table = layout->table;
+    const Request request = {given, bounds, notes, progress};
+    const size_t indicators = layout->indicator.levels;
+    const size_t wanted =
+        (indicators * layout->value_count + BLOCK_VARIABLES - 1) / BLOCK_VARIABLES;
+    const size_t count = wanted < indicators ? wanted : indicators;
+    *blocks = (Blocks){layout, .blocks = ARENA_ARRAY(&table->arena, Block, count)};
+    uint32_t *const indicator = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
+    if (table->arena.failed) {
+        return error_memory(error);
+    }
+    for (size_t row = 0; row < table->rows; row++) {
+        indicator[row] = layout->unit[row] != NO_LEVEL ? layout->indicator.level[row] : NO_LEVEL;
+    }
+    bool ok =
+        grouping_build(indicator, table->rows, indicators, &table->arena, &blocks->rows, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = add_block(blocks, &request, i * indicators / count, (i + 1) * indicators / count,
+                       error);
+    }
+    return ok;
+}
+
+/* From the model's cells to the gaps' rows. The limits may be NULL. */
+static void copy_gaps(const Blocks *blocks, const Block *block, const double *value,
+                      const double *lower, const double *upper, Fill *fills) {
+    const Layout *const layout = blocks->layout;
+    for (size_t p = 0; p < block->count; p++) {
+        const Measure *const measure = &block->measures[p];
+        const RowList rows = rows_of(blocks, measure->indicator);
+        for (size_t i = 0; measure->value != NOT_FILLED && i < rows.count; i++) {
+            const size_t row = rows.row[i];
+            const size_t cell = cell_of(layout, row, block->count, p);
+            const Fill *const fill = &fills[measure->value];
+            if (layout->cells[measure->value].kind[row] != CELL_MISSING) {
+                continue;
+            }
+            fill->status[row] = METHOD;
+            fill->value[row] = value[cell];
+            if (lower != NULL) {
+                fill->lower[row] = lower[cell];
+                fill->upper[row] = upper[cell];
+            }
+        }
+    }
+}
+
+bool blocks_summarize(const Blocks *blocks, Fill *fills, Error *error) {
+    const Layout *const layout = blocks->layout;
+    for (const Block *block = blocks->blocks; block < blocks->blocks + blocks->count; block++) {
+        const size_t cells = layout->units * layout->periods * block->count;
+        Arena arena = {0};
+        double *const value = ARENA_ARRAY(&arena, double, 3 * cells);
+        if (value == NULL) {
+            return error_memory(error);
+        }
+        joint_summarize(&block->model, fills->level, value, value + cells, value + 2 * cells);
+        copy_gaps(blocks, block, value, value + cells, value + 2 * cells, fills);
+        arena_free(&arena);
+    }
+    for (size_t row = 0; row < layout->table->rows; row++) {
+        if (layout->unit[row] == NO_LEVEL && layout->cells->kind[row] == CELL_MISSING) {
+            fills->status[row] = METHOD;
+            fills->value[row] = fills->lower[row] = fills->upper[row] = 0;
+        }
+    }
+    return true;
+}
+
+bool blocks_draw(const Blocks *blocks, DrawKey key, Fill *fills, Error *error) {
+    const Layout *const layout = blocks->layout;
+    bool ok = true;
+    for (key.part = 0; ok && key.part < blocks->count; key.part++) {
+        const Block *const block = &blocks->blocks[key.part];
+        Arena arena = {0};
+        double *const value =
+            ARENA_ARRAY(&arena, double, layout->units * layout->periods * block->count);
+        ok = value != NULL ? joint_draw(&block->model, key, value, error) : error_memory(error);
+        if (ok) {
+            copy_gaps(blocks, block, value, NULL, NULL, fills);
+        }
+        arena_free(&arena);
+    }
+    return ok;
+}

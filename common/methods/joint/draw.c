@@ -1,0 +1,298 @@
+#include "methods/joint/model.h"
+
+#include "stats/dense.h"
+#include "stats/elementary.h"
+#include "variable/truncated.h"
+
+#include <string.h>
+
+static const double LEAST_CHANCE = 0.01;
+static const double LEAST_ROOT = 0.2; /* lets a series' spread be 11 times its scale at most */
+
+/* What all units share in one draw. */
+typedef struct {
+    const Model *model;
+    DrawKey key;
+    LevelError *level_errors; /* by variable */
+    Effects effects;
+    Band precision;
+    Band *alone; /* by variable: of a dichotomy, the precision of its series by itself */
+    double *value;
+} Drawing;
+
+typedef struct {
+    double mean;
+    double variance;
+} Normal;
+
+/* One thread's room. */
+typedef struct {
+    Random random;
+    Residual joint;
+    Residual *alone; /* by variable */
+    double *common;  /* the sum of the unit's time effects */
+    double *row;     /* of the levels */
+    double *spread;  /* by variable */
+    double *work;
+} Sketch;
+
+/* A Gaussian is a poor guide to how often a dichotomy changes, but a good one to what the other
+   variables say of it. So its chance comes from its own mean, and the odds are multiplied by the
+   others' likelihood ratio, as in discriminant analysis. Rounding would weaken its relations. */
+static double chance_of_larger(const Domain *domain, Normal alone, Normal joint) {
+    const double middle = domain->range.least + 0.5;
+    const double own = math_clamp(alone.mean - domain->range.least, LEAST_CHANCE, 1 - LEAST_CHANCE);
+    const double evidence =
+        (joint.mean - middle) / joint.variance - (alone.mean - middle) / alone.variance;
+    return math_logistic(math_log(own / (1 - own)) + evidence);
+}
+
+/* Draws a cell, given those drawn before it, and gives its latent value. */
+static double draw_cell(const Drawing *drawing, size_t cell, Normal joint, Normal alone,
+                        Random *random) {
+    const Model *const model = drawing->model;
+    const size_t p = cell % model->problem.variables;
+    const Domain *const domain = &model->problem.domains[p];
+    const Truncated normal = {joint.mean, sqrt(joint.variance), joint_latent_range(model, cell)};
+    double latent = 0;
+    if (domain_is_dichotomy(domain)) {
+        const bool larger = random_uniform(random) < chance_of_larger(domain, alone, joint);
+        latent = larger ? domain->range.most : domain->range.least;
+    } else if (range_is_limited(normal.range)) {
+        latent = truncated_draw(normal, random);
+    } else {
+        latent = normal.mean + normal.sd * random_normal(random);
+    }
+    drawing->value[cell] = joint_value(model, cell, latent);
+    const double kept =
+        transformation_apply(&model->scalings[p].transformation, drawing->value[cell]);
+    return isfinite(kept) ? kept : latent;
+}
+
+static void draw_levels(const Drawing *drawing, size_t unit, Sketch *sketch) {
+    const Model *const model = drawing->model;
+    const Levels *const levels = &model->levels;
+    memcpy(sketch->row, levels->value + unit * levels->columns, levels->columns * sizeof(double));
+    for (size_t p = levels->targets; p-- > 0;) {
+        if (levels->certainty[unit * levels->columns + p] == INFINITY) {
+            continue;
+        }
+        const Student level =
+            levels_predict(levels, sketch->row, p, &drawing->level_errors[p], sketch->work);
+        if (model->problem.periods == 1) {
+            const Normal joint = {level.location, level.scale * level.scale};
+            const double sd = levels->sd[p] * drawing->level_errors[p].spread;
+            sketch->row[p] = draw_cell(drawing, unit * levels->targets + p, joint,
+                                       (Normal){levels->mean[p], sd * sd}, &sketch->random);
+        } else {
+            const Truncated normal = {level.location, level.scale, model->scalings[p].support};
+            sketch->row[p] = truncated_draw(normal, &sketch->random);
+        }
+    }
+}
+
+/* The unit's series share one rank among the spreads that they may have, so that drawing these does
+   not loosen the ties between them. */
+static void draw_spreads(const Model *model, size_t unit, Sketch *sketch) {
+    const double rank = random_normal(&sketch->random);
+    for (size_t p = 0; p < model->grid.variables; p++) {
+        const Spread spread = model->spreads[unit * model->grid.variables + p];
+        /* Wilson and Hilferty's cube root of a chi-square over its degrees of freedom. */
+        const double variance = 2 / (9 * spread.df);
+        const double root = fmax(1 - variance + rank * sqrt(variance), LEAST_ROOT);
+        sketch->spread[p] = model->grid.uniform[p] ? 1 : spread.scale / sqrt(root * root * root);
+    }
+}
+
+/* Holes are drawn from the last to the first, by back substitution through their factor. This is
+   z in the last of the `count` that are left; `work` has how far the later ones were moved. */
+static Normal next_hole(const Residual *residual) {
+    const Holes *const holes = &residual->holes;
+    const size_t a = holes->count - 1;
+    const double *const row = band_row(holes->factor, a);
+    const double pull =
+        dense_dot(row + a + 1, holes->work + a + 1, band_end(holes->factor, a) - a - 1);
+    return (Normal){residual->value[holes->cell[a]] - pull / row[a], 1 / (row[a] * row[a])};
+}
+
+static void settle_hole(Residual *residual, double z) {
+    const size_t a = --residual->holes.count;
+    residual->holes.work[a] = z - residual->value[residual->holes.cell[a]];
+    residual->value[residual->holes.cell[a]] = z;
+}
+
+static void draw_next_hole(const Drawing *drawing, size_t unit, Sketch *sketch) {
+    const Grid *const grid = &drawing->model->grid;
+    const size_t own = sketch->joint.holes.cell[sketch->joint.holes.count - 1];
+    const size_t cell = unit * grid_unit_cells(grid) + own;
+    const size_t p = own % grid->variables;
+    const size_t series = unit * grid->variables + p;
+    const double spread = sketch->spread[p];
+    Normal z = next_hole(&sketch->joint);
+    if (grid_is_empty(grid, series)) {
+        settle_hole(&sketch->joint,
+                    z.mean + spread * sqrt(z.variance) * random_normal(&sketch->random));
+        return;
+    }
+    const double origin = grid->centre[series] + grid->size[series] * sketch->common[own];
+    const double slope = grid->size[series] * grid->volatility[series];
+    const double said = (grid->value[cell] - sketch->common[own]) / grid->volatility[series];
+    remove_own_word(said, sketch->joint.certainty[own], &z.mean, &z.variance);
+    const Normal alone = grid->uniform[p] ? next_hole(&sketch->alone[p]) : z;
+    const double latent = draw_cell(
+        drawing, cell,
+        (Normal){origin + slope * z.mean, slope * slope * spread * spread * z.variance},
+        (Normal){origin + slope * alone.mean, slope * slope * alone.variance}, &sketch->random);
+    settle_hole(&sketch->joint, (latent - origin) / slope);
+    if (grid->uniform[p]) {
+        settle_hole(&sketch->alone[p], (latent - origin) / slope);
+    }
+}
+
+static void place_empty_series(const Drawing *drawing, size_t unit, size_t p,
+                               const Sketch *sketch) {
+    const Grid *const grid = &drawing->model->grid;
+    const size_t series = unit * grid->variables + p;
+    const double *const z = sketch->joint.value;
+    const double offset = stretch_mean(z + p, grid->variables, grid->span[unit]);
+    for (size_t own = p; own < grid_unit_cells(grid); own += grid->variables) {
+        const size_t cell = unit * grid_unit_cells(grid) + own;
+        const double deviation = sketch->common[own] + grid->volatility[series] * (z[own] - offset);
+        drawing->value[cell] =
+            joint_value(drawing->model, cell, sketch->row[p] + grid->size[series] * deviation);
+    }
+}
+
+static void complete_alone(const Drawing *drawing, size_t p, Sketch *sketch) {
+    const Grid *const grid = &drawing->model->grid;
+    Residual *const alone = &sketch->alone[p];
+    for (size_t t = 0; t < grid->periods; t++) {
+        alone->value[t] = sketch->joint.value[t * grid->variables + p];
+        alone->certainty[t] =
+            sketch->joint.certainty[t * grid->variables + p] == INFINITY ? INFINITY : 0;
+    }
+    holes_factor(&alone->holes, drawing->alone[p], alone->certainty);
+    holes_fill(&alone->holes, drawing->alone[p], alone->value);
+}
+
+/* False if memory ran out. */
+static bool draw_unit(const Drawing *drawing, size_t unit, Sketch *sketch) {
+    const Grid *const grid = &drawing->model->grid;
+    const DrawKey key = drawing->key;
+    sketch->random =
+        random_start(key.seed, "joint unit", key.replicate, key.draw, key.part << 32 | unit);
+    draw_levels(drawing, unit, sketch);
+    if (grid->periods == 1) {
+        return true;
+    }
+    const Stretch all = {0, grid->periods};
+    memset(sketch->common, 0, grid_unit_cells(grid) * sizeof(double));
+    effects_add(&drawing->effects, grid, unit, all, 1, sketch->common);
+    residual_complete(&sketch->joint, grid, &drawing->effects, unit, all, true, drawing->precision);
+    bool ok = !sketch->joint.holes.arena.failed;
+    for (size_t p = 0; ok && p < grid->variables; p++) {
+        if (grid->uniform[p]) {
+            complete_alone(drawing, p, sketch);
+            ok = !sketch->alone[p].holes.arena.failed;
+        }
+    }
+    draw_spreads(drawing->model, unit, sketch);
+    while (ok && sketch->joint.holes.count > 0) {
+        draw_next_hole(drawing, unit, sketch);
+    }
+    for (size_t p = 0; p < grid->variables; p++) {
+        if (grid_is_empty(grid, unit * grid->variables + p)) {
+            place_empty_series(drawing, unit, p, sketch);
+        }
+    }
+    return ok;
+}
+
+static Sketch sketch_create(const Model *model, Arena *arena) {
+    const Grid *const grid = &model->grid;
+    const Sketch sketch = {.joint = residual_create(grid_unit_cells(grid), arena),
+                           .alone = ARENA_ARRAY(arena, Residual, grid->variables),
+                           .common = ARENA_ARRAY(arena, double, grid_unit_cells(grid)),
+                           .row = ARENA_ARRAY(arena, double, model->levels.columns),
+                           .spread = ARENA_ARRAY(arena, double, grid->variables),
+                           .work = ARENA_ARRAY(arena, double, levels_room(&model->levels))};
+    for (size_t p = 0; !arena->failed && p < grid->variables; p++) {
+        sketch.alone[p] = residual_create(grid->uniform[p] ? grid->periods : 0, arena);
+    }
+    return sketch;
+}
+
+static bool draw_units(const Drawing *drawing) {
+    const Grid *const grid = &drawing->model->grid;
+    bool ok = true;
+#pragma omp parallel reduction(&& : ok)
+    {
+        Arena arena = {0};
+        Sketch sketch = sketch_create(drawing->model, &arena);
+        ok = !arena.failed;
+#pragma omp for schedule(dynamic, 4)
+        for (size_t unit = 0; unit < grid->units; unit++) {
+            ok = ok && draw_unit(drawing, unit, &sketch);
+        }
+        for (size_t p = 0; sketch.alone != NULL && p < grid->variables; p++) {
+            residual_free(&sketch.alone[p]);
+        }
+        residual_free(&sketch.joint);
+        arena_free(&arena);
+    }
+    return ok;
+}
+
+static bool add_precision_alone(const Process *process, Timing timing, size_t p, Band *alone,
+                                Arena *arena) {
+    Process own = {0};
+    for (size_t k = 0; k < timing.kernel_count; k++) {
+        own.component[k] = (Band){band_row(process->component[k], p) + p, 1, 1, 1};
+    }
+    timing.variables = 1;
+    *alone = timing_band(&timing, arena);
+    return !arena->failed && process_add_precision(&own, &timing, *alone);
+}
+
+static bool draw_time(Drawing *drawing, Random *random, Arena *arena) {
+    const Model *const model = drawing->model;
+    drawing->effects = effects_create(&model->grid, (Stretch){0, model->grid.periods}, arena);
+    drawing->effects.peers = model->time_effects.effects.peers;
+    drawing->precision = timing_band(&model->timing, arena);
+    drawing->alone = ARENA_ARRAY(arena, Band, model->grid.variables);
+    Process process = process_create(&model->timing, arena);
+    double *const work = ARENA_ARRAY(arena, double, model->time_effects.columns);
+    if (arena->failed) {
+        return false;
+    }
+    time_effects_draw(&model->time_effects, &model->grid, random, &drawing->effects, work);
+    bool ok = fit_perturb(&model->fit, &model->timing, random, &process) &&
+              process_add_precision(&process, &model->timing, drawing->precision);
+    for (size_t p = 0; ok && p < model->grid.variables; p++) {
+        ok = !model->grid.uniform[p] ||
+             add_precision_alone(&process, model->timing, p, &drawing->alone[p], arena);
+    }
+    return ok;
+}
+
+static bool draw_shared(Drawing *drawing, Arena *arena) {
+    const Model *const model = drawing->model;
+    const DrawKey key = drawing->key;
+    Random random = random_start(key.seed, "joint", key.replicate, key.draw, key.part);
+    const size_t columns = model->levels.columns;
+    drawing->level_errors = ARENA_ARRAY(arena, LevelError, model->grid.variables);
+    double *const slopes = ARENA_ARRAY(arena, double, model->grid.variables *columns);
+    for (size_t p = 0; !arena->failed && p < model->grid.variables; p++) {
+        drawing->level_errors[p].slopes = slopes + p * columns;
+        levels_draw_error(&model->levels, p, &random, &drawing->level_errors[p]);
+    }
+    return !arena->failed && (model->grid.periods == 1 || draw_time(drawing, &random, arena));
+}
+
+bool joint_draw(const Model *model, DrawKey key, double *value, Error *error) {
+    Arena arena = {0};
+    Drawing drawing = {model, key, .value = value};
+    const bool ok = draw_shared(&drawing, &arena) && draw_units(&drawing);
+    arena_free(&arena);
+    return ok || error_memory(error);
+}

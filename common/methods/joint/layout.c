@@ -1,0 +1,272 @@
+#include "methods/joint/layout.h"
+
+#include "panel/absent.h"
+#include "panel/status.h"
+#include "variable/indicators.h"
+
+/* Times lie on an even grid, with gaps for the periods between them, unless it would be too fine.
+ */
+enum { SPARSEST_GRID = 4, SHORT_GRID = 256 };
+
+Range cells_said(const Cells *cells, size_t row) {
+    const bool says =
+        cells->kind[row] == CELL_MISSING && (cells->redacted[row] || cells_is_censored(cells, row));
+    return says ? cells_range(cells, row) : RANGE_ALL;
+}
+
+static bool read_cells(const ColumnList *values, bool counts, Layout *layout, Error *error) {
+    Table *const table = layout->table;
+    layout->value_count = values->count;
+    layout->cells = ARENA_ARRAY(&table->arena, Cells, values->count);
+    if (layout->cells == NULL) {
+        return error_memory(error);
+    }
+    for (size_t v = 0; v < values->count; v++) {
+        const char *const name = table->header->names[values->index[v]];
+        if (column_list_has(layout->key, values->index[v])) {
+            return error_usage(error, "the column '%s' cannot be both a value and part of the key",
+                               name);
+        }
+        if (column_list_has((ColumnList){values->index, v}, values->index[v])) {
+            return error_usage(error, "--value names '%s' twice", name);
+        }
+        CellColumns columns;
+        if (!cell_columns_find(table->header, name, counts, &columns, error)) {
+            return false;
+        }
+        if (values->count > 1) {
+            cell_columns_prefix(table->header, &columns);
+        }
+        if (!cells_read(table, columns, &table->arena, &layout->cells[v], error) ||
+            !status_check(&layout->cells[v], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void place_periods(const Panel *panel, Layout *layout) {
+    const double *const times = panel->times;
+    double step = INFINITY;
+    for (size_t period = 1; period < panel->period_count; period++) {
+        step = fmin(step, times[period] - times[period - 1]);
+    }
+    const double length =
+        panel->period_count > 0 ? round((times[panel->period_count - 1] - times[0]) / step) + 1 : 1;
+    const bool even = length <= fmax((double)(SPARSEST_GRID * panel->period_count), SHORT_GRID);
+    layout->periods = even ? (size_t)length : panel->period_count;
+    layout->season = even ? panel_season(panel) : 0;
+    for (size_t row = 0; row < layout->table->rows; row++) {
+        const uint32_t period = panel->row_period[row];
+        layout->period[row] =
+            even ? (uint32_t)floor((times[period] - times[0]) / step + 0.5) : period;
+    }
+}
+
+static bool names_variables(const Factor *series, const Factor *key, const Cells *cells,
+                            Arena *arena) {
+    Range *const spans = ARENA_ARRAY(arena, Range, series->levels);
+    uint32_t *const levels = ARENA_ARRAY(arena, uint32_t, series->levels);
+    if (arena->failed) {
+        return false;
+    }
+    for (size_t s = 0; s < series->levels; s++) {
+        spans[s] = (Range){INFINITY, -INFINITY};
+        levels[s] = key->level[series->first_row[s]];
+    }
+    for (size_t row = 0; row < cells->table->rows; row++) {
+        Range *const span = &spans[series->level[row]];
+        if (cells->kind[row] == CELL_REPORTED) {
+            *span =
+                (Range){fmin(span->least, cells->value[row]), fmax(span->most, cells->value[row])};
+        }
+    }
+    return key_names_variables(spans, levels, series->levels, key->levels, arena);
+}
+
+/* Moves the first key column that names variables from `unit` to the layout's indicator. */
+static bool find_indicator(const Panel *panel, ColumnList *unit, Layout *layout, Error *error) {
+    Arena *const arena = &layout->table->arena;
+    for (size_t part = 0; unit->count > 1 && !layout->pairs && part < unit->count; part++) {
+        if (!factor_build_column(layout->table, unit->index[part], arena, &layout->indicator,
+                                 error)) {
+            return false;
+        }
+        for (size_t v = 0; v < layout->value_count; v++) {
+            if (names_variables(&panel->unit, &layout->indicator, &layout->cells[v], arena)) {
+                memmove(unit->index + part, unit->index + part + 1,
+                        (--unit->count - part) * sizeof(size_t));
+                return true;
+            }
+        }
+    }
+    return factor_build(layout->table, (ColumnList){0}, arena, &layout->indicator, error);
+}
+
+/* Among counts of hosts and origins, a pair that never has a value is 0, and no unit. */
+static bool is_modelled(const Layout *layout, size_t row) {
+    for (size_t v = 0; v < layout->value_count; v++) {
+        const Cells *const cells = &layout->cells[v];
+        if (cells->kind[row] == CELL_REPORTED || range_is_limited(cells_said(cells, row))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_fractions(const Cells *cells) {
+    for (size_t row = 0; row < cells->table->rows; row++) {
+        if (cells->kind[row] == CELL_REPORTED && cells->value[row] != floor(cells->value[row])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void place_units(const Panel *panel, const Factor *units, uint32_t *number, Layout *layout) {
+    const bool zeros = layout->pairs && layout->value_count == 1 && layout->cells->columns.counts &&
+                       !has_fractions(layout->cells);
+    for (size_t row = 0; row < layout->table->rows; row++) {
+        if (panel->cells.kind[row] != CELL_RESIDUAL && (!zeros || is_modelled(layout, row))) {
+            number[units->level[row]] = 1;
+        }
+    }
+    for (size_t level = 0; level < units->levels; level++) {
+        number[level] = number[level] == 1 ? (uint32_t)layout->units++ : NO_LEVEL;
+    }
+    for (size_t row = 0; row < layout->table->rows; row++) {
+        const bool residual = panel->cells.kind[row] == CELL_RESIDUAL;
+        layout->unit[row] = residual ? NO_LEVEL : number[units->level[row]];
+        for (size_t v = 0; residual && v < layout->value_count; v++) {
+            layout->cells[v].kind[row] = CELL_RESIDUAL;
+        }
+    }
+}
+
+Partition layout_partition(const Layout *layout, const Factor *factor) {
+    uint32_t *const group = ARENA_ARRAY(&layout->table->arena, uint32_t, layout->units);
+    uint32_t *const number = ARENA_ARRAY(&layout->table->arena, uint32_t, factor->levels);
+    Partition partition = {group};
+    for (size_t row = 0; number != NULL && group != NULL && row < layout->table->rows; row++) {
+        if (layout->unit[row] != NO_LEVEL) {
+            number[factor->level[row]] = 1;
+            group[layout->unit[row]] = factor->level[row];
+        }
+    }
+    for (size_t level = 0; number != NULL && level < factor->levels; level++) {
+        const bool used = number[level] == 1;
+        number[level] = (uint32_t)partition.count;
+        partition.count += used;
+    }
+    for (size_t unit = 0; number != NULL && group != NULL && unit < layout->units; unit++) {
+        group[unit] = number[group[unit]];
+    }
+    return partition;
+}
+
+static bool place_rows(const Panel *panel, Layout *layout, Error *error) {
+    Table *const table = layout->table;
+    Arena *const arena = &table->arena;
+    ColumnList unit = {ARENA_ARRAY(arena, size_t, panel->unit.columns.count),
+                       panel->unit.columns.count};
+    uint32_t *const number = ARENA_ARRAY(arena, uint32_t, panel->series_count);
+    if (arena->failed) {
+        return error_memory(error);
+    }
+    memcpy(unit.index, layout->key.index, unit.count * sizeof(size_t));
+    Factor units = panel->unit;
+    if (!find_indicator(panel, &unit, layout, error) ||
+        (unit.count < units.columns.count && !factor_build(table, unit, arena, &units, error))) {
+        return false;
+    }
+    place_periods(panel, layout);
+    place_units(panel, &units, number, layout);
+    for (size_t part = 0; unit.count > 1 && part < unit.count; part++) {
+        Factor key;
+        if (!factor_build_column(table, unit.index[part], arena, &key, error)) {
+            return false;
+        }
+        layout->partitions[layout->partition_count++] = layout_partition(layout, &key);
+    }
+    return true;
+}
+
+static bool allocate(Layout *layout, Error *error) {
+    Table *const table = layout->table;
+    layout->unit = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
+    layout->period = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
+    layout->partitions = ARENA_ARRAY(&table->arena, Partition, table->columns);
+    return !table->arena.failed || error_memory(error);
+}
+
+/* With no key at all, each row is a unit. */
+static bool read_rows(const ColumnNames *names, const ColumnList *values, Layout *layout,
+                      Error *error) {
+    Table *const table = layout->table;
+    if (!allocate(layout, error) ||
+        !read_cells(values, names->counts == COUNTS_YES, layout, error)) {
+        return false;
+    }
+    layout->units = table->rows;
+    layout->periods = 1;
+    for (uint32_t row = 0; row < table->rows; row++) {
+        layout->unit[row] = row;
+    }
+    return factor_build(table, (ColumnList){0}, &table->arena, &layout->indicator, error);
+}
+
+static bool read_panel(ColumnNames names, const ColumnList *values, Layout *layout, Error *error) {
+    Table *const table = layout->table;
+    PanelColumns columns;
+    Panel panel;
+    names.value = table->header->names[values->index[0]];
+    if (!panel_columns_find(table->header, &names, &table->arena, &columns, error)) {
+        return false;
+    }
+    if (values->count > 1) {
+        cell_columns_prefix(table->header, &columns.cells);
+    }
+    layout->pairs = panel_host_part(table->header, columns.unit) != NO_COLUMN;
+    /* Of several columns about pairs, such as trade and distance, not all are counts. */
+    columns.cells.counts =
+        columns.cells.counts && (values->count == 1 || names.counts == COUNTS_YES);
+    layout->key = columns_from(0, columns.unit.count + 1, &table->arena);
+    if (table->arena.failed) {
+        return error_memory(error);
+    }
+    for (size_t part = 0; part < layout->key.count; part++) {
+        layout->key.index[part] =
+            part < columns.unit.count ? columns.unit.index[part] : columns.time;
+    }
+    return panel_read_completed(table, &columns, *values, &panel, &layout->added_rows, error) &&
+           allocate(layout, error) && read_cells(values, columns.cells.counts, layout, error) &&
+           place_rows(&panel, layout, error);
+}
+
+static bool has_no_key(const Header *header, const ColumnNames *names) {
+    return names->unit == NULL && names->time == NULL && header_find(header, "year") == NO_COLUMN &&
+           header_find(header, "host") == NO_COLUMN && header_find(header, "origin") == NO_COLUMN;
+}
+
+bool layout_read(Table *table, const ColumnNames *names, Layout *layout, Error *error) {
+    *layout = (Layout){table};
+    const Header *const header = table->header;
+    ColumnList values;
+    if (names->value != NULL && header_find(header, names->value) == NO_COLUMN) {
+        if (!header_require_list(header, names->value, &table->arena, &values, error)) {
+            return false;
+        }
+    } else {
+        CellColumns columns;
+        if (!cell_columns_find(header, names->value, false, &columns, error)) {
+            return false;
+        }
+        values = columns_from(columns.value, 1, &table->arena);
+    }
+    if (table->arena.failed) {
+        return error_memory(error);
+    }
+    const bool read = has_no_key(header, names) ? read_rows(names, &values, layout, error)
+                                                : read_panel(*names, &values, layout, error);
+    return read && (!table->arena.failed || error_memory(error));
+}

@@ -1,0 +1,48 @@
+/* Fills a table with one row for each unit: the series' means, or a cross-section's values. An
+   unknown value is a Bayesian ridge regression on what is known in its row. The regressions come
+   from one correlation matrix, estimated by EM, and each has its own penalty. */
+#ifndef LACUNA_METHODS_JOINT_LEVELS_H
+#define LACUNA_METHODS_JOINT_LEVELS_H
+
+#include "methods/joint/band.h"
+#include "stats/random.h"
+
+typedef struct {
+    size_t rows;
+    size_t columns;
+    size_t targets;    /* the first columns; the others only describe the units */
+    double *value;     /* by rows; NAN if unknown */
+    double *certainty; /* as in a Grid */
+
+    double *mean; /* by column */
+    double *sd;
+    double *count;
+    double *penalty; /* by target */
+    Band correlation;
+} Levels;
+
+/* Given the first five fields. False if memory ran out. */
+bool levels_fit(Levels *levels, Arena *arena);
+
+/* Student's distribution. */
+typedef struct {
+    double location;
+    double scale;
+    double df;
+} Student;
+
+/* The error in one target's regression, which all units share in a draw. */
+typedef struct {
+    double spread;
+    double intercept;
+    double *slopes; /* standard normal, by column */
+} LevelError;
+
+void levels_draw_error(const Levels *levels, size_t target, Random *random, LevelError *drawn);
+size_t levels_room(const Levels *levels);
+/* From the other known values of `row`. Given a drawn error the result is normal; with NULL it
+   allows for that error. */
+Student levels_predict(const Levels *levels, const double *row, size_t target,
+                       const LevelError *drawn, double *work);
+
+#endif

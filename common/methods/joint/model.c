@@ -1,0 +1,257 @@
+#include "methods/joint/model.h"
+
+#include "methods/joint/peers.h"
+#include "stats/normal.h"
+#include "stats/special.h"
+#include "variable/truncated.h"
+
+enum { CENSORED_ROUNDS = 3 };
+
+static Range said_of(const Problem *problem, size_t cell) {
+    return problem->said != NULL ? problem->said[cell] : RANGE_ALL;
+}
+
+static bool is_censored(const Problem *problem, size_t cell) {
+    return isnan(problem->value[cell]) && range_is_limited(said_of(problem, cell));
+}
+
+static size_t cell_count(const Problem *problem) {
+    return problem->units * problem->periods * problem->variables;
+}
+
+static Range transform_range(const Transformation *transformation, Range range) {
+    return (Range){transformation_apply(transformation, range.least),
+                   transformation_apply(transformation, range.most)};
+}
+
+/* `values` and `pairs` have room for one variable. */
+static Scaling choose_scaling(const Problem *problem, size_t p, double *values, ValuePair *pairs) {
+    const Domain *const domain = &problem->domains[p];
+    const size_t count = problem->units * problem->periods;
+    Range cut = domain->whole ? RANGE_ALL : domain->range;
+    double lowest = INFINITY;
+    size_t pair_count = 0;
+    for (size_t i = 0, last = SIZE_MAX; i < count; i++) {
+        values[i] = problem->value[i * problem->variables + p];
+        if (isnan(values[i])) {
+            continue;
+        }
+        if (last != SIZE_MAX && last / problem->periods == i / problem->periods) {
+            pairs[pair_count++] = (ValuePair){(uint32_t)last, (uint32_t)i};
+        }
+        last = i;
+        lowest = fmin(lowest, values[i]);
+        /* An end that is reported is one that values pile up at. */
+        cut.least = values[i] <= cut.least ? -INFINITY : cut.least;
+        cut.most = values[i] >= cut.most ? INFINITY : cut.most;
+    }
+    Transformation chosen = transformation_choose(domain, values, count, pairs, pair_count);
+    /* The root wins where small units are more volatile, which their volatilities allow for. */
+    if (chosen.form == FORM_ROOT && lowest > domain->range.least) {
+        chosen = transformation_of(FORM_LOG, domain, values, count);
+    }
+    return (Scaling){chosen, transform_range(&chosen, cut)};
+}
+
+Range joint_latent_range(const Model *model, size_t cell) {
+    const Problem *const problem = &model->problem;
+    const Scaling *const scaling = &model->scalings[cell % problem->variables];
+    if (!is_censored(problem, cell)) {
+        return scaling->support;
+    }
+    const Domain *const domain = &problem->domains[cell % problem->variables];
+    return transform_range(&scaling->transformation,
+                           domain_latent_range(domain, said_of(problem, cell)));
+}
+
+double joint_value(const Model *model, size_t cell, double latent) {
+    const size_t p = cell % model->problem.variables;
+    return domain_keep(&model->problem.domains[p], said_of(&model->problem, cell),
+                       transformation_undo(&model->scalings[p].transformation, latent));
+}
+
+/* The distribution of a cell's latent value, apart from its own range. */
+static Student predict(const Model *model, size_t cell) {
+    const Grid *const grid = &model->grid;
+    const size_t series = cell / grid_unit_cells(grid) * grid->variables + cell % grid->variables;
+    if (grid->periods == 1) {
+        return model->level[series];
+    }
+    const Conditional *const conditional = &model->conditional;
+    const Spread spread = model->spreads[series];
+    const double size = grid->size[series];
+    const double variance = size * size *
+                            (spread.scale * spread.scale * conditional->own_variance[cell] +
+                             conditional->shared_variance[cell]);
+    const double deviation = size * conditional->mean[cell];
+    if (!grid_is_empty(grid, series)) {
+        return (Student){grid->centre[series] + deviation, sqrt(variance), spread.df};
+    }
+    const Student level = model->level[series];
+    return (Student){level.location + deviation, sqrt(variance + level.scale * level.scale),
+                     level.df};
+}
+
+/* A censored cell enters the model as a value with an error. Both are set, by expectation
+   propagation, so that the cell gets the moments of its prediction cut to its range. */
+static void stand_in(Student prediction, Range range, bool first, double *value,
+                     double *certainty) {
+    const double variance = prediction.scale * prediction.scale;
+    const TruncatedMoments cut =
+        truncated_moments((Truncated){prediction.location, prediction.scale, range});
+    const double precision = 1 / fmax(cut.variance, 1e-8 * variance);
+    *certainty = first ? precision : fmax(precision - 1 / variance, 0.01 / variance);
+    *value = cut.mean + (first ? 0 : (cut.mean - prediction.location) / (variance * *certainty));
+}
+
+/* A wide guess at any cell of a variable, from its values and the ends of its ranges. */
+static Student guess(const Model *model, size_t p) {
+    const Problem *const problem = &model->problem;
+    double count = 0;
+    double mean = 0;
+    double squares = 0;
+    for (size_t cell = p; cell < cell_count(problem); cell += problem->variables) {
+        const Range range =
+            is_censored(problem, cell) ? joint_latent_range(model, cell) : RANGE_ALL;
+        const double seen[] = {
+            range.least, range.most,
+            transformation_apply(&model->scalings[p].transformation, problem->value[cell])};
+        for (size_t i = 0; i < COUNT_OF(seen); i++) {
+            if (isfinite(seen[i])) {
+                const double deviation = seen[i] - mean;
+                mean += deviation / ++count;
+                squares += deviation * (seen[i] - mean);
+            }
+        }
+    }
+    return (Student){mean, squares > 0 ? sqrt(squares / count) : 1 + fabs(mean), INFINITY};
+}
+
+/* The latent values, with those of censored cells from the `earlier` fit if there is one. */
+static Grid fill_grid(const Model *model, const Model *earlier, Arena *arena) {
+    const Problem *const problem = &model->problem;
+    bool *const uniform = ARENA_ARRAY(arena, bool, problem->variables);
+    const Grid grid = {problem->units,
+                       problem->periods,
+                       problem->variables,
+                       problem->season,
+                       ARENA_ARRAY(arena, double, cell_count(problem)),
+                       ARENA_ARRAY(arena, double, cell_count(problem)),
+                       uniform};
+    for (size_t p = 0; !arena->failed && p < problem->variables; p++) {
+        uniform[p] = domain_is_dichotomy(&problem->domains[p]);
+        const Student wide = problem->said != NULL ? guess(model, p) : (Student){0};
+        for (size_t cell = p; cell < cell_count(problem); cell += problem->variables) {
+            grid.value[cell] =
+                transformation_apply(&model->scalings[p].transformation, problem->value[cell]);
+            grid.certainty[cell] = isnan(grid.value[cell]) ? 0 : INFINITY;
+            if (is_censored(problem, cell)) {
+                stand_in(earlier != NULL ? predict(earlier, cell) : wide,
+                         joint_latent_range(model, cell), earlier == NULL, &grid.value[cell],
+                         &grid.certainty[cell]);
+            }
+        }
+    }
+    return grid;
+}
+
+static bool fit_time(Model *model, const Observer *observer, Arena *arena, Error *error) {
+    Grid *const grid = &model->grid;
+    grid_standardize(grid, arena);
+    const uint32_t *const together = ARENA_ARRAY(arena, uint32_t, grid->units);
+    bool ok = arena->failed ? error_memory(error) : grid_add_layer(grid, together, 1, arena, error);
+    for (size_t i = 0; ok && i < model->problem.partition_count; i++) {
+        const Partition *const partition = &model->problem.partitions[i];
+        ok = partition->count == 1 ||
+             grid_add_layer(grid, partition->group, partition->count, arena, error);
+    }
+    if (!ok) {
+        return false;
+    }
+    model->timing = timing_create(grid, arena);
+    if (arena->failed) {
+        return error_memory(error);
+    }
+    const Timing *const timing = &model->timing;
+    if (!fit_processes(grid, timing, observer, arena, &model->fit, error)) {
+        return false;
+    }
+    Effects *const effects = &model->time_effects.effects;
+    if (!time_effects_find(grid, timing, &model->fit, arena, &model->time_effects)) {
+        return error_memory(error);
+    }
+    /* Before the peers, whose regression has seen the very cells that the spreads leave out. */
+    model->spreads = spreads_find(grid, timing, &model->fit, effects, arena);
+    return (model->spreads != NULL && peers_find(grid, timing, &model->fit, effects, arena) &&
+            conditional_find(grid, timing, &model->fit, &model->time_effects, arena,
+                             &model->conditional)) ||
+           error_memory(error);
+}
+
+static bool fit_round(Model *model, const Model *earlier, const Observer *observer, Arena *arena,
+                      Error *error) {
+    model->grid = fill_grid(model, earlier, arena);
+    if (arena->failed) {
+        return error_memory(error);
+    }
+    return (model->problem.periods == 1 || fit_time(model, observer, arena, error)) &&
+           joint_fit_levels(model, arena, error);
+}
+
+bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, Model *model,
+               Error *error) {
+    Arena scratch = {0};
+    const Model start = {*problem, ARENA_ARRAY(arena, Scaling, problem->variables)};
+    double *const values = ARENA_ARRAY(&scratch, double, problem->units * problem->periods);
+    ValuePair *const pairs = ARENA_ARRAY(&scratch, ValuePair, problem->units * problem->periods);
+    bool ok = (!scratch.failed && !arena->failed) || error_memory(error);
+    for (size_t p = 0; ok && p < problem->variables; p++) {
+        start.scalings[p] = choose_scaling(problem, p, values, pairs);
+    }
+    const size_t rounds = problem->said != NULL ? CENSORED_ROUNDS : 1;
+    Model earlier = start;
+    for (size_t round = 0; ok && round < rounds; round++) {
+        *model = start;
+        ok = fit_round(model, round > 0 ? &earlier : NULL, observer,
+                       round + 1 < rounds ? &scratch : arena, error);
+        earlier = *model;
+    }
+    arena_free(&scratch);
+    return ok;
+}
+
+static void summarize_series(const Model *model, size_t series, double level, double *const *out) {
+    const Problem *const problem = &model->problem;
+    const size_t p = series % problem->variables;
+    const double probabilities[] = {0.5, (1 - level) / 2, (1 + level) / 2};
+    double widening = 0; /* gives a normal the interval of the series' Student */
+    for (size_t t = 0; t < problem->periods; t++) {
+        const size_t cell = (series - p) * problem->periods + t * problem->variables + p;
+        if (!isnan(problem->value[cell])) {
+            continue;
+        }
+        const Student prediction = predict(model, cell);
+        if (widening == 0) {
+            widening = student_quantile(probabilities[2], prediction.df) /
+                       normal_quantile(probabilities[2]);
+        }
+        const Truncated normal = {prediction.location, widening * prediction.scale,
+                                  joint_latent_range(model, cell)};
+        for (size_t i = 0; i < COUNT_OF(probabilities); i++) {
+            const double latent =
+                domain_is_dichotomy(&problem->domains[p])
+                    ? dichotomy_quantile(&problem->domains[p], normal.mean, probabilities[i])
+                    : truncated_quantile(normal, probabilities[i]);
+            out[i][cell] = joint_value(model, cell, latent);
+        }
+    }
+}
+
+void joint_summarize(const Model *model, double level, double *value, double *lower,
+                     double *upper) {
+    double *const out[] = {value, lower, upper};
+#pragma omp parallel for schedule(dynamic, 64)
+    for (size_t series = 0; series < model->problem.units * model->problem.variables; series++) {
+        summarize_series(model, series, level, out);
+    }
+}

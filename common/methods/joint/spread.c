@@ -1,0 +1,106 @@
+#include "methods/joint/spread.h"
+
+#include <string.h>
+
+static const double PRIOR_DF = 4;
+/* In degrees of freedom: neighbouring errors are correlated, and their tails heavy. */
+static const double ERROR_WORTH = 0.5;
+
+typedef struct {
+    double squares;
+    double count;
+} Errors;
+
+/* Left out, cell t has the error (Q_i z)_t / (Q_i)_tt, with variance 1 / (Q_i)_tt. */
+static void add_errors(const Window *window, size_t unit, Residual *residual, double *whitened,
+                       Errors *errors) {
+    const Band precision = window->precision;
+    const size_t cells = precision.size;
+    const Holes *const holes = &residual->holes;
+    residual_complete(residual, window->grid, window->effects, unit, window->stretch, true,
+                      precision);
+    for (size_t a = 0; a < holes->count; a++) {
+        memcpy(whitened + a * cells, band_row(precision, holes->cell[a]), cells * sizeof(double));
+    }
+    band_forward(holes->factor, whitened, cells);
+    double *const left = whitened + holes->count * cells;
+    for (size_t cell = 0; cell < cells; cell++) {
+        left[cell] = band_row(precision, cell)[cell];
+    }
+    for (size_t a = 0; a < holes->count; a++) {
+        for (size_t cell = 0; cell < cells; cell++) {
+            left[cell] -= whitened[a * cells + cell] * whitened[a * cells + cell];
+        }
+    }
+    for (size_t cell = 0; cell < cells; cell++) {
+        /* A series' only value is predicted by nothing but the diffuse level. */
+        if (residual->certainty[cell] == INFINITY && left[cell] > 2 / LEVEL_VARIANCE) {
+            const double error =
+                band_row_times(precision, cell, residual->value) / sqrt(left[cell]);
+            Errors *const sum = &errors[cell % window->grid->variables];
+            sum->squares += error * error;
+            sum->count++;
+        }
+    }
+}
+
+static bool gather_errors(Window window, const Timing *timing, Errors *errors) {
+    const Grid *const grid = window.grid;
+    const size_t cells = window.precision.size;
+    bool failed = false;
+#pragma omp parallel reduction(|| : failed) firstprivate(window)
+    {
+        Arena arena = {0};
+        Residual residual = residual_create(cells, &arena);
+        double *const whitened = ARENA_ARRAY(&arena, double, (cells + 1) * cells);
+#pragma omp for schedule(dynamic)
+        for (size_t unit = 0; unit < grid->units; unit++) {
+            for (size_t w = 0; !arena.failed && w < timing->window_count; w++) {
+                window.stretch = timing_window(timing, w);
+                if (grid_has_data(grid, unit, window.stretch)) {
+                    add_errors(&window, unit, &residual, whitened, errors + unit * grid->variables);
+                }
+            }
+        }
+        failed = !residual_free(&residual) || arena.failed;
+        arena_free(&arena);
+    }
+    return !failed;
+}
+
+/* The posterior of a series' variance is scaled inverse chi-square, so its errors are Student's. */
+static void shrink_variable(const Grid *grid, const Errors *errors, size_t p, Spread *spreads) {
+    Errors all = {0};
+    for (size_t series = p; series < grid->units * grid->variables; series += grid->variables) {
+        all.squares += errors[series].squares;
+        all.count += errors[series].count;
+    }
+    const double pooled = (all.squares + PRIOR_DF) / (all.count + PRIOR_DF);
+    for (size_t series = p; series < grid->units * grid->variables; series += grid->variables) {
+        const Errors own = errors[series];
+        const double df = PRIOR_DF + ERROR_WORTH * own.count;
+        const double squares = PRIOR_DF - 1 + ERROR_WORTH * own.squares / pooled;
+        spreads[series] = (Spread){sqrt(squares / df), fmax(fmin(df, all.count + 1), 2)};
+    }
+}
+
+Spread *spreads_find(const Grid *grid, const Timing *timing, const Fit *fit, const Effects *effects,
+                     Arena *arena) {
+    const size_t series_count = grid->units * grid->variables;
+    const size_t cells = timing->window * grid->variables;
+    Spread *const spreads = ARENA_ARRAY(arena, Spread, series_count);
+    Arena scratch = {0};
+    Errors *const errors = ARENA_ARRAY(&scratch, Errors, series_count);
+    double *const room = ARENA_ARRAY(&scratch, double, 2 * cells * cells);
+    bool ok = !scratch.failed && spreads != NULL;
+    if (ok) {
+        const Band precision =
+            process_precision(&fit->units, timing, timing->window, room, room + cells * cells);
+        ok = gather_errors((Window){grid, effects, .precision = precision}, timing, errors);
+    }
+    for (size_t p = 0; ok && p < grid->variables; p++) {
+        shrink_variable(grid, errors, p, spreads);
+    }
+    arena_free(&scratch);
+    return ok ? spreads : NULL;
+}

@@ -1,0 +1,19 @@
+/* How much wider or narrower than the model's each series' errors are, by leaving out one reported
+   cell at a time. */
+#ifndef LACUNA_METHODS_JOINT_SPREAD_H
+#define LACUNA_METHODS_JOINT_SPREAD_H
+
+#include "methods/joint/evidence.h"
+#include "methods/joint/fit.h"
+
+/* The series' errors are the model's, times `scale` and Student's t in place of a normal. */
+typedef struct {
+    double scale;
+    double df;
+} Spread;
+
+/* By series; NULL if memory ran out. */
+Spread *spreads_find(const Grid *grid, const Timing *timing, const Fit *fit, const Effects *effects,
+                     Arena *arena);
+
+#endif
