@@ -1,8 +1,8 @@
 #include "weights/contiguity.h"
 
+#include "base/buffer.h"
 #include "stats/order.h"
 #include "weights/contiguity_touch.h"
-#include "weights/map.h"
 #include "weights/polygon_index.h"
 
 #include <math.h>

@@ -1,75 +1,119 @@
 #include "weights/map.h"
 
-#include "frame/number.h"
+#include "frame/column.h"
 
 #include <math.h>
-#include <stdio.h>
 
-uint32_t map_find_exact(const Map *map, Text id) {
-    _Static_assert(NO_UNIT == NO_LEVEL, "a unit is a level");
-    const size_t number = text_plain_number(id);
-    return number < map->numbers ? map->by_number[number] - 1 : factor_find(&map->ids, &id);
+typedef struct {
+    const Table *table;
+    size_t ends[2];      /* the columns `from` and `to` */
+    uint32_t *listed[2]; /* for each of their entries: its row among the ids, plus 1 */
+    size_t weight;       /* NO_COLUMN if all are 1 */
+    double *values;
+    WeightLink *links; /* between rows of the ids, until those are sorted */
+    size_t count;
+} Links;
+
+/* NO_UNIT where the field is empty. */
+static uint32_t list_id(const Links *links, size_t end, size_t row, Map *map) {
+    const Column *const column = &links->table->column[links->ends[end]];
+    const uint32_t code = column_code(column, row);
+    uint32_t *const known = &links->listed[end][code];
+    if (*known == 0 && column_entry(column, code).length > 0) {
+        Column *const ids = &map->mentions.column[0];
+        *known = column_enter(ids, column_entry(column, code)) + 1;
+        column_add(ids, *known - 1, ids->entries - ids->rows);
+    }
+    return *known - 1;
 }
 
-bool map_number_units(Map *map, Error *error) {
-    Arena *const arena = &map->mentions.arena;
-    if (!table_index(&map->mentions, error) ||
-        !factor_build_column(&map->mentions, 0, arena, &map->ids, error)) {
+static bool add_link(Links *links, size_t row, Map *map, Error *error) {
+    const Table *const table = links->table;
+    const uint32_t from = list_id(links, 0, row, map);
+    const double weight = links->values != NULL ? links->values[row] : 1;
+    /* R writes NA for both an island's neighbour and its weight. */
+    const bool none = isnan(weight) && field_is_missing(table_field(table, row, links->ends[1]));
+    const uint32_t to = none ? NO_UNIT : list_id(links, 1, row, map);
+    map->unnamed += from == NO_UNIT;
+    if (to == NO_UNIT || (weight == 0 && from != NO_UNIT)) {
+        return true;
+    }
+    if (from == NO_UNIT) {
+        return table_error(table, row, links->ends[0], error, "the id is missing");
+    }
+    if (from == to) {
+        return table_error(table, row, NO_COLUMN, error,
+                           "'%.*s' is its own neighbour; remove that link",
+                           TEXT_ARGS(table_field(table, row, links->ends[0])));
+    }
+    links->links[links->count++] = (WeightLink){from, to, weight};
+    return (weight >= 1e-100 && weight <= 1e100) ||
+           table_error(table, row, links->weight, error,
+                       "a weight must be 0, or lie between 1e-100 and 1e100");
+}
+
+static bool start_links(const Table *table, Arena *arena, Links *links, Error *error) {
+    *links = (Links){table, .weight = header_find(table->header, "weight")};
+    if (!header_require(table->header, "from", &links->ends[0], error) ||
+        !header_require(table->header, "to", &links->ends[1], error)) {
         return false;
     }
-    map->numbers = map->ids.levels + 10000;
-    map->by_number = ARENA_ARRAY(arena, uint32_t, map->numbers);
-    for (uint32_t unit = 0; map->by_number != NULL && unit < map->ids.levels; unit++) {
-        const size_t number = text_plain_number(map_id(map, unit));
-        if (number < map->numbers) {
-            map->by_number[number] = unit + 1;
-        }
+    for (size_t end = 0; end < 2; end++) {
+        links->listed[end] = ARENA_ARRAY(arena, uint32_t, table->column[links->ends[end]].entries);
     }
-    return map->by_number != NULL || error_memory(error);
+    links->links = ARENA_ARRAY(arena, WeightLink, table->rows);
+    if (arena->failed) {
+        return error_memory(error);
+    }
+    if (links->weight != NO_COLUMN) {
+        links->values = table_number_array(table, links->weight, NULL, arena, error);
+    }
+    return links->weight == NO_COLUMN || links->values != NULL;
+}
+
+static bool number_units(Links *links, Map *map, Error *error) {
+    Table *const listed = &map->mentions;
+    listed->rows = listed->column[0].rows;
+    if (!table_check(listed, error) ||
+        !factor_build_column(listed, 0, &listed->arena, &map->ids, error)) {
+        return false;
+    }
+    map->id_width = ids_width(&map->ids);
+    const uint32_t *const unit = map->ids.level;
+    for (WeightLink *link = links->links; link < links->links + links->count; link++) {
+        *link = (WeightLink){unit[link->from], unit[link->to], link->value};
+    }
+    return listed->rows > 0 || error_set(error, "%s: has no units", map->header.source);
+}
+
+bool map_from_links(const Table *table, Map *map, Error *error) {
+    static const char *const names[] = {"id"};
+    *map = (Map){.header = {"", "", (const char **)names, 1, '\t'}};
+    if (!table_start(&map->mentions, &map->header, error)) {
+        return false;
+    }
+    const char *const source = table->header->source;
+    map->header.source = arena_string(&map->mentions.arena, source, strlen(source));
+    map->mentions.column[0].distinct = true;
+    Arena scratch = {0};
+    Links links;
+    bool ok = start_links(table, &scratch, &links, error);
+    for (size_t row = 0; ok && row < table->rows; row++) {
+        ok = add_link(&links, row, map, error);
+    }
+    ok = ok && number_units(&links, map, error) &&
+         weights_build(map->mentions.rows, links.links, links.count, &map->mentions.arena,
+                       &map->weights, error);
+    arena_free(&scratch);
+    return ok;
 }
 
 void map_free(Map *map) {
     table_free(&map->mentions);
 }
 
-static uint32_t find_printed(const Map *map, const char *printed) {
-    return map_find_exact(map, text_of(printed));
-}
-
-static uint32_t find_number(const Map *map, double number) {
-    char printed[32];
-    snprintf(printed, sizeof printed, "%.0f", number);
-    uint32_t unit = find_printed(map, printed);
-    if (unit == NO_UNIT && map->id_width < sizeof printed) {
-        snprintf(printed, sizeof printed, "%0*.0f", (int)map->id_width, number);
-        unit = find_printed(map, printed);
-    }
-    /* R prints 100000 as 1e+05. */
-    snprintf(printed, sizeof printed, "%.0e", number);
-    double rounded = 0;
-    if (unit == NO_UNIT && number_parse(text_of(printed), &rounded) && rounded == number) {
-        unit = find_printed(map, printed);
-    }
-    return unit;
-}
-
-static uint32_t find_loosely(const Map *map, Text id) {
-    char joined[256] = "";
-    if (id.length >= sizeof joined) {
-        return NO_UNIT;
-    }
-    id = text_trim(id);
-    double number = 0;
-    if (number_parse(id, &number) && number == floor(number) && fabs(number) < 1e15) {
-        return find_number(map, number);
-    }
-    for (size_t i = 0; i < id.length; i++) {
-        joined[i] = (char)(id.start[i] == ' ' ? '_' : id.start[i]);
-    }
-    return find_printed(map, joined);
-}
-
-uint32_t map_find(const Map *map, Text id) {
-    const uint32_t unit = map_find_exact(map, id);
-    return unit != NO_UNIT ? unit : find_loosely(map, id);
+bool map_is_numbered(const Map *map) {
+    const size_t last = map->weights.units - 1;
+    const size_t first = text_plain_number(map_id(map, 0));
+    return first <= 1 && text_plain_number(map_id(map, last)) == first + last;
 }

@@ -1,11 +1,8 @@
-/* A weights file, GAL or GWT: its units' ids and its matrix. */
+/* A map's units and their matrix of weights, from a table of links. */
 #ifndef LACUNA_WEIGHTS_MAP_H
 #define LACUNA_WEIGHTS_MAP_H
 
-#include "frame/factor.h"
-#include "weights/weights.h"
-
-enum { LIMIT_MAP_UNITS = 10000000, LIMIT_MAP_LINKS = 50000000 };
+#include "weights/ids.h"
 
 /* What the third column of a GWT file is: GeoDa puts distances there, and spdep weights. Unstated,
    it is weights, unless it looks like distances, which is an error. */
@@ -16,34 +13,36 @@ typedef enum { LINKS_UNSTATED = -1, LINKS_WEIGHTS, LINKS_IGNORE, LINKS_INVERSE }
     "take a GWT file's third column as weights, ignore it, or weight by its inverse (default: "    \
     "weights, but what looks like distances is refused)"
 
-/* Units are numbered in the natural order of their ids, whatever the file's order. It points into
-   itself, so do not copy it. */
+/* Units are numbered in the natural order of their ids, whatever the order of the links. It points
+   into itself, so do not copy it. */
 typedef struct {
     Weights weights;
-    size_t unnamed;  /* islands that a GWT file counts but cannot list; not among the units */
-    size_t id_width; /* of ids with leading zeros, or 0 */
-    Header header;   /* its source is the file's name */
-    Table mentions;  /* the ids, one a row, some perhaps again */
+    size_t unnamed; /* islands that a GWT file counts but cannot list; not among the units */
+    Header header;  /* its source is the name of the links */
+    Table mentions; /* each id once */
     Factor ids;
-    uint32_t *by_number; /* a short cut for ids that are small whole numbers: the unit, from 1 */
-    size_t numbers;
+    size_t id_width;
+    uint32_t *by_number; /* TODO goes with map_read */
 } Map;
 
-/* Gzip or plain. Call map_free whether or not these succeed. */
+/* The table has the columns `from` and `to`, and perhaps `weight`. An island has an empty `to`, and
+   one without a name an empty `from` too. A weight of 0 links nothing. Call map_free whether or not
+   this succeeds. */
+bool map_from_links(const Table *links, Map *map, Error *error);
+/* TODO goes with its last user: see links_read. */
 bool map_read(const char *path, LinkValues values, Map *map, Error *error);
-bool map_parse(Text text, const char *name, LinkValues values, Map *map, Error *error);
 void map_free(Map *map);
 
 static inline Text map_id(const Map *map, size_t unit) {
     return factor_key(&map->ids, unit, 0);
 }
 
-/* The unit with this id; failing that, with the same whole number (1001, 01001, 1001.0), or with
-   underscores for its blanks, which a weights file cannot hold. NO_UNIT if there is none. */
-uint32_t map_find(const Map *map, Text id);
-uint32_t map_find_exact(const Map *map, Text id);
+/* As ids_find. */
+static inline uint32_t map_find(const Map *map, Text id) {
+    return ids_find(&map->ids, map->id_width, id);
+}
 
-/* For the reader: makes the units out of the mentions so far. */
-bool map_number_units(Map *map, Error *error);
+/* Whether its ids are 0 or 1 and so on up, as positions would be. */
+bool map_is_numbered(const Map *map);
 
 #endif

@@ -1,68 +1,10 @@
 #include "weights/nearest.h"
 
-#include "weights/map.h"
+#include "weights/centroid.h"
 #include "weights/polygon_index.h"
 
 #include <math.h>
-
-#define RADIANS (M_PI / 180)
-
-/* The shoelace formulas, about the ring's first point so that no digits are lost. */
-static double ring_area(const Point *points, size_t count, Point *centroid) {
-    double twice = 0;
-    Point moment = {0, 0};
-    for (size_t i = 1; i + 1 < count; i++) {
-        const Point a = {points[i].x - points->x, points[i].y - points->y};
-        const Point b = {points[i + 1].x - points->x, points[i + 1].y - points->y};
-        const double cross = a.x * b.y - b.x * a.y;
-        twice += cross;
-        moment = (Point){moment.x + (a.x + b.x) * cross, moment.y + (a.y + b.y) * cross};
-    }
-    *centroid = twice == 0 ? *points
-                           : (Point){points->x + moment.x / (3 * twice),
-                                     points->y + moment.y / (3 * twice)};
-    return fabs(twice) / 2;
-}
-
-/* On the unit sphere, the nearer by the chord is the nearer by the great circle. */
-static void locate(Point p, bool sphere, double *place) {
-    const double radius = sphere ? cos(p.y * RADIANS) : 0;
-    place[0] = sphere ? radius * cos(p.x * RADIANS) : p.x;
-    place[1] = sphere ? radius * sin(p.x * RADIANS) : p.y;
-    place[2] = sphere ? sin(p.y * RADIANS) : 0;
-}
-
-/* Rings are averaged in space, so a unit that lies on both sides of longitude 180 stays there.
-   They count by area or, in a unit of points, alike. */
-static Box unit_centre(const Polygons *polygons, size_t unit, bool sphere) {
-    double by_area[AXES] = {0};
-    double alike[AXES] = {0};
-    double total = 0;
-    const size_t first = polygons->first_ring[unit];
-    const size_t count = polygons->first_ring[unit + 1] - first;
-    for (const Ring *ring = polygons->rings + first; ring < polygons->rings + first + count;
-         ring++) {
-        Point centroid;
-        double area = ring_area(polygons->points + ring->first, ring->count, &centroid);
-        area *= (ring->hole ? -1 : 1) * (sphere ? cos(centroid.y * RADIANS) : 1);
-        double place[AXES];
-        locate(centroid, sphere, place);
-        for (size_t axis = 0; axis < AXES; axis++) {
-            by_area[axis] += area * place[axis];
-            alike[axis] += place[axis];
-        }
-        total += area;
-    }
-    const bool weighted = total > 0 && count > 1;
-    const double *const sum = weighted ? by_area : alike;
-    const double length = sqrt(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
-    const double divisor = sphere && length > 0 ? length : weighted ? total : (double)count;
-    Box box;
-    for (size_t axis = 0; axis < AXES; axis++) {
-        box.low[axis] = box.high[axis] = sum[axis] / divisor;
-    }
-    return box;
-}
+#include <stdlib.h>
 
 /* The best so far are a heap with the farthest on top, whose `value` is the squared distance. */
 typedef struct {
@@ -141,11 +83,11 @@ static void query_all(const BoxTree *tree, size_t count, size_t k, WeightLink *l
     }
 }
 
-static bool find(const Polygons *polygons, size_t k, bool sphere, Arena *arena, Weights *weights,
-                 Error *error) {
+bool nearest_points(const Point *points, size_t units, bool lonlat, size_t k, Arena *arena,
+                    Weights *weights, Error *error) {
     size_t count = 0;
-    for (size_t unit = 0; unit < polygons->units; unit++) {
-        count += polygons->first_ring[unit] < polygons->first_ring[unit + 1];
+    for (size_t unit = 0; unit < units; unit++) {
+        count += isnan(points[unit].x) ? 0 : 1;
     }
     if (k >= count) {
         return error_set(error, "it has %zu units with a shape, so --knn must be less than that",
@@ -158,30 +100,48 @@ static bool find(const Polygons *polygons, size_t k, bool sphere, Arena *arena, 
     BoxEntry *const entries = ARENA_ARRAY(&scratch, BoxEntry, count);
     WeightLink *const links = ARENA_ARRAY(&scratch, WeightLink, k * count);
     bool ok = !scratch.failed || error_memory(error);
-    for (uint32_t unit = 0, next = 0; ok && unit < polygons->units; unit++) {
-        if (polygons->first_ring[unit] < polygons->first_ring[unit + 1]) {
-            entries[next++] = (BoxEntry){unit_centre(polygons, unit, sphere), unit};
+    for (uint32_t unit = 0, next = 0; ok && unit < units; unit++) {
+        if (!isnan(points[unit].x)) {
+            BoxEntry *const entry = &entries[next++];
+            entry->item = unit;
+            point_place(points[unit], lonlat, entry->box.low);
+            memcpy(entry->box.high, entry->box.low, sizeof entry->box.high);
         }
     }
     BoxTree tree;
     ok = ok && box_tree_build(entries, count, &scratch, &tree, error);
     if (ok) {
         query_all(&tree, count, k, links);
-        ok = weights_build(polygons->units, links, k * count, arena, weights, error);
+        ok = weights_build(units, links, k * count, arena, weights, error);
     }
     arena_free(&scratch);
+    return ok;
+}
+
+static bool find(Polygons polygons, size_t k, Coordinates coordinates, Arena *arena,
+                 Weights *weights, Error *error) {
+    Point *const centroids = calloc(polygons.units + 1, sizeof *centroids);
+    if (centroids == NULL) {
+        return error_memory(error);
+    }
+    polygons.coordinates = coordinates;
+    for (size_t unit = 0; unit < polygons.units; unit++) {
+        centroids[unit] = polygons_centroid(&polygons, unit);
+    }
+    const bool ok = nearest_points(centroids, polygons.units, coordinates == COORDINATES_LONLAT, k,
+                                   arena, weights, error);
+    free(centroids);
     return ok;
 }
 
 bool nearest_find(const Polygons *polygons, size_t k, Arena *arena, Weights *weights,
                   Error *error) {
     if (polygons->coordinates != COORDINATES_UNSTATED) {
-        return find(polygons, k, polygons->coordinates == COORDINATES_LONLAT, arena, weights,
-                    error);
+        return find(*polygons, k, polygons->coordinates, arena, weights, error);
     }
     Weights on_sphere;
-    if (!find(polygons, k, false, arena, weights, error) ||
-        !find(polygons, k, true, arena, &on_sphere, error)) {
+    if (!find(*polygons, k, COORDINATES_PLANAR, arena, weights, error) ||
+        !find(*polygons, k, COORDINATES_LONLAT, arena, &on_sphere, error)) {
         return false;
     }
     const size_t bytes = weights->first[weights->units] * sizeof(uint32_t);

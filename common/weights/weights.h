@@ -9,6 +9,8 @@
 
 #define NO_UNIT UINT32_MAX
 
+enum { LIMIT_MAP_UNITS = 10000000, LIMIT_MAP_LINKS = 50000000 };
+
 /* Unit i's neighbours are neighbor[first[i]] to neighbor[first[i + 1] - 1], in rising order. */
 typedef struct {
     size_t units;

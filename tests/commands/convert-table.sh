@@ -141,7 +141,7 @@ test_complete_refuses_doubled_keys_and_slips() {
     expect_error 1 'line 3: the same unit and year as line 2' "${complete[@]}" <(rows 'id year' 'a 1' 'a 1')
     expect_error 1 'line 3, column year: 20015 is too far' "${complete[@]}" <(rows 'id year' 'a 2014' 'a 20015')
     expect_error 1 'not a whole year' "${complete[@]}" <(rows 'id year' 'a 2014.5')
-    expect_error 1 'not a whole year' "${complete[@]}" <(rows 'id year' 'a _')
+    expect_error 1 'not a time' "${complete[@]}" <(rows 'id year' 'a _')
     seq 100000 | awk 'BEGIN { print "id,year" } { print $1 "," 1100 + $1 % 900 }' >sparse.csv
     expect_error 1 'limit of 50000000 rows' "${complete[@]}" sparse.csv
 }

@@ -83,7 +83,7 @@ test_a_cut_off_file_of_any_kind_is_refused() {
 
 test_other_kinds_of_file_are_named() {
     expect_error 1 'web page' convert-table <(echo '<!DOCTYPE html><title>404</title>')
-    expect_error 1 'old or password-protected Excel' convert-table <(printf '\320\317\21\340 and so on')
+    expect_error 1 'workbook is cut off' convert-table <(printf '\320\317\21\340 and so on')
 }
 
 test_other_tools_read_a_workbook() {
@@ -93,6 +93,13 @@ test_other_tools_read_a_workbook() {
     expect_error 1 "one.xlsx: no column 'z'; its columns are y, 1990, x" probit-replicate --formula 'z ~ x' one.xlsx
 }
 
-test_only_neighbors_loads_gdal_at_its_start() {
-    expect_equal "$(find "$BIN" -type f -exec sh -c 'readelf -d "$0" | grep -q libgdal' {} \; -printf '%f')" neighbors
+test_a_missing_library_turns_off_only_its_formats() {
+    mkdir -p alone/bin
+    cp "$BIN/convert-table" alone/bin/
+    rows 'a b' '1 x' >in.tsv
+    zip -q in.zip in.tsv
+    echo '{"type": "FeatureCollection", "features": []}' >map.json
+    alone/bin/convert-table --to rds in.tsv | alone/bin/convert-table | expect_rows 'a b' '1 x'
+    expect_error 1 'in.zip: a zip .* needs libarchive' alone/bin/convert-table in.zip
+    expect_error 1 'map.json: a map needs GDAL' alone/bin/convert-table map.json
 }

@@ -51,7 +51,9 @@ test_what_lua_would_misread_is_refused() {
     refuses 'not g == 1 or id == "a"' 'write brackets'
     refuses 'not math.abs(g) == 1' 'write brackets'
     refuses 'g == 1, 2' 'not a comma'
-    refuses 'g == 1 & dummy == 1' "write 'and'"
+    refuses 'iso == "DEU" | "FRA"' "take 'FRA' by itself"
+    refuses 'g %in% c(1, 2)' 'has no %in%'
+    refuses 'g != .' 'write missing'
     refuses 'iso:lower()' 'gives a string'
     local broken
     for broken in '(' ')' 'not' 'not a.' '_ENV.' '_ENV[' '"a' '(g' 'g)' ''; do

@@ -1,7 +1,7 @@
 /* Any table can be reshaped or is refused, and Stata's and R's files read back as they were. */
 #include "check.h"
 #include "io/convert/reshape.h"
-#include "io/export/formats.h"
+#include "io/export/binary.h"
 #include "io/import/import.h"
 #include "io/text/reader.h"
 
@@ -50,19 +50,15 @@ static void check_round_trip(const TypedTable *typed, Format *write) {
     close(ends[0]);
 }
 
-static void check_reshaping(const Table *table) {
+static void check_reshaping(Table *table) {
     Error error;
     Dataset out;
     const ColumnNames names = {.unit = "id"};
-    if (reshape_restyle(table, &out, &error) && out.table.header != NULL) {
-        CHECK(out.table.rows == table->rows);
-    }
-    table_free(&out.table);
     if (reshape_long(table, names, &out, &error)) {
         CHECK(header_find(out.table.header, "year") != NO_COLUMN);
     }
     table_free(&out.table);
-    if (reshape_complete(table, names, &out, &error)) {
+    if (reshape_complete(table, names, &out.table, &error)) {
         CHECK(out.table.rows >= table->rows);
     }
     table_free(&out.table);
@@ -70,6 +66,7 @@ static void check_reshaping(const Table *table) {
         CHECK(out.table.rows > table->rows && table->rows % (out.table.rows - table->rows) == 0);
     }
     table_free(&out.table);
+    reshape_restyle(table, names, &error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -80,7 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     TypedTable typed = {0};
     if (size <= MOST_BYTES &&
         table_parse((Text){(const char *)data, size}, "fuzz", &table, &error) &&
-        table.columns <= MOST_COLUMNS && size <= MOST_BYTES) {
+        table.columns <= MOST_COLUMNS) {
         check_reshaping(&table);
         if (table_type(&table, NULL, &typed, &error)) {
             check_round_trip(&typed, write_dta);

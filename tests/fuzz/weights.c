@@ -1,7 +1,7 @@
 /* Any bytes are either refused with a message, or give a well-formed matrix that can be solved. */
 #include "check.h"
+#include "io/geometry/geometry.h"
 #include "methods/spatial/autoregression.h"
-#include "weights/map.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,9 +40,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static Error error;
     const Text text = {(const char *)data, size};
     for (LinkValues values = LINKS_UNSTATED; values <= LINKS_INVERSE; values++) {
-        Map map;
+        Table links;
+        Map map = {0};
         error.message[0] = '\0';
-        if (map_parse(text, "fuzz", values, &map, &error)) {
+        if (links_parse(text, "fuzz", values, &links, &error) &&
+            map_from_links(&links, &map, &error)) {
             for (size_t unit = 0; unit < map.weights.units; unit++) {
                 check_row(&map, unit);
             }
@@ -53,6 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             CHECK(error.message[0] != '\0');
         }
         map_free(&map);
+        table_free(&links);
     }
     return 0;
 }

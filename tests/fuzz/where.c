@@ -1,21 +1,28 @@
-/* Any text as --where is either refused with a message, or names only what it contains. */
+/* Any text as --where is either refused with a message, or picks rows; its denial picks none of
+   them. */
+#include "io/cli/where.h"
 #include "check.h"
-#include "io/cli/mention.h"
+#include "io/text/reader.h"
+
+static const char ROWS[] = "host,year,micro,name,month\n2,1989,0,Chad,2020m9\n20,1990,1,,2020m10\n"
+                           "2,,0,Mali,\n";
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static Error error;
-    Arena arena = {0};
-    Mentions mentions;
-    const char *const expression = arena_string(&arena, (const char *)data, size);
+    Table table;
+    Selection picked;
+    Selection others;
+    CHECK(table_parse(text_of(ROWS), "fuzz", &table, &error));
+    Arena *const arena = &table.arena;
+    const char *const expression = arena_string(arena, (const char *)data, size);
     error.message[0] = '\0';
-    if (mentions_find(expression, &arena, &mentions, &error)) {
-        for (size_t i = 0; i < mentions.count; i++) {
-            CHECK(strstr(expression, mentions.mention[i].name) != NULL);
-            CHECK(mentions.mention[i].equals.length == 0 || mentions.mention[i].use != USE_ANY);
-        }
-    } else {
-        CHECK(error.usage && error.message[0] != '\0');
+    if (!where_select(expression, &table, arena, &picked, &error)) {
+        CHECK(error.message[0] != '\0');
+    } else if (where_select(arena_printf(arena, "!(%s\n)", expression), &table, arena, &others,
+                            &error)) {
+        CHECK(picked.missing == others.missing);
+        CHECK(picked.count + others.count + picked.missing == table.rows);
     }
-    arena_free(&arena);
+    table_free(&table);
     return 0;
 }

@@ -1,94 +1,8 @@
 #include "io/cli/mention.h"
 
-#include <ctype.h>
+#include "io/cli/token.h"
 
-typedef enum { TOKEN_EDGE, TOKEN_NAME, TOKEN_NUMBER, TOKEN_QUOTED, TOKEN_SIGN } TokenKind;
-
-/* Edges pad both ends of the list, so that a token's neighbours always exist. */
-enum { PADDING = 4 };
-
-typedef struct Token {
-    TokenKind kind;        /* a keyword is a sign */
-    Text text;             /* without its quotes */
-    struct Token *within;  /* the bracket that is open around it, or NULL */
-    struct Token *partner; /* of a bracket; NULL if it has none */
-} Token;
-
-static const char KEYWORDS[] = "and or not true false nil";
-static const char COMPARISONS[] = "== ~= < > <= >=";
 static const char ARITHMETIC[] = "+ - * / // % ^";
-
-static bool is_among(Text text, const char *words) {
-    Text rest = text_of(words);
-    for (Text word; text_split(&rest, ' ', &word);) {
-        if (text_equal(word, text)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_sign(const Token *token, const char *signs) {
-    return token->kind == TOKEN_SIGN && is_among(token->text, signs);
-}
-
-static bool is_word(const Token *token, const char *word) {
-    return token->kind == TOKEN_NAME && text_is(token->text, word);
-}
-
-static const char *read_token(const char *at, Token *token) {
-    const char *end = at + 1;
-    if (*at == '"' || *at == '\'') {
-        while (*end != '\0' && *end != *at) {
-            end += *end == '\\' && end[1] != '\0' ? 2 : 1;
-        }
-        *token = (Token){TOKEN_QUOTED, {at + 1, (size_t)(end - at - 1)}};
-        return end + (*end != '\0');
-    }
-    const bool number = isdigit((unsigned char)at[*at == '.']);
-    const bool word = isalpha((unsigned char)*at) || *at == '_';
-    while ((number || word) &&
-           (isalnum((unsigned char)*end) || *end == '_' || (number && *end == '.'))) {
-        end++;
-    }
-    end += !number && !word && is_among((Text){at, 2}, "== ~= <= >= // ..");
-    const Text text = {at, (size_t)(end - at)};
-    *token = (Token){number                              ? TOKEN_NUMBER
-                     : word && !is_among(text, KEYWORDS) ? TOKEN_NAME
-                                                         : TOKEN_SIGN,
-                     text};
-    return end;
-}
-
-/* _ENV["a b"] and _ENV.a each become one name. Gives the new last token. */
-static Token *fold_environment(Token *last) {
-    const bool indexed = is_sign(last, "]") && last[-1].kind == TOKEN_QUOTED &&
-                         is_sign(last - 2, "[") && is_word(last - 3, "_ENV");
-    if (!indexed && !(is_sign(last - 1, ".") && is_word(last - 2, "_ENV"))) {
-        return last;
-    }
-    Token *const name = last - 2 - indexed;
-    name->text = last[-indexed].text;
-    memset(name + 1, 0, (size_t)(last - name) * sizeof *name);
-    return name;
-}
-
-static void read_tokens(const char *at, Token *first) {
-    for (Token *token = first; *(at += strspn(at, " \t\r\n\f\v")) != '\0';) {
-        at = read_token(at, token);
-        token = fold_environment(token) + 1;
-    }
-    Token *open = NULL;
-    for (Token *token = first; token->kind != TOKEN_EDGE; token++) {
-        if (is_sign(token, ") ] }") && open != NULL) {
-            open->partner = token;
-            token->partner = open;
-            open = open->within;
-        }
-        token->within = open;
-        open = is_sign(token, "( [ {") ? token : open;
-    }
-}
 
 static bool opens_group(const Token *token) {
     return is_sign(token, "(") && token->partner != NULL && token[-1].kind != TOKEN_NAME &&
@@ -127,12 +41,16 @@ static const Token *skip_operand(const Token *token) {
 }
 
 static bool check_token(const Token *token, Error *error) {
-    if (is_sign(token, "& | !")) {
-        return error_usage(error, "--where is Lua: write 'and', 'or', 'not' and '~=' in place of "
-                                  "&, |, ! and !=");
+    if (is_sign(token, "%") && is_word(token + 1, "in")) {
+        return error_usage(error, "--where has no %%in%%; write 'host == 2 | host == 20'");
+    }
+    const bool stata_missing =
+        is_sign(token, ".") && token[-1].kind != TOKEN_NAME && token[1].kind != TOKEN_NAME;
+    if (stata_missing && (is_sign(token - 1, COMPARISONS) || is_sign(token + 1, COMPARISONS))) {
+        return error_usage(error, "--where has no value '.'; write missing(x) or !missing(x)");
     }
     if (is_sign(token, ",") && token->within == NULL) {
-        return error_usage(error, "--where is one expression: join its parts with 'and' or 'or', "
+        return error_usage(error, "--where is one expression: join its parts with & or |, "
                                   "not a comma");
     }
     if (is_sign(token, "not") && is_sign(skip_operand(token + 1), COMPARISONS)) {
@@ -189,14 +107,12 @@ static Mention mention_of(const Token *name, Arena *arena) {
 }
 
 bool mentions_find(const char *expression, Arena *arena, Mentions *mentions, Error *error) {
-    const size_t most = strlen(expression);
-    Token *const tokens = ARENA_ARRAY(arena, Token, PADDING + most + PADDING);
-    *mentions = (Mentions){ARENA_ARRAY(arena, Mention, most)};
+    const Token *const first = tokens_read(expression, arena);
+    *mentions = (Mentions){ARENA_ARRAY(arena, Mention, strlen(expression))};
     if (arena->failed) {
         return error_memory(error);
     }
-    read_tokens(expression, tokens + PADDING);
-    for (const Token *token = tokens + PADDING; token->kind != TOKEN_EDGE; token++) {
+    for (const Token *token = first; token->kind != TOKEN_EDGE; token++) {
         if (!check_token(token, error)) {
             return false;
         }

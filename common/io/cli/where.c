@@ -2,6 +2,8 @@
 
 #include "frame/column.h"
 #include "frame/number.h"
+#include "io/cli/chronology.h"
+#include "io/cli/condition.h"
 #include "io/cli/mention.h"
 #include "io/cli/sandbox.h"
 #include "model/frame.h"
@@ -27,6 +29,8 @@ typedef struct {
     bool met_missing;
     const char *unknown; /* a name that is not a column; it lives in the arena */
     Arena *arena;
+    lua_State *lua; /* its stack holds the environment, in which each name is a column */
+    Error *error;
 } Scope;
 
 static bool starts_as_number(Text field) {
@@ -191,17 +195,9 @@ static int look_up(lua_State *lua) {
     return luaL_error(lua, "write the name of the column %s in full", name);
 }
 
-/* Leaves the expression on the stack, as a function whose free names are columns. */
-static bool compile(lua_State *lua, const char *expression, Scope *scope, Error *error) {
-    Buffer code = {0};
-    buffer_printf(&code, "return %s", expression);
-    const bool loaded = sandbox_load(lua, buffer_text(&code), "--where", error);
-    buffer_free(&code);
-    if (!loaded) {
-        error->usage = true;
-        error_append(error, "; an example is 'year >= 1989 and (host == 2 or name ~= \"Chad\")'");
-        return false;
-    }
+static void push_environment(Scope *scope) {
+    lua_State *const lua = scope->lua;
+    lua_settop(lua, 0);
     lua_newtable(lua);
     lua_newtable(lua);
     lua_pushlightuserdata(lua, scope);
@@ -209,13 +205,37 @@ static bool compile(lua_State *lua, const char *expression, Scope *scope, Error 
     lua_pushcclosure(lua, look_up, 2);
     lua_setfield(lua, -2, "__index");
     lua_setmetatable(lua, -2);
-    lua_setupvalue(lua, -2, 1);
     /* Rows that look alike share one verdict, so it must not be random. */
     lua_getglobal(lua, "math");
     lua_pushnil(lua);
     lua_setfield(lua, -2, "random");
     lua_pop(lua, 1);
+}
+
+/* Keeps the code as a function in Lua's registry, under the key. */
+static bool compile_code(const Scope *scope, Text expression, const void *key) {
+    Buffer code = {0};
+    buffer_add_string(&code, "return ");
+    buffer_add(&code, expression);
+    const bool loaded = sandbox_load(scope->lua, buffer_text(&code), "--where", scope->error);
+    buffer_free(&code);
+    if (!loaded) {
+        error_append(scope->error,
+                     "; an example is 'year >= 1989 & (host == 2 | name != \"Chad\")'");
+        return false;
+    }
+    lua_pushvalue(scope->lua, 1);
+    lua_setupvalue(scope->lua, -2, 1);
+    lua_rawsetp(scope->lua, LUA_REGISTRYINDEX, key);
     return true;
+}
+
+static bool compile(const Scope *scope, const Condition *condition) {
+    bool ok = condition->parts != NULL || compile_code(scope, condition->code, condition);
+    for (const Condition *part = condition->parts; ok && part != NULL; part = part->next) {
+        ok = compile(scope, part);
+    }
+    return ok;
 }
 
 static bool explain_failure(const Scope *scope, Error *error) {
@@ -230,40 +250,114 @@ static bool explain_failure(const Scope *scope, Error *error) {
     return false;
 }
 
-static bool judge(lua_State *lua, Scope *scope, uint8_t *verdict, Error *error) {
+/* `only_tested`: the code may give any value, as string.find does, since that is not the result. */
+static bool judge_code(Scope *scope, const Condition *condition, bool only_tested,
+                       Verdict *verdict) {
+    lua_State *const lua = scope->lua;
     scope->met_missing = false;
     lua_settop(lua, 1);
-    lua_pushvalue(lua, 1);
-    const bool called = sandbox_call(lua, 0, 1, error);
-    if (scope->met_missing) {
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, condition);
+    if (!sandbox_call(lua, 0, 1, scope->error) && !scope->met_missing) {
+        return explain_failure(scope, scope->error);
+    }
+    if (condition->kind == CONDITION_MISSING) {
+        *verdict = scope->met_missing ? VERDICT_KEEP : VERDICT_DROP;
+    } else if (scope->met_missing) {
         *verdict = VERDICT_MISSING;
+    } else if (lua_isstring(lua, -1) && !only_tested) {
+        /* Lua takes any text for true, so this would keep every row. */
+        return error_usage(scope->error,
+                           "--where gives a %s, not true or false; compare it, as in 'micro == 1'",
+                           luaL_typename(lua, -1));
+    } else {
+        const bool zero = lua_type(lua, -1) == LUA_TNUMBER && lua_tonumber(lua, -1) == 0;
+        *verdict = lua_toboolean(lua, -1) && !zero ? VERDICT_KEEP : VERDICT_DROP;
+    }
+    return true;
+}
+
+/* The row's field if the token names a column, and otherwise its own text. */
+static Text side_of(const Scope *scope, const Token *token) {
+    const Header *const header = scope->table->header;
+    for (size_t i = 0; token->kind == TOKEN_NAME && i < scope->named.count; i++) {
+        const size_t column = scope->named.index[i];
+        if (text_is(token->text, header->names[column])) {
+            return table_field(scope->table, scope->row, column);
+        }
+    }
+    for (size_t i = 0; token->kind == TOKEN_NAME && i < scope->named.count; i++) {
+        const size_t column = scope->named.index[i];
+        if (text_equal_folded(token->text, text_of(header->names[column]))) {
+            return table_field(scope->table, scope->row, column);
+        }
+    }
+    return token->text;
+}
+
+/* Two times are compared as such. One that is given in quotes cannot be put in order with
+   anything else. */
+static bool judge_comparison(Scope *scope, const Condition *condition, Verdict *verdict) {
+    const Token *const sign = condition->comparison;
+    const Text sides[] = {side_of(scope, sign - 1), side_of(scope, sign + 1)};
+    double number = 0;
+    if (number_parse(sides[0], &number) && number_parse(sides[1], &number)) {
+        return judge_code(scope, condition, false, verdict);
+    }
+    Interval times[2];
+    const bool timed[] = {interval_read(sides[0], &times[0]), interval_read(sides[1], &times[1])};
+    if (timed[0] && timed[1]) {
+        *verdict = intervals_compare(times[0], sign->text, times[1]) ? VERDICT_KEEP : VERDICT_DROP;
         return true;
     }
-    if (!called) {
-        return explain_failure(scope, error);
+    if (!judge_code(scope, condition, false, verdict)) {
+        return false;
     }
-    /* Lua takes 0 and any text for true, so these would keep every row. */
-    if (lua_isstring(lua, -1)) {
-        return error_usage(error,
-                           "--where gives a %s, not true or false; compare it, as in "
-                           "'micro == 1'",
-                           luaL_typename(lua, -1));
+    const size_t given = sign[1].kind == TOKEN_QUOTED;
+    return *verdict == VERDICT_MISSING || is_sign(sign, "== ~=") || !timed[given] ||
+           text_is_digits(sides[given]) || sign[given ? 1 : -1].kind != TOKEN_QUOTED ||
+           table_error(
+               scope->table, scope->row, NO_COLUMN, scope->error,
+               "--where compares '%.*s' with the time %.*s; write the column as 2020-03-31, "
+               "2020-03 or 2020-Q1, or compare it with a number",
+               TEXT_ARGS(sides[!given]), TEXT_ARGS(sides[given]));
+}
+
+/* As in R: what is missing leaves a result open only if it could change it. */
+static bool judge(Scope *scope, const Condition *condition, bool only_tested, Verdict *verdict) {
+    if (condition->parts == NULL) {
+        return condition->comparison != NULL ? judge_comparison(scope, condition, verdict)
+                                             : judge_code(scope, condition, only_tested, verdict);
     }
-    *verdict = lua_toboolean(lua, -1) ? VERDICT_KEEP : VERDICT_DROP;
+    const Verdict decisive = condition->kind == CONDITION_ALL ? VERDICT_DROP : VERDICT_KEEP;
+    *verdict = decisive == VERDICT_KEEP ? VERDICT_DROP : VERDICT_KEEP;
+    for (const Condition *part = condition->parts; part != NULL && *verdict != decisive;
+         part = part->next) {
+        const bool tested = only_tested || condition->kind == CONDITION_NOT ||
+                            (condition->kind == CONDITION_ALL && part->next != NULL);
+        Verdict own = VERDICT_MISSING;
+        if (!judge(scope, part, tested, &own)) {
+            return false;
+        }
+        *verdict = own == decisive || own == VERDICT_MISSING ? own : *verdict;
+    }
+    if (condition->kind == CONDITION_NOT && *verdict != VERDICT_MISSING) {
+        *verdict = *verdict == VERDICT_KEEP ? VERDICT_DROP : VERDICT_KEEP;
+    }
     return true;
 }
 
 /* The expression runs once for each distinct combination of the fields that it names. */
-static bool judge_rows(lua_State *lua, Scope *scope, Selection *selection, Error *error) {
+static bool judge_rows(Scope *scope, const Condition *condition, Selection *selection,
+                       Error *error) {
     Factor alike;
     if (!factor_build(scope->table, scope->named, scope->arena, &alike, error)) {
         return false;
     }
-    uint8_t *const verdict = ARENA_ARRAY(scope->arena, uint8_t, alike.levels);
+    Verdict *const verdict = ARENA_ARRAY(scope->arena, Verdict, alike.levels);
     bool ok = !scope->arena->failed || error_memory(error);
     for (size_t level = 0; ok && level < alike.levels; level++) {
         scope->row = alike.first_row[level];
-        ok = judge(lua, scope, &verdict[level], error);
+        ok = judge(scope, condition, false, &verdict[level]);
     }
     for (size_t row = 0; ok && row < scope->table->rows; row++) {
         selection->keep[row] = verdict[alike.level[row]] == VERDICT_KEEP;
@@ -272,20 +366,30 @@ static bool judge_rows(lua_State *lua, Scope *scope, Selection *selection, Error
     return ok;
 }
 
-static bool apply(const char *expression, const Table *table, Selection *selection, Error *error) {
-    lua_State *const lua = sandbox_open(error);
+static bool apply_in(Scope *scope, const char *expression, Selection *selection, Error *error) {
+    const char *const lua = condition_translate(expression, scope->arena);
+    Mentions mentions;
+    push_environment(scope);
     if (lua == NULL) {
+        return error_memory(error);
+    }
+    if (!mentions_find(lua, scope->arena, &mentions, error) ||
+        !compile_code(scope, text_of(lua), lua)) {
         return false;
     }
+    const Condition *const condition = condition_parse(lua, scope->arena);
+    if (condition == NULL) {
+        return error_memory(error);
+    }
+    return compile(scope, condition) && read_operands(mentions, scope, error) &&
+           (scope->table->rows == 0 || judge_rows(scope, condition, selection, error));
+}
+
+static bool apply(const char *expression, const Table *table, Selection *selection, Error *error) {
     Arena scratch = {0};
-    Scope scope = {.table = table, .arena = &scratch};
-    Mentions mentions;
-    lua_settop(lua, 0);
-    const bool ok = mentions_find(expression, &scratch, &mentions, error) &&
-                    compile(lua, expression, &scope, error) &&
-                    read_operands(mentions, &scope, error) &&
-                    (table->rows == 0 || judge_rows(lua, &scope, selection, error));
-    sandbox_close(lua);
+    Scope scope = {.table = table, .arena = &scratch, .lua = sandbox_open(error), .error = error};
+    const bool ok = scope.lua != NULL && apply_in(&scope, expression, selection, error);
+    sandbox_close(scope.lua);
     arena_free(&scratch);
     return ok;
 }

@@ -1,9 +1,7 @@
 #include "io/convert/convert.h"
 
-#include "io/export/formats.h"
-#include "io/import/gdal_read.h"
+#include "io/export/typed.h"
 #include "io/import/import.h"
-#include "io/text/scan.h"
 
 /* A stream is taken in pieces of this size, so that one of any length can become CSV or be cut
    down by --where. */
@@ -12,84 +10,80 @@ enum { PIECE_BYTES = 2 << 20 };
 typedef struct {
     const Run *run;
     const Conversion *conversion;
-    Format format;
+    TableFormat format;
     Writer *writer;
-    Reader *reader; /* of a stream; otherwise the input is whole */
+    Reader *reader; /* of text; otherwise the input is whole */
     Dataset input;  /* or the stream's latest piece */
     Header header;  /* the input's, with the decimal mark that the user gave */
     Dataset wide;   /* each step's result */
-    Dataset restyled;
     Table selected;
     Table gathered;
-    Dataset completed;
+    Table completed;
     Dataset stacked;
     size_t undecided; /* rows in which --where met a missing value */
 } Job;
 
-static bool choose_format(Job *job, Error *error) {
-    static const char *const written[] = {"tsv", "csv", "dta", "rds"};
-    const Destination output = job->run->output;
-    const bool mapped = job->conversion->map.path != NULL;
-    Format named = FORMAT_BY_NAME;
-    for (size_t i = 0; i < COUNT_OF(written); i++) {
-        named = destination_ends_in(output, written[i]) ? (Format)i : named;
+static bool is_mapped(const Job *job) {
+    return job->conversion->map.path != NULL;
+}
+
+static bool is_delimited(const Job *job) {
+    return !is_mapped(job) && !format_is_binary(job->format);
+}
+
+static bool check_map_output(const Job *job, Destination output, Error *error) {
+    const bool package = destination_ends_in(output, "gpkg");
+    const char *const slash = output.path != NULL ? strrchr(output.path, '/') : NULL;
+    const char *const name = slash != NULL ? slash : output.path;
+    const bool other = !package && name != NULL && strchr(name, '.') != NULL;
+    if (!is_mapped(job)) {
+        return !package || error_usage(error, "a GeoPackage needs --map");
     }
-    const Format asked = (Format)job->conversion->format;
-    job->format = asked != FORMAT_BY_NAME ? asked : named != FORMAT_BY_NAME ? named : FORMAT_TSV;
+    return (job->conversion->format == FORMAT_BY_NAME && !other) ||
+           error_usage(error, "--map writes a GeoPackage: leave out --to, and name the output "
+                              "NAME.gpkg; plot-filled --map draws a map");
+}
+
+static bool open_output(Job *job, Destination output, Error *error) {
+    const TableFormat asked = (TableFormat)job->conversion->format;
     const char *const foreign = destination_foreign_format(output);
-    if (asked == FORMAT_BY_NAME && named == FORMAT_BY_NAME && foreign != NULL &&
-        strcmp(foreign, "gpkg") != 0) {
+    job->format = asked != FORMAT_BY_NAME ? asked : export_format(output);
+    if (!check_map_output(job, output, error)) {
+        return false;
+    }
+    if (asked == FORMAT_BY_NAME && is_delimited(job) && foreign != NULL) {
         return error_usage(error,
                            "cannot write .%s; end the name in .tsv, .csv, .dta or .rds, "
                            "or with --map in .gpkg",
                            foreign);
     }
-
-    if (mapped && (asked != FORMAT_BY_NAME || named != FORMAT_BY_NAME)) {
-        return error_usage(error, "--map writes a GeoPackage: leave out --to, and name the output "
-                                  "NAME.gpkg");
+    if (job->conversion->labels != NULL && is_delimited(job)) {
+        return error_usage(error, "--labels is for a .dta or an .rds; text has no place for them");
     }
-    return mapped || !destination_ends_in(output, "gpkg") ||
-           error_usage(error, "a GeoPackage needs --map");
-}
-
-static bool is_delimited(const Job *job) {
-    return job->conversion->map.path == NULL && job->format <= FORMAT_CSV;
-}
-
-/* Only TSV is a stream for our tools; R packs its own files. */
-static bool open_output(Job *job, Error *error) {
-    Destination destination = job->run->output;
-    destination.form = job->format == FORMAT_CSV ? FORM_CSV : FORM_AS_GIVEN;
-    destination.packed = job->format == FORMAT_RDS && !destination.plain;
-    destination.plain |= job->format != FORMAT_TSV || job->conversion->map.path != NULL;
-    job->writer = writer_open(destination, error);
-    return job->writer != NULL &&
-           (is_delimited(job) || !writer_is_terminal(job->writer) ||
-            error_usage(error, "this format is not text; name a file with -o"));
+    output.form = FORM_AS_GIVEN;
+    /* A GeoPackage is as binary as Stata's file. */
+    job->writer = export_open(output, is_mapped(job) ? FORMAT_DTA : job->format, error);
+    return job->writer != NULL;
 }
 
 static bool read_piece(Job *job, Error *error) {
     table_free(&job->input.table);
-    return reader_next_piece(job->reader, PIECE_BYTES, &job->input.table, error) &&
-           table_index(&job->input.table, error);
+    return reader_next_piece(job->reader, PIECE_BYTES, &job->input.table, error);
 }
 
-static bool open_input(Job *job, Error *error) {
+static bool open_input(Job *job, const char *path, Error *error) {
     const Importer importer = {job->conversion->table, .maps = true};
-    if (!import_open(job->run->inputs[0], importer, &job->reader, &job->input, error)) {
+    if (!import_open(path, importer, &job->reader, &job->input, error)) {
         return false;
     }
     if (job->reader == NULL) {
         return true;
     }
-
     const bool thinned = is_delimited(job) || job->conversion->where.expression != NULL;
     if (reader_header(job->reader)->stream && thinned && !job->conversion->from_wide) {
         return read_piece(job, error);
     }
-    return reader_next(job->reader, (ColumnList){0}, &job->input.table, error) &&
-           table_index(&job->input.table, error);
+    return reader_next(job->reader, (ColumnList){0}, &job->input.table, error);
 }
 
 /* The header is found by its looks, so the user should hear of what lay above it. */
@@ -109,6 +103,7 @@ static bool select_rows(Job *job, const Table *all, Error *error) {
     const Where where = job->conversion->where;
     Arena arena = {0};
     Selection selection = {0};
+    table_free(&job->selected);
     const bool ok = where.select(where.expression, all, &arena, &selection, error) &&
                     table_select(all, selection.rows, selection.count, &job->selected, error);
     job->undecided += selection.missing;
@@ -116,128 +111,161 @@ static bool select_rows(Job *job, const Table *all, Error *error) {
     return ok;
 }
 
-/* The steps that take a row at a time. */
-static bool prepare_rows(Job *job, const Table **table, Error *error) {
+/* The steps that take a row at a time. NULL on failure. */
+static const Table *prepare_rows(Job *job, Error *error) {
     const Conversion *const conversion = job->conversion;
-    job->header = *job->input.table.header;
-    job->header.decimal = conversion->decimal;
-    job->input.table.header = &job->header;
-    *table = &job->input.table;
+    Table *table = &job->input.table;
+    job->header = *table->header;
+    if (conversion->decimal != DECIMAL_UNSTATED) {
+        job->header.decimal = conversion->decimal == DECIMAL_COMMA ? ',' : '.';
+    }
+    table->header = &job->header;
     if (conversion->from_wide) {
-        if (!reshape_long(*table, job->run->columns, &job->wide, error)) {
-            return false;
+        if (!reshape_long(table, job->run->columns, &job->wide, error)) {
+            return NULL;
         }
-        *table = &job->wide.table;
+        table = &job->wide.table;
     }
     /* A style is settled from the whole column, so before any row is left out. */
-    if (job->input.variables == NULL &&
-        (conversion->where.expression != NULL || is_delimited(job))) {
-        table_free(&job->restyled.table);
-        if (!reshape_restyle(*table, &job->restyled, error)) {
-            return false;
-        }
-        *table = job->restyled.table.header != NULL ? &job->restyled.table : *table;
+    if (!reshape_restyle(table, job->run->columns, error)) {
+        return NULL;
     }
     if (conversion->where.expression == NULL) {
-        return true;
+        return table;
     }
-    const Table *const all = *table;
-    table_free(&job->selected);
-    *table = &job->selected;
-    return select_rows(job, all, error);
+    return select_rows(job, table, error) ? &job->selected : NULL;
 }
 
-static bool write_table(const Job *job, const Table *table, bool first, Error *error) {
-    if (job->conversion->map.path != NULL) {
-        return write_gpkg(table, &job->input, job->conversion->map, job->run->observer, job->writer,
-                          error);
+/* Describes each column as the input did, but with any label that the user gives it. */
+static bool label_columns(const Job *job, const Table *table, Dataset *labelled, Error *error) {
+    const Table *const labels = job->conversion->labels;
+    Arena *const arena = &labelled->table.arena;
+    size_t name = 0;
+    size_t label = 0;
+    if (!header_require(labels->header, "column", &name, error) ||
+        !header_require(labels->header, "label", &label, error)) {
+        return false;
     }
+    labelled->table.header = table->header;
+    labelled->variables = ARENA_ARRAY(arena, ColumnTraits, table->columns);
+    for (size_t column = 0; !arena->failed && column < table->columns; column++) {
+        labelled->variables[column] = column_traits(table, column, &job->input);
+    }
+    for (size_t row = 0; !arena->failed && row < labels->rows; row++) {
+        const Text fields[] = {table_field(labels, row, name), table_field(labels, row, label)};
+        const char *const wanted = arena_string(arena, fields[0].start, fields[0].length);
+        const size_t column = wanted != NULL ? header_find(table->header, wanted) : NO_COLUMN;
+        if (column != NO_COLUMN && fields[1].length > 0) {
+            labelled->variables[column].label =
+                arena_string(arena, fields[1].start, fields[1].length);
+            labelled->variables[column].for_r = true;
+        }
+    }
+    return !arena->failed || error_memory(error);
+}
+
+static bool write_package(const Job *job, const Table *table, const Dataset *origin, Error *error) {
+    const char *const unit = job->run->columns.unit != NULL ? job->run->columns.unit : "id";
+    MapRequest map = job->conversion->map;
+    map.id = map.id != NULL ? map.id : unit;
+    map.observer = job->run->observer;
+    return package_write(table, origin, unit, &map, job->writer, error);
+}
+
+static bool write_table(const Job *job, const Table *table, Error *error) {
     if (is_delimited(job)) {
-        (void)first;
         return writer_table(job->writer, table, error);
     }
-    TypedTable typed;
-    const bool ok = table_type(table, &job->input, &typed, error) &&
-                    (job->format == FORMAT_DTA ? write_dta : write_rds)(&typed, job->writer, error);
-    arena_free(&typed.arena);
+    Dataset labelled = {0};
+    const bool relabels = job->conversion->labels != NULL;
+    const Dataset *const origin = relabels ? &labelled : &job->input;
+    const bool ok = (!relabels || label_columns(job, table, &labelled, error)) &&
+                    (is_mapped(job) ? write_package(job, table, origin, error)
+                                    : export_table(table, origin, job->format, job->writer, error));
+    table_free(&labelled.table);
     return ok;
 }
 
 static bool convert_in_pieces(Job *job, Error *error) {
-    const Table *table = NULL;
-    bool ok = prepare_rows(job, &table, error) && write_table(job, table, true, error);
-    while (ok && has_more(job)) {
-        ok = read_piece(job, error) && prepare_rows(job, &table, error) &&
-             write_table(job, table, false, error);
+    for (;;) {
+        const Table *const table = prepare_rows(job, error);
+        if (table == NULL || !write_table(job, table, error)) {
+            return false;
+        }
+        if (!has_more(job)) {
+            return true;
+        }
+        if (!read_piece(job, error)) {
+            return false;
+        }
     }
-    return ok;
 }
 
-static bool gather(Job *job, const Table **table, Error *error) {
-    if (!prepare_rows(job, table, error)) {
-        return false;
-    }
-    if (!has_more(job)) {
-        return true;
+static const Table *gather(Job *job, Error *error) {
+    const Table *table = prepare_rows(job, error);
+    if (table == NULL || !has_more(job)) {
+        return table;
     }
     job->gathered.header = &job->header;
-    bool ok = table_append(&job->gathered, *table, error);
-    while (ok && has_more(job)) {
-        ok = read_piece(job, error) && prepare_rows(job, table, error) &&
-             table_append(&job->gathered, *table, error);
+    while (table != NULL && table_append(&job->gathered, table, error)) {
+        if (!has_more(job)) {
+            return &job->gathered;
+        }
+        table = read_piece(job, error) ? prepare_rows(job, error) : NULL;
     }
-    *table = &job->gathered;
-    return ok && table_index(&job->gathered, error);
+    return NULL;
 }
 
 static bool convert_whole(Job *job, Error *error) {
     const Conversion *const conversion = job->conversion;
     const ColumnNames names = job->run->columns;
-    const Table *table = NULL;
-    bool ok = gather(job, &table, error);
+    const Table *table = gather(job, error);
+    bool ok = table != NULL;
     if (ok && conversion->complete) {
         ok = reshape_complete(table, names, &job->completed, error);
-        table = &job->completed.table;
+        table = &job->completed;
     }
     if (ok && conversion->stack != STACK_NONE) {
         ok = reshape_stack(table, names, (StackStyle)conversion->stack, &job->stacked, error);
         table = &job->stacked.table;
     }
-    return ok && write_table(job, table, true, error);
+    return ok && write_table(job, table, error);
 }
 
-static bool copy_cells(const Job *job, Error *error) {
-    Source *const source = source_open(job->run->inputs[0], error);
-    Buffer bytes = {0};
+static bool copy_cells(Job *job, const char *path, Error *error) {
     Buffer cells = {0};
-    const bool ok = source != NULL && source_read_all(source, &bytes, error) &&
-                    gdal_read_workbook(buffer_text(&bytes), source_name(source),
-                                       job->conversion->table, &cells, error) &&
+    const Importer importer = {job->conversion->table, .cells = &cells};
+    const bool ok = import_open(path, importer, NULL, &job->input, error) &&
+                    (job->input.table.header == NULL ||
+                     error_set(error, "%s: --cells is for a workbook, which this is not", path)) &&
                     writer_drain(job->writer, &cells, error);
-    source_close(source);
-    buffer_free(&bytes);
     buffer_free(&cells);
     return ok;
 }
 
-bool convert_table(const Run *run, const Conversion *conversion, Error *error) {
-    Job job = {run, conversion};
-    bool ok = choose_format(&job, error) && open_output(&job, error);
-    if (ok && conversion->cells) {
-        ok = copy_cells(&job, error);
-    } else if (ok) {
-        const bool whole =
-            !is_delimited(&job) || conversion->complete || conversion->stack != STACK_NONE;
-        ok = open_input(&job, error);
-        if (ok) {
-            note_title(&job);
-        }
-        ok = ok && (whole ? convert_whole : convert_in_pieces)(&job, error);
-        selection_note_missing(run->observer, ok ? job.undecided : 0);
+static bool convert_rows(Job *job, const char *path, Error *error) {
+    const Conversion *const conversion = job->conversion;
+    const bool whole =
+        !is_delimited(job) || conversion->complete || conversion->stack != STACK_NONE;
+    if (!open_input(job, path, error)) {
+        return false;
     }
-    Table *const tables[] = {&job.input.table,    &job.wide.table, &job.selected,
-                             &job.restyled.table, &job.gathered,   &job.completed.table,
-                             &job.stacked.table};
+    note_title(job);
+    const bool ok = whole ? convert_whole(job, error) : convert_in_pieces(job, error);
+    selection_note_missing(job->run->observer, ok ? job->undecided : 0);
+    return ok;
+}
+
+bool convert_table(const Run *run, const char *input, Destination output,
+                   const Conversion *conversion, Error *error) {
+    Job job = {run, conversion};
+    if (!is_mapped(&job) && (conversion->map.id != NULL || conversion->map.layer != NULL)) {
+        return error_usage(error, "--id and --layer go with --map");
+    }
+    const bool ok = open_output(&job, output, error) &&
+                    (conversion->cells ? copy_cells : convert_rows)(&job, input, error);
+    Table *const tables[] = {&job.input.table, &job.wide.table, &job.selected,
+                             &job.gathered,    &job.completed,  &job.stacked.table};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         table_free(tables[i]);
     }

@@ -2,27 +2,26 @@
 #ifndef LACUNA_IO_CONVERT_CONVERT_H
 #define LACUNA_IO_CONVERT_CONVERT_H
 
-#include "frame/selection.h"
 #include "io/convert/reshape.h"
 #include "io/export/export.h"
-#include "io/export/gpkg.h"
+#include "io/geometry/geometry.h"
 
-#define FORMAT_CHOICES "tsv|csv|dta|rds"
-typedef TableFormat Format;
+typedef enum { DECIMAL_UNSTATED = -1, DECIMAL_POINT, DECIMAL_COMMA } DecimalMark;
 
 typedef struct {
-    int format;        /* a Format */
+    int format;        /* a TableFormat */
     const char *table; /* which of several in the file */
-    char decimal;      /* the mark in numbers such as 1,234; 0 if it is not known */
+    int decimal;       /* a DecimalMark, for numbers such as 1,234 */
     bool cells;        /* a workbook's cells as they are, and nothing else */
     bool from_wide;
     Where where;
-
     bool complete;
-    int stack; /* a StackStyle */
-    MapJoin map;
+    int stack;           /* a StackStyle */
+    const Table *labels; /* its columns are `column` and `label` */
+    MapRequest map;      /* its path is NULL unless the rows are to be joined to one */
 } Conversion;
 
-bool convert_table(const Run *run, const Conversion *conversion, Error *error);
+bool convert_table(const Run *run, const char *input, Destination output,
+                   const Conversion *conversion, Error *error);
 
 #endif

@@ -1,58 +1,68 @@
 #include "io/convert/reshape.h"
 
 #include "frame/column.h"
-#include "frame/number.h"
 #include "io/export/typed.h"
 
-/* Leaves *values NULL where the column can stay as it is, which a first reading mostly shows. */
-static bool read_restyled(const Table *table, size_t column, double *scratch, Arena *arena,
-                          double **values, Error *error) {
-    NumberStyle style = {0};
-    const bool numbers = table_numbers(table, column, &style, scratch, error);
-    if (!numbers || !style.restyled) {
-        return !style.ambiguous;
+/* table_settle leaves 1,234 for the next reader to refuse, but nothing may read this next. */
+static bool check_commas(const Table *table, size_t index, Error *error) {
+    const Text entries = buffer_text(&table->column[index].text);
+    if (memchr(entries.start, ',', entries.length) == NULL) {
+        return true;
     }
-    TypedColumn typed;
-    const bool ok = column_type(table, column, NULL, arena, &typed, error);
-    *values = typed.values;
+    Arena arena = {0};
+    NumberStyle style = {.censored = true};
+    table_number_array(table, index, &style, &arena, error);
+    const bool ok = !style.ambiguous && !arena.failed;
+    arena_free(&arena);
     return ok;
 }
 
-static void add_rows(const Table *table, double *const *values, Dataset *plain) {
-    for (size_t row = 0; row < table->rows && dataset_fits(plain); row++) {
-        for (size_t column = 0; column < table->columns; column++) {
-            const Text field = table_field(table, row, column);
-            double written = 0;
-            if (values[column] == NULL ||
-                (table->header->decimal == 0 && field_number(field, &written) &&
-                 written == values[column][row])) {
-                buffer_add_field(&plain->table.text, field);
-            } else {
-                buffer_add_exact(&plain->table.text, values[column][row]);
-            }
-            dataset_end_field(plain, column);
+static bool has_missing_mark(const Column *column) {
+    for (size_t code = 0; code < column->entries; code++) {
+        const Text entry = column_entry(column, code);
+        const bool digit = entry.start[0] >= '0' && entry.start[0] <= '9';
+        if (!digit && entry.length > 0 && field_is_missing(entry)) {
+            return true;
         }
     }
+    return false;
 }
 
-bool reshape_restyle(const Table *table, Dataset *plain, Error *error) {
-    *plain = (Dataset){0};
+static bool drop_missing_marks(Table *table, size_t index, Error *error) {
     Arena arena = {0};
-    double **const values = ARENA_ARRAY(&arena, double *, table->columns);
-    double *const scratch = ARENA_ARRAY(&arena, double, table->rows);
-    bool ok = !arena.failed || error_memory(error);
-    bool any = false;
-    for (size_t column = 0; ok && column < table->columns; column++) {
-        ok = read_restyled(table, column, scratch, &arena, &values[column], error);
-        any = any || values[column] != NULL;
-    }
-    Header header = *table->header;
-    header.decimal = '.';
-    if (ok && any && (ok = dataset_copy_header(plain, &header, table->rows, error))) {
-        table_copy_marks(table, 0, table->rows, &plain->table);
-        add_rows(table, values, plain);
-        ok = dataset_finish(plain, error);
+    TypedColumn typed;
+    Column *const column = &table->column[index];
+    const bool ok = column_type(table, index, NULL, &arena, &typed, error);
+    if (ok && typed.values != NULL) {
+        column_own(column);
+        const uint32_t empty = column_enter(column, text_of(""));
+        for (size_t row = 0; row < table->rows; row++) {
+            if (isnan(typed.values[row])) {
+                column_set(column, row, empty);
+            }
+        }
     }
     arena_free(&arena);
     return ok;
+}
+
+bool reshape_restyle(Table *table, ColumnNames names, Error *error) {
+    Error unknown; /* the steps that need the key say so */
+    ColumnList kept = {0};
+    const char *const unit = names.unit != NULL ? names.unit : names.time;
+    const char *const key = names.unit != NULL && names.time != NULL
+                                ? arena_printf(&table->arena, "%s,%s", names.unit, names.time)
+                                : unit;
+    if (!header_require_list(table->header, key, &table->arena, &kept, &unknown)) {
+        kept.count = 0;
+    }
+    bool ok = table_settle(table, kept, NO_COLUMN, error) && table_check_settled(table, error);
+    for (size_t index = 0; ok && index < table->columns; index++) {
+        const Column *const column = &table->column[index];
+        if (column->type == COLUMN_UNTYPED && !column_list_has(kept, index)) {
+            ok = check_commas(table, index, error) &&
+                 (!has_missing_mark(column) || drop_missing_marks(table, index, error));
+        }
+    }
+    return ok && table_check(table, error);
 }

@@ -1,24 +1,41 @@
 #include "io/convert/reshape.h"
 
 #include "frame/factor.h"
-#include "frame/number.h"
+#include "panel/cells.h"
 
 typedef struct {
     const Table *table;
     Factor draws;
     Grouping rows;
     size_t length; /* of each draw */
-    size_t value;
-    size_t status;
     ColumnList kept;
-    bool *varies; /* of each row of a draw and each kept column */
+    size_t *status_of; /* each column: the one that says which of its cells were filled */
+    bool *varies;      /* of each kept column, and each row of a draw */
+    Arena arena;
 } Stack;
+
+/* The column NAME, if this one is called NAME and then `ending`. */
+static size_t subject_of(const Header *header, size_t column, const char *ending) {
+    const Text name = text_of(header->names[column]);
+    const bool ends = text_ends_with(name, ending);
+    for (size_t other = 0; ends && other < header->columns; other++) {
+        if (text_is((Text){name.start, name.length - strlen(ending)}, header->names[other])) {
+            return other;
+        }
+    }
+    return NO_COLUMN;
+}
+
+size_t status_subject(const Header *header, size_t column) {
+    return subject_of(header, column, "_status");
+}
 
 static size_t row_of(const Stack *stack, size_t draw, size_t place) {
     return stack->rows.member[draw * stack->length + place];
 }
 
-static bool find_draws(Stack *stack, Arena *arena, Error *error) {
+static bool find_draws(Stack *stack, Error *error) {
+    Arena *const arena = &stack->arena;
     const Table *const table = stack->table;
     const size_t draw = header_find(table->header, "draw");
     const size_t replicate = header_find(table->header, "replicate");
@@ -50,26 +67,78 @@ static bool find_draws(Stack *stack, Arena *arena, Error *error) {
     return true;
 }
 
-/* The intervals are left out: the draws carry the uncertainty now. */
-static bool find_columns(Stack *stack, ColumnNames names, Arena *arena, Error *error) {
+/* A user's own marital_status is no status of ours. */
+static bool holds_statuses(const Column *column) {
+    bool ours = false;
+    for (size_t code = 0; code < column->entries; code++) {
+        const Text entry = column_entry(column, code);
+        ours |= text_is(entry, "reported") || text_starts_with(entry, "joint");
+    }
+    return ours;
+}
+
+static bool find_statuses(Stack *stack, const char *values, Error *error) {
+    const Table *const table = stack->table;
+    const Header *const header = table->header;
+    const size_t note = header_find(header, STATUS_OF_COLUMN);
+    const Text noted = note != NO_COLUMN ? table_field(table, 0, note) : text_of("value");
+    const char *const usual = arena_string(&stack->arena, noted.start, noted.length);
+    ColumnList named;
+    stack->status_of = ARENA_ARRAY(&stack->arena, size_t, header->columns);
+    if (stack->arena.failed) {
+        return error_memory(error);
+    }
+    if (!header_require_list(header, values, &stack->arena, &named, error)) {
+        return false;
+    }
+    for (size_t column = 0; column < header->columns; column++) {
+        const bool value = named.count > 0 && note == NO_COLUMN
+                               ? column_list_has(named, column)
+                               : column == header_find(header, usual);
+        stack->status_of[column] = value ? header_find(header, "status") : NO_COLUMN;
+    }
+    for (size_t column = 0; column < header->columns; column++) {
+        const size_t subject = status_subject(header, column);
+        if (subject != NO_COLUMN && holds_statuses(&table->column[column])) {
+            stack->status_of[subject] = column;
+        }
+    }
+    return true;
+}
+
+/* The draws carry the uncertainty now, so what else tells of it is left out. */
+static bool is_left_out(const Stack *stack, size_t column) {
+    static const char *const names[] = {"draw", "lower", "upper", STATUS_OF_COLUMN, LEVEL_COLUMN};
+    static const char *const endings[] = {"_lower", "_upper", "_median"};
     const Header *const header = stack->table->header;
-    const size_t lower = header_find(header, "lower");
-    const size_t upper = header_find(header, "upper");
-    stack->value = header_find(header, names.value != NULL ? names.value : "value");
-    stack->status = header_find(header, "status");
-    stack->kept.index = ARENA_ARRAY(arena, size_t, header->columns);
-    stack->varies = ARENA_ARRAY(arena, bool, stack->length * header->columns);
-    for (size_t column = 0; !arena->failed && column < header->columns; column++) {
-        if (column != stack->draws.columns.index[0] && column != lower && column != upper) {
+    bool out = strcmp(header->names[column], "median") == 0 &&
+               header_find(header, "origin") != NO_COLUMN && stack->status_of[column] == NO_COLUMN;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        out |= text_equal_folded(text_of(header->names[column]), text_of(names[i]));
+    }
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        const size_t subject = subject_of(header, column, endings[i]);
+        out |= subject != NO_COLUMN && stack->status_of[subject] != NO_COLUMN &&
+               status_subject(header, stack->status_of[subject]) == subject;
+    }
+    return out;
+}
+
+static bool find_columns(Stack *stack, Error *error) {
+    const size_t columns = stack->table->columns;
+    stack->kept.index = ARENA_ARRAY(&stack->arena, size_t, columns);
+    stack->varies = ARENA_ARRAY(&stack->arena, bool, stack->length *columns);
+    for (size_t column = 0; !stack->arena.failed && column < columns; column++) {
+        if (!is_left_out(stack, column)) {
             stack->kept.index[stack->kept.count++] = column;
         }
     }
-    return !arena->failed || error_memory(error);
+    return !stack->arena.failed || error_memory(error);
 }
 
 /* Rows pair up by their place in the draw, so the key must agree from draw to draw. */
-static bool find_key(const Stack *stack, ColumnNames names, Arena *arena, bool **in_key,
-                     Error *error) {
+static bool find_key(Stack *stack, ColumnNames names, bool **in_key, Error *error) {
+    Arena *const arena = &stack->arena;
     const Header *const header = stack->table->header;
     const char *const usual[] = {"host", "origin", "id", names.time != NULL ? names.time : "year"};
     ColumnList unit;
@@ -107,69 +176,85 @@ static bool compare_draws(Stack *stack, const bool *in_key, Error *error) {
                                    "draw the same way",
                                    table_locate(table, first).line);
             }
-            stack->varies[place * stack->kept.count + k] = true;
+            stack->varies[k * stack->length + place] = true;
         }
     }
     return true;
 }
 
-/* The field as it was before the imputation. */
-static Text original_field(const Stack *stack, size_t place, size_t kept) {
-    const size_t row = row_of(stack, 0, place);
-    const size_t column = stack->kept.index[kept];
-    const Text status =
-        stack->status != NO_COLUMN ? table_field(stack->table, row, stack->status) : text_of("");
-    const bool filled =
-        status.length > 0 && !text_is(status, "reported") && !text_is(status, "residual");
-    if (filled && column == stack->status) {
-        const bool redacted = memmem(status.start, status.length, "redacted", strlen("redacted"));
-        return text_of(redacted ? "redacted" : "missing");
-    }
-    const bool imputed =
-        (filled && column == stack->value) || stack->varies[place * stack->kept.count + kept];
-    return imputed ? text_of("") : table_field(stack->table, row, column);
+static bool is_status(const Stack *stack, size_t column) {
+    const Header *const header = stack->table->header;
+    const size_t subject = status_subject(header, column);
+    return column == header_find(header, "status") ||
+           (subject != NO_COLUMN && stack->status_of[subject] == column);
 }
 
-static void add_imputation(const Stack *stack, size_t imputation, Dataset *out) {
-    Buffer *const text = &out->table.text;
-    for (size_t place = 0; place < stack->length && dataset_fits(out); place++) {
-        buffer_add_integer(text, (int64_t)imputation);
-        dataset_end_field(out, 0);
-        buffer_add_integer(text, (int64_t)place + 1);
-        dataset_end_field(out, 1);
-        for (size_t k = 0; k < stack->kept.count; k++) {
-            if (imputation == 0) {
-                buffer_add(text, original_field(stack, place, k));
-            } else {
-                const size_t row = row_of(stack, imputation - 1, place);
-                buffer_add_field(text, table_field(stack->table, row, stack->kept.index[k]));
-            }
-            dataset_end_field(out, 2 + k);
+static Text status_before(Text status) {
+    Text rest = status;
+    for (Text part; text_split(&rest, '+', &part);) {
+        if (text_is(part, "redacted")) {
+            return part;
         }
     }
+    return text_of("missing");
+}
+
+/* Puts back what the first rows of the column held before the imputation. */
+static void restore_gaps(const Stack *stack, size_t kept, Column *out) {
+    const size_t column = stack->kept.index[kept];
+    const bool own = is_status(stack, column);
+    const size_t statuses = own ? column : stack->status_of[column];
+    for (size_t place = 0; place < stack->length; place++) {
+        const Text status = statuses != NO_COLUMN
+                                ? table_field(stack->table, row_of(stack, 0, place), statuses)
+                                : text_of("");
+        const bool filled = status.length > 0 && cells_status_is_filled(status);
+        if (filled || stack->varies[kept * stack->length + place]) {
+            column_set(out, place,
+                       column_enter(out, own && filled ? status_before(status) : text_of("")));
+        }
+    }
+}
+
+static void add_imputations(const Stack *stack, Table *out) {
+    Column *const imputation = &out->column[0];
+    Column *const id = &out->column[1];
+    imputation->type = id->type = COLUMN_NUMBER;
+    for (size_t m = 0; m <= stack->draws.levels; m++) {
+        column_add(imputation, column_enter_number(imputation, (double)m), stack->length);
+        for (size_t place = 0; place < stack->length && !column_failed(id); place++) {
+            column_add(id,
+                       m == 0 ? column_enter_number(id, (double)place + 1) : column_code(id, place),
+                       1);
+        }
+    }
+    for (size_t k = 0; k < stack->kept.count; k++) {
+        const Column *const from = &stack->table->column[stack->kept.index[k]];
+        column_add_rows(&out->column[2 + k], from, stack->rows.member, stack->length);
+        column_add_rows(&out->column[2 + k], from, stack->rows.member, stack->table->rows);
+        restore_gaps(stack, k, &out->column[2 + k]);
+    }
+    out->rows = stack->length + stack->table->rows;
 }
 
 bool reshape_stack(const Table *draws, ColumnNames names, StackStyle style, Dataset *out,
                    Error *error) {
     *out = (Dataset){0};
-    Arena arena = {0};
     Stack stack = {.table = draws};
     bool *in_key = NULL;
-    bool ok =
-        find_draws(&stack, &arena, error) && find_columns(&stack, names, &arena, error) &&
-        find_key(&stack, names, &arena, &in_key, error) && compare_draws(&stack, in_key, error) &&
+    const bool ok =
+        find_draws(&stack, error) && find_statuses(&stack, names.value, error) &&
+        find_columns(&stack, error) && find_key(&stack, names, &in_key, error) &&
+        compare_draws(&stack, in_key, error) &&
         dataset_derive(out, draws->header, draws->rows + stack.length, 2 + stack.kept.count, error);
     if (ok) {
-        dataset_name(out, 0, style == STACK_MICE ? ".imp" : "mi_m");
-        dataset_name(out, 1, style == STACK_MICE ? ".id" : "mi_id");
+        dataset_name(out, 0, text_of(style == STACK_MICE ? ".imp" : "mi_m"));
+        dataset_name(out, 1, text_of(style == STACK_MICE ? ".id" : "mi_id"));
         for (size_t k = 0; k < stack.kept.count; k++) {
-            dataset_name(out, 2 + k, draws->header->names[stack.kept.index[k]]);
+            dataset_name(out, 2 + k, text_of(draws->header->names[stack.kept.index[k]]));
         }
-        for (size_t imputation = 0; imputation <= stack.draws.levels; imputation++) {
-            add_imputation(&stack, imputation, out);
-        }
-        ok = dataset_finish(out, error);
+        add_imputations(&stack, &out->table);
     }
-    arena_free(&arena);
-    return ok;
+    arena_free(&stack.arena);
+    return ok && table_check(&out->table, error);
 }

@@ -1,159 +1,180 @@
 #include "io/convert/reshape.h"
 
-#include "frame/number.h"
+#include "io/convert/heading.h"
 
-#include <ctype.h>
+#include <stdlib.h>
 
-enum { YEAR_DIGITS = 4, FIRST_YEAR = 1000, LAST_YEAR = 2999, LONGEST_MARK = 4, MOST_STEMS = 200 };
-enum { YEARS = LAST_YEAR - FIRST_YEAR + 1 };
-
-typedef struct {
-    Text name;
-    size_t years;
-    uint16_t *column; /* of each year, plus 1; 0 where there is none */
-} Stem;
+enum { MOST_STEMS = 200 };
 
 typedef struct {
     const Table *table;
-    Stem stems[MOST_STEMS];
-    size_t stem_count;
-    size_t *kept; /* the columns that describe a row */
+    Heading *headings; /* of each column */
+    size_t *kept;      /* the columns that describe a row */
     size_t kept_count;
-    int years[YEARS];
-    size_t year_count;
+    Text stems[MOST_STEMS];
+    size_t stem_count;
+    Heading *periods; /* rising */
+    size_t period_count;
+    size_t *source; /* the column of each stem and period; NO_COLUMN where there is none */
+    Arena arena;
 } Wide;
 
-/* Where a name's year would end: before a mark as in "1990 [YR1990]", "2019 (p)", "2020*" or
-   "2018.0", but not in 1990-1995, 1990Q1 or "2001 census". */
-static size_t year_end(const char *name) {
-    const size_t first = name[0] == 'X';
-    if (strspn(name + first, "0123456789") != YEAR_DIGITS) {
-        return strlen(name);
-    }
-    const char *const mark = name + first + YEAR_DIGITS;
-    const bool marked = strstr(mark, "YR") != NULL ||
-                        (strlen(mark) <= LONGEST_MARK && strpbrk(mark, "123456789") == NULL);
-    return marked ? first + YEAR_DIGITS : strlen(name);
-}
-
-/* The "pop" of "1990_pop", or NULL. */
-static const char *stem_after_year(const char *name) {
-    const char *const year = name + (name[0] == 'X');
-    const bool follows = strspn(year, "0123456789") == YEAR_DIGITS && year[YEAR_DIGITS] == '_' &&
-                         isalpha((unsigned char)year[YEAR_DIGITS + 1]) &&
-                         strstr(year, "YR") == NULL;
-    return follows ? year + YEAR_DIGITS + 1 : NULL;
-}
-
-/* Splits "pop_1990" or "1990_pop" into "pop" and 1990. The year is 0 if the name has none. */
-static int split_name(const char *name, Text *stem) {
-    const char *const after = stem_after_year(name);
-    const size_t end = after != NULL ? (size_t)(after - 1 - name) : year_end(name);
-    size_t start = end;
-    while (start > 0 && isdigit((unsigned char)name[start - 1])) {
-        start--;
-    }
-    double year = 0;
-    if (end - start != YEAR_DIGITS || !number_parse((Text){name + start, YEAR_DIGITS}, &year) ||
-        year < FIRST_YEAR || year > LAST_YEAR) {
-        return 0;
-    }
-    while (start > 0 && strchr("_.- ", name[start - 1]) != NULL) {
-        start--;
-    }
-    *stem = after != NULL ? text_of(after) : (Text){name, start};
-    return (int)year;
-}
-
-static Stem *find_stem(Wide *wide, Text name) {
-    for (size_t i = 0; i < wide->stem_count; i++) {
-        if (text_equal(wide->stems[i].name, name)) {
-            return &wide->stems[i];
+/* A name with just one time, such as census2001, describes the row, unless it is the only one. */
+static bool drop_lone_stems(Wide *wide, Error *error) {
+    const size_t columns = wide->table->columns;
+    Column stems = {.distinct = true};
+    uint32_t *const count = ARENA_ARRAY(&wide->arena, uint32_t, columns);
+    for (size_t pass = 0; count != NULL && pass < 2; pass++) {
+        for (Heading *heading = wide->headings; heading < wide->headings + columns; heading++) {
+            if (heading->unit == TIME_NUMBER) {
+                continue;
+            }
+            uint32_t *const own = &count[column_enter(&stems, heading->stem)];
+            if (pass == 0) {
+                ++*own;
+            } else if (*own == 1 && heading->stem.length > 0 && stems.entries > 1) {
+                heading->unit = TIME_NUMBER;
+            }
         }
     }
-    return NULL;
+    const bool ok = count != NULL && !column_failed(&stems);
+    column_free(&stems);
+    return ok || error_memory(error);
 }
 
-static bool add_year_column(Wide *wide, size_t column, Text name, int year, Arena *arena,
-                            Error *error) {
-    const Header *const header = wide->table->header;
-    Stem *stem = find_stem(wide, name);
-    if (stem == NULL && wide->stem_count == MOST_STEMS) {
-        return error_set(error, "%s: more than %d variables have a column for each year; split it",
-                         header->source, MOST_STEMS);
+/* Where years stand beside months, say, the new column's name says which are wanted. */
+static bool choose_unit(const Wide *wide, const char *time, TimeUnit *chosen, Error *error) {
+    const char *const source = wide->table->header->source;
+    TimeUnit other = TIME_NUMBER;
+    *chosen = TIME_NUMBER;
+    for (size_t column = 0; column < wide->table->columns; column++) {
+        const TimeUnit unit = wide->headings[column].unit;
+        if (unit == TIME_NUMBER) {
+            continue;
+        }
+        const Text plural = text_of(time_unit_name(unit));
+        if (time != NULL &&
+            text_equal_folded(text_of(time), (Text){plural.start, plural.length - 1})) {
+            *chosen = unit;
+            return true;
+        }
+        other = *chosen != TIME_NUMBER && unit != *chosen ? unit : other;
+        *chosen = *chosen != TIME_NUMBER ? *chosen : unit;
     }
-    if (stem == NULL) {
-        stem = &wide->stems[wide->stem_count++];
-        *stem = (Stem){name, 0, ARENA_ARRAY(arena, uint16_t, YEARS)};
+    if (*chosen == TIME_NUMBER) {
+        return error_set(error,
+                         "%s: no column is named after a year or another time, as --from-wide "
+                         "needs (1990, X1990, pop_1990, 2020M01, 2020Q1)",
+                         source);
     }
-    if (stem->column == NULL) {
-        return error_memory(error);
+    return other == TIME_NUMBER ||
+           error_set(error,
+                     "%s: has columns for %s and for %s; choose with --time year, quarter, month "
+                     "or the like",
+                     source, time_unit_name(*chosen), time_unit_name(other));
+}
+
+static int compare_times(const void *a, const void *b) {
+    const double first = ((const Heading *)a)->time;
+    const double second = ((const Heading *)b)->time;
+    return (first > second) - (first < second);
+}
+
+/* The spelling breaks ties, since qsort need not be stable. */
+static int compare_headings(const void *a, const void *b) {
+    const int order = compare_times(a, b);
+    return order != 0 ? order
+                      : text_compare(((const Heading *)a)->written, ((const Heading *)b)->written);
+}
+
+static size_t find_stem(const Wide *wide, Text name) {
+    size_t stem = 0;
+    while (stem < wide->stem_count && !text_equal(wide->stems[stem], name)) {
+        stem++;
     }
-    if (stem->column[year - FIRST_YEAR] != 0) {
-        return error_set(error, "%s: column '%s' is the second for %d; remove or rename one",
-                         header->source, header->names[column], year);
+    return stem;
+}
+
+static bool list_periods(Wide *wide, TimeUnit unit, Error *error) {
+    size_t count = 0;
+    for (size_t column = 0; column < wide->table->columns; column++) {
+        const Heading heading = wide->headings[column];
+        if (heading.unit == TIME_NUMBER) {
+            wide->kept[wide->kept_count++] = column;
+        } else if (heading.unit == unit) {
+            const size_t stem = find_stem(wide, heading.stem);
+            if (stem == MOST_STEMS) {
+                return error_set(error,
+                                 "%s: more than %d variables have a column for each year; split it",
+                                 wide->table->header->source, MOST_STEMS);
+            }
+            wide->stems[stem] = heading.stem;
+            wide->stem_count += stem == wide->stem_count;
+            wide->periods[count++] = heading;
+        }
     }
-    stem->column[year - FIRST_YEAR] = (uint16_t)(column + 1);
-    stem->years++;
+    qsort(wide->periods, count, sizeof *wide->periods, compare_headings);
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || wide->periods[i].time != wide->periods[wide->period_count - 1].time) {
+            wide->periods[wide->period_count++] = wide->periods[i];
+        }
+    }
     return true;
 }
 
-/* A name with just one year, such as census2001, describes the row. */
-static void drop_lone_stems(Wide *wide) {
-    size_t count = 0;
-    for (size_t i = 0; i < wide->stem_count; i++) {
-        if (wide->stems[i].years > 1 || wide->stems[i].name.length == 0 || wide->stem_count == 1) {
-            wide->stems[count++] = wide->stems[i];
-        }
+static bool place_columns(Wide *wide, TimeUnit unit, Error *error) {
+    const Header *const header = wide->table->header;
+    const size_t count = wide->stem_count * wide->period_count;
+    wide->source = ARENA_ARRAY(&wide->arena, size_t, count);
+    if (wide->source == NULL) {
+        return error_memory(error);
     }
-    wide->stem_count = count;
+    for (size_t i = 0; i < count; i++) {
+        wide->source[i] = NO_COLUMN;
+    }
+    for (size_t column = 0; column < header->columns; column++) {
+        const Heading *const heading = &wide->headings[column];
+        if (heading->unit != unit) {
+            continue;
+        }
+        const Heading *const period =
+            bsearch(heading, wide->periods, wide->period_count, sizeof *heading, compare_times);
+        size_t *const source = &wide->source[find_stem(wide, heading->stem) * wide->period_count +
+                                             (size_t)(period - wide->periods)];
+        if (*source != NO_COLUMN) {
+            return error_set(error, "%s: column '%s' is the second for %.*s; remove or rename one",
+                             header->source, header->names[column], TEXT_ARGS(heading->written));
+        }
+        *source = column;
+    }
+    return true;
 }
 
-static bool find_columns(Wide *wide, Arena *arena, Error *error) {
+static bool find_columns(Wide *wide, const char *time, Error *error) {
     const Header *const header = wide->table->header;
-    Text stem = {0};
-    for (size_t column = 0; column < header->columns; column++) {
-        const int year = split_name(header->names[column], &stem);
-        if (year != 0 && !add_year_column(wide, column, stem, year, arena, error)) {
-            return false;
-        }
+    wide->headings = ARENA_ARRAY(&wide->arena, Heading, header->columns);
+    wide->periods = ARENA_ARRAY(&wide->arena, Heading, header->columns);
+    wide->kept = ARENA_ARRAY(&wide->arena, size_t, header->columns);
+    if (wide->arena.failed) {
+        return error_memory(error);
     }
-    drop_lone_stems(wide);
-    wide->kept = ARENA_ARRAY(arena, size_t, header->columns);
-    for (size_t column = 0; wide->kept != NULL && column < header->columns; column++) {
-        if (split_name(header->names[column], &stem) == 0 || find_stem(wide, stem) == NULL) {
-            wide->kept[wide->kept_count++] = column;
-        }
-    }
-    for (int year = 0; year < YEARS; year++) {
-        bool present = false;
-        for (size_t i = 0; i < wide->stem_count; i++) {
-            present = present || wide->stems[i].column[year] != 0;
-        }
-        wide->years[wide->year_count] = year;
-        wide->year_count += present;
-    }
-    if (wide->year_count == 0) {
-        return error_set(error,
-                         "%s: no column is named after a year, as --from-wide needs (1990, "
-                         "X1990, pop_1990)",
-                         header->source);
-    }
-    return !arena->failed || error_memory(error);
+    headings_read(header, wide->headings);
+    TimeUnit unit = TIME_NUMBER;
+    return drop_lone_stems(wide, error) && choose_unit(wide, time, &unit, error) &&
+           list_periods(wide, unit, error) && place_columns(wide, unit, error);
 }
 
 static bool name_columns(const Wide *wide, ColumnNames names, Dataset *panel, Error *error) {
     const Header *const header = wide->table->header;
+    const Text value = text_of(names.value != NULL ? names.value : "value");
     size_t column = 0;
     for (size_t i = 0; i < wide->kept_count; i++) {
-        dataset_name(panel, column++, header->names[wide->kept[i]]);
+        dataset_name(panel, column++, text_of(header->names[wide->kept[i]]));
     }
-    dataset_name(panel, column++, names.time != NULL ? names.time : "year");
+    dataset_name(panel, column++, text_of(names.time != NULL ? names.time : "year"));
     for (size_t i = 0; i < wide->stem_count; i++) {
-        const Text stem = wide->stems[i].name;
-        const char *const own = arena_string(&panel->table.arena, stem.start, stem.length);
-        const bool named = wide->stem_count > 1 && stem.length > 0 && own != NULL;
-        dataset_name(panel, column++, named ? own : names.value != NULL ? names.value : "value");
+        const bool named = wide->stem_count > 1 && wide->stems[i].length > 0;
+        dataset_name(panel, column++, named ? wide->stems[i] : value);
     }
     for (column = wide->kept_count; column < panel->table.columns; column++) {
         const char *const name = panel->table.header->names[column];
@@ -185,44 +206,56 @@ static size_t rows_above_notes(const Wide *wide) {
     return rows;
 }
 
-static bool add_row(const Wide *wide, size_t row, int year, Dataset *panel) {
-    Buffer *const text = &panel->table.text;
-    size_t column = 0;
-    for (size_t i = 0; i < wide->kept_count; i++) {
-        buffer_add_field(text, table_field(wide->table, row, wide->kept[i]));
-        dataset_end_field(panel, column++);
+static void add_rows(const Wide *wide, size_t row, Table *panel) {
+    const LineMark mark = table_locate(wide->table, row);
+    Column *column = panel->column;
+    for (size_t i = 0; i < wide->kept_count; i++, column++) {
+        const Text field = table_field(wide->table, row, wide->kept[i]);
+        column_add(column, column_enter(column, field), wide->period_count);
     }
-    buffer_add_integer(text, FIRST_YEAR + year);
-    bool fits = dataset_end_field(panel, column++);
-    for (size_t i = 0; i < wide->stem_count; i++) {
-        const size_t after = wide->stems[i].column[year];
-        if (after > 0) {
-            buffer_add_field(text, table_field(wide->table, row, after - 1));
+    for (size_t period = 0; period < wide->period_count; period++) {
+        table_mark(panel, panel->rows++, mark.source, mark.line);
+        column_add(column, column_enter(column, wide->periods[period].written), 1);
+        for (size_t stem = 0; stem < wide->stem_count; stem++) {
+            const size_t source = wide->source[stem * wide->period_count + period];
+            const Text field =
+                source != NO_COLUMN ? table_field(wide->table, row, source) : text_of("");
+            column_add(&column[1 + stem], column_enter(&column[1 + stem], field), 1);
         }
-        fits = dataset_end_field(panel, column++);
     }
-    return fits;
+}
+
+static void keep_types(const Wide *wide, Table *panel) {
+    const Column *const before = wide->table->column;
+    for (size_t i = 0; i < wide->kept_count; i++) {
+        panel->column[i].type = before[wide->kept[i]].type;
+        panel->column[i].settled = before[wide->kept[i]].settled;
+    }
+    for (size_t stem = 0; stem < wide->stem_count; stem++) {
+        const size_t *const source = wide->source + stem * wide->period_count;
+        bool settled = true;
+        for (size_t period = 0; period < wide->period_count; period++) {
+            settled &= source[period] == NO_COLUMN || before[source[period]].settled;
+        }
+        panel->column[wide->kept_count + 1 + stem].settled = settled;
+    }
 }
 
 bool reshape_long(const Table *table, ColumnNames names, Dataset *panel, Error *error) {
     *panel = (Dataset){0};
     Wide wide = {.table = table};
-    if (!find_columns(&wide, &panel->table.arena, error)) {
-        return false;
-    }
+    bool ok = find_columns(&wide, names.time, error);
     const size_t rows = rows_above_notes(&wide);
-    if (!dataset_derive(panel, table->header, rows * wide.year_count,
-                        wide.kept_count + 1 + wide.stem_count, error) ||
-        !name_columns(&wide, names, panel, error)) {
-        return false;
-    }
-    bool fits = true;
-    for (size_t row = 0; fits && row < rows; row++) {
-        const LineMark mark = table_locate(table, row);
-        for (size_t i = 0; fits && i < wide.year_count; i++) {
-            table_mark(&panel->table, panel->table.rows, mark.source, mark.line);
-            fits = add_row(&wide, row, wide.years[i], panel);
+    ok = ok &&
+         dataset_derive(panel, table->header, rows * wide.period_count,
+                        wide.kept_count + 1 + wide.stem_count, error) &&
+         name_columns(&wide, names, panel, error);
+    if (ok) {
+        for (size_t row = 0; row < rows; row++) {
+            add_rows(&wide, row, &panel->table);
         }
+        keep_types(&wide, &panel->table);
     }
-    return dataset_finish(panel, error);
+    arena_free(&wide.arena);
+    return ok && table_check(&panel->table, error);
 }

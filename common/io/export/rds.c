@@ -1,39 +1,23 @@
-/* R's serialization, version 2 ("R Internals", section 1.8). librdata's writer is not used: it
-   spells out a name for every row, and doesn't mark text as UTF-8. */
-#include "io/export/formats.h"
+/* R's serialization, version 2 ("R Internals", section 1.8). */
+#include "io/export/binary.h"
 
-#include <endian.h>
+#include "io/import/bytes.h"
+#include "io/import/moment.h"
+#include "io/import/r_object.h"
+
+#include <errno.h>
 #include <math.h>
+#include <stdlib.h>
 
-enum {
-    R_SYMBOL = 1,
-    R_PAIR = 2,
-    R_STRING = 9,
-    R_INTEGERS = 13,
-    R_REALS = 14,
-    R_STRINGS = 16,
-    R_LIST = 19,
-    R_NIL = 254,
-    R_IS_OBJECT = 1 << 8,
-    R_HAS_ATTRIBUTES = 1 << 9,
-    R_HAS_TAG = 1 << 10,
-    R_IS_UTF8 = 1 << 15,
-    R_NA = INT32_MIN,
-    R_VERSION_2_3_0 = 0x020300
-};
+enum { R_VERSION_2_3_0 = 0x020300 };
+#define R_NA_REAL UINT64_C(0x7FF00000000007A2) /* one of the NaNs */
 
 static void add_integer(Buffer *out, int32_t value) {
-    const uint32_t bits = htobe32((uint32_t)value);
-    buffer_add(out, (Text){(const char *)&bits, sizeof bits});
+    buffer_add_big(out, (uint32_t)value, sizeof value);
 }
 
 static void add_real(Buffer *out, double value) {
-    uint64_t bits = UINT64_C(0x7FF00000000007A2); /* R's NA, one of the NaNs */
-    if (!isnan(value)) {
-        memcpy(&bits, &value, sizeof bits);
-    }
-    bits = htobe64(bits);
-    buffer_add(out, (Text){(const char *)&bits, sizeof bits});
+    buffer_add_big(out, isnan(value) ? R_NA_REAL : bits_of_double(value), sizeof value);
 }
 
 static void add_string(Buffer *out, Text text) {
@@ -42,8 +26,8 @@ static void add_string(Buffer *out, Text text) {
     buffer_add(out, text);
 }
 
-static void begin_vector(Buffer *out, int32_t flags, size_t length) {
-    add_integer(out, flags);
+static void begin_vector(Buffer *out, unsigned flags, size_t length) {
+    add_integer(out, (int32_t)flags);
     add_integer(out, (int32_t)length);
 }
 
@@ -53,21 +37,159 @@ static void begin_attribute(Buffer *out, const char *name) {
     add_string(out, text_of(name));
 }
 
-static void add_class(Buffer *out, const char *name) {
-    begin_attribute(out, "class");
-    begin_vector(out, R_STRINGS, 1);
-    add_string(out, text_of(name));
+/* Nothing if the text is NULL. */
+static void add_text_attribute(Buffer *out, const char *name, const char *text) {
+    if (text != NULL) {
+        begin_attribute(out, name);
+        begin_vector(out, R_STRINGS, 1);
+        add_string(out, text_of(text));
+    }
 }
 
-static void add_element(const TypedTable *typed, size_t row, size_t column, int32_t type,
-                        Buffer *out) {
-    const double *const values = typed->columns[column].values;
-    if (type == R_REALS) {
-        add_real(out, values[row]);
-    } else if (type == R_INTEGERS) {
+/* `classes` is comma-separated. */
+static void add_class(Buffer *out, const char *classes) {
+    Text rest = text_of(classes);
+    begin_attribute(out, "class");
+    begin_vector(out, R_STRINGS, text_count(rest, ',') + 1);
+    for (Text name; text_split(&rest, ',', &name);) {
+        add_string(out, name);
+    }
+}
+
+/* A column as R is to hold it. */
+typedef struct {
+    const TypedTable *typed;
+    size_t index;
+    const TypedColumn *column;
+    RType type;
+    const char *classes; /* comma-separated, or NULL */
+    bool integer64;
+    double divisor; /* zoo keeps months and quarters as fractional years */
+    Column levels;  /* of a factor, which has a row here for each of its own */
+    Buffer attributes;
+} Vector;
+
+static bool read_integer64(Text field, int64_t *value) {
+    char *end = NULL;
+    errno = 0;
+    *value = field.length > 0 ? strtoll(field.start, &end, 10) : INT64_MIN;
+    return field.length == 0 || (errno == 0 && end == field.start + field.length);
+}
+
+static bool holds_integer64(const Vector *vector) {
+    const TypedColumn *const column = vector->column;
+    /* A map's field of 64 bits needs that class only if its numbers do. */
+    bool holds = column->variable.integer64 && (column->variable.for_r || column->values == NULL);
+    int64_t value = 0;
+    for (size_t row = 0; holds && row < vector->typed->table->rows; row++) {
+        holds = read_integer64(typed_text(vector->typed, row, vector->index), &value);
+    }
+    return holds;
+}
+
+/* The levels keep their order, and any new ones follow. Missing is the entry 0. */
+static void plan_factor(Vector *vector) {
+    const ColumnTraits *const traits = &vector->column->variable;
+    Column *const levels = &vector->levels;
+    levels->distinct = true;
+    column_enter(levels, text_of(""));
+    for (const ValueLabel *level = traits->value_labels; level != NULL; level = level->next) {
+        column_enter(levels, text_of(level->label));
+    }
+    const Table *const table = vector->typed->table;
+    column_add_rows(levels, &table->column[vector->index], NULL, table->rows);
+    vector->type = R_INTEGERS;
+    vector->classes = traits->r_class == R_ORDERED ? "ordered,factor" : "factor";
+    begin_attribute(&vector->attributes, "levels");
+    begin_vector(&vector->attributes, R_STRINGS, levels->entries - 1);
+    for (size_t code = 1; code < levels->entries; code++) {
+        add_string(&vector->attributes, column_entry(levels, code));
+    }
+}
+
+static void plan_labelled(Vector *vector) {
+    const ValueLabel *const labels = vector->column->variable.value_labels;
+    Buffer *const out = &vector->attributes;
+    size_t count = 0;
+    for (const ValueLabel *label = labels; label != NULL; label = label->next) {
+        count++;
+    }
+    vector->type = R_REALS;
+    vector->classes = "haven_labelled,vctrs_vctr,double";
+    begin_attribute(out, "labels");
+    begin_vector(out, R_REALS | R_HAS_ATTRIBUTES, count);
+    for (const ValueLabel *label = labels; label != NULL; label = label->next) {
+        add_real(out, label->value);
+    }
+    begin_attribute(out, "names");
+    begin_vector(out, R_STRINGS, count);
+    for (const ValueLabel *label = labels; label != NULL; label = label->next) {
+        add_string(out, text_of(label->label));
+    }
+    add_integer(out, R_NIL);
+}
+
+/* Base R has no type for weeks, months or quarters, so Stata's stay text. */
+static void plan_time(Vector *vector) {
+    const ColumnTraits *const traits = &vector->column->variable;
+    vector->type = R_REALS;
+    if (traits->type == VARIABLE_DATE) {
+        vector->classes = "Date";
+    } else if (traits->type == VARIABLE_CLOCK) {
+        vector->classes = "POSIXct,POSIXt";
+        add_text_attribute(&vector->attributes, "tzone", traits->for_r ? traits->zone : "UTC");
+    } else if (traits->r_class == R_ZOO) {
+        vector->classes = traits->type == VARIABLE_MONTH ? "yearmon" : "yearqtr";
+        vector->divisor = moment_periods(traits->type);
+    } else {
+        vector->type = R_STRINGS;
+    }
+}
+
+static void plan_vector(Vector *vector) {
+    const TypedColumn *const column = vector->column;
+    const ColumnTraits *const traits = &column->variable;
+    if (holds_integer64(vector)) {
+        vector->type = R_REALS;
+        vector->classes = "integer64";
+        vector->integer64 = true;
+    } else if (traits->r_class == R_FACTOR || traits->r_class == R_ORDERED) {
+        plan_factor(vector);
+    } else if (traits->type == VARIABLE_TEXT) {
+        vector->type = R_STRINGS;
+    } else if (traits->type != VARIABLE_NUMBER) {
+        plan_time(vector);
+    } else if (traits->r_class == R_LABELLED) {
+        plan_labelled(vector);
+    } else if (traits->r_class == R_LOGICAL && column_fits(column, 0, 1)) {
+        vector->type = R_LOGICALS;
+    } else {
+        vector->type = column_fits(column, -INT32_MAX, INT32_MAX) ? R_INTEGERS : R_REALS;
+    }
+    if (vector->classes != NULL) {
+        add_class(&vector->attributes, vector->classes);
+    }
+    if (traits->for_r) {
+        add_text_attribute(&vector->attributes, "label", traits->label);
+        add_text_attribute(&vector->attributes, "format.stata", traits->format);
+    }
+}
+
+static void add_element(const Vector *vector, size_t row, Buffer *out) {
+    const double *const values = vector->column->values;
+    if (vector->integer64) {
+        int64_t value = 0;
+        read_integer64(typed_text(vector->typed, row, vector->index), &value);
+        buffer_add_big(out, (uint64_t)value, sizeof value);
+    } else if (vector->levels.rows > 0) {
+        const uint32_t level = column_code(&vector->levels, row);
+        add_integer(out, level > 0 ? (int32_t)level : R_NA);
+    } else if (vector->type == R_REALS) {
+        add_real(out, values[row] / vector->divisor);
+    } else if (vector->type != R_STRINGS) {
         add_integer(out, isnan(values[row]) ? R_NA : (int32_t)values[row]);
-    } else if (typed_text(typed, row, column).length > 0) {
-        add_string(out, table_field(typed->table, row, column));
+    } else if (typed_text(vector->typed, row, vector->index).length > 0) {
+        add_string(out, table_field(vector->typed->table, row, vector->index));
     } else {
         add_integer(out, R_STRING);
         add_integer(out, -1);
@@ -76,22 +198,25 @@ static void add_element(const TypedTable *typed, size_t row, size_t column, int3
 
 static bool write_column(const TypedTable *typed, size_t index, Buffer *out, Writer *writer,
                          Error *error) {
-    const TypedColumn *const column = &typed->columns[index];
-    const bool date = column->variable.type == VARIABLE_DATE;
-    const int32_t type = column->values == NULL                                ? R_STRINGS
-                         : !date && column_fits(column, -INT32_MAX, INT32_MAX) ? R_INTEGERS
-                                                                               : R_REALS;
-    begin_vector(out, type | (date ? R_IS_OBJECT | R_HAS_ATTRIBUTES : 0), typed->table->rows);
-    bool ok = true;
     enum { ROWS_A_SPILL = 64 };
+    Vector vector = {typed, index, &typed->columns[index], .divisor = 1};
+    plan_vector(&vector);
+    const bool attributes = vector.attributes.length > 0;
+    begin_vector(out,
+                 vector.type | (vector.classes != NULL ? R_IS_OBJECT : 0U) |
+                     (attributes ? R_HAS_ATTRIBUTES : 0U),
+                 typed->table->rows);
+    bool ok = !(vector.attributes.failed || column_failed(&vector.levels)) || error_memory(error);
     for (size_t row = 0; ok && row < typed->table->rows; row++) {
-        add_element(typed, row, index, type, out);
+        add_element(&vector, row, out);
         ok = row % ROWS_A_SPILL != 0 || writer_spill(writer, out, error);
     }
-    if (date) {
-        add_class(out, "Date");
+    if (attributes) {
+        buffer_add(out, buffer_text(&vector.attributes));
         add_integer(out, R_NIL);
     }
+    column_free(&vector.levels);
+    buffer_free(&vector.attributes);
     return ok;
 }
 

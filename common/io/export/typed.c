@@ -2,9 +2,10 @@
 
 #include "frame/column.h"
 #include "frame/number.h"
+#include "io/import/moment.h"
 
 #include <math.h>
-#include <time.h>
+#include <stdlib.h>
 
 static const struct {
     const char *name;
@@ -27,21 +28,29 @@ static const struct {
     {"imputed", "Sum of the imputed cells", true},
     {"missing", "Number of cells with no value", true},
     {"residual", "People of unknown origin or host", true},
+    {"unplaced", "People of the residual whom no pair received", true},
+    {"median", "Imputed value without a draw's noise", true},
+    {"arrivals", "Arrivals in the year", true},
     {"benchmark", "Reported plus residual", true},
     {"mi_m", "Imputation; 0 is the data with its gaps"},
     {"mi_id", "Row within the imputation"},
 };
 
-static ColumnTraits describe(const Header *header, size_t column, const Dataset *origin) {
-    const char *const name = header->names[column];
-    ColumnTraits variable = {0};
+ColumnTraits column_traits(const Table *table, size_t column, const Dataset *origin) {
+    ColumnTraits traits = {0};
     if (origin != NULL && origin->variables != NULL) {
+        const char *const name = table->header->names[column];
         const Header *const before = origin->table.header;
         const bool in_place = column < before->columns && strcmp(before->names[column], name) == 0;
         const size_t was = in_place ? column : header_find(before, name);
-        variable = was != NO_COLUMN ? origin->variables[was] : variable;
+        traits = was != NO_COLUMN ? origin->variables[was] : traits;
     }
-    return variable;
+    /* An imputer may have put numbers where text such as <10 stood. */
+    const ColumnType type = table->column[column].type;
+    if (traits.type == VARIABLE_TEXT && type != COLUMN_TEXT) {
+        traits = (ColumnTraits){.label = traits.label, .for_r = traits.for_r};
+    }
+    return traits;
 }
 
 static void label_own_columns(const TypedTable *typed) {
@@ -90,6 +99,9 @@ static bool is_code(Text field, double value) {
 
 /* Notes the range of the numbers. False if they had better stay text. */
 static bool survey(const Table *table, size_t column, TypedColumn *typed) {
+    const bool trusted =
+        !typed->variable.integer64 &&
+        (typed->variable.type == VARIABLE_NUMBER || table->column[column].type == COLUMN_NUMBER);
     double least = INFINITY;
     double most = -INFINITY;
     bool whole = true;
@@ -97,12 +109,11 @@ static bool survey(const Table *table, size_t column, TypedColumn *typed) {
     bool namibia = false;
     for (size_t row = 0; row < table->rows; row++) {
         const double value = typed->values[row];
-        const Text field = table_field(table, row, column);
         if (isnan(value)) {
-            namibia |= text_is(field, "NA");
+            namibia |= text_is(table_field(table, row, column), "NA");
             continue;
         }
-        code |= is_code(field, value);
+        code |= !trusted && is_code(table_field(table, row, column), value);
         least = value < least ? value : least;
         most = value > most ? value : most;
         whole = whole && fabs(value) < 0x1p62 && value == (double)(int64_t)value;
@@ -110,39 +121,51 @@ static bool survey(const Table *table, size_t column, TypedColumn *typed) {
     typed->least = least;
     typed->most = most;
     typed->whole = whole;
-    return typed->variable.type != VARIABLE_UNTYPED ||
-           (!code && (!namibia || least <= most || is_own_number(typed->name)));
-}
-
-static bool read_dates(const Table *table, size_t column, double *days) {
-    for (size_t row = 0; row < table->rows; row++) {
-        const Text field = table_field(table, row, column);
-        struct tm date = {0};
-        /* The tab or line end after a field stops strptime. */
-        if (field.length > 0 &&
-            strptime(field.start, "%Y-%m-%d", &date) != field.start + field.length) {
-            return false;
-        }
-        days[row] = field.length > 0 ? (double)timegm(&date) / SECONDS_A_DAY : NAN;
-    }
-    return true;
+    return trusted || (!code && (!namibia || least <= most || is_own_number(typed->name)));
 }
 
 /* A column of numbers from R may hold Inf, and is still one of numbers. */
-static bool read_with_infinities(const Table *table, size_t column, double *values) {
-    for (size_t row = 0; row < table->rows; row++) {
-        const Text field = table_field(table, row, column);
-        values[row] = text_is(field, "Inf") ? INFINITY : text_is(field, "-Inf") ? -INFINITY : NAN;
-        if (isnan(values[row]) && field.length > 0 && !number_parse(field, &values[row])) {
-            return false;
+static bool read_value(VariableType type, Text field, double *value) {
+    if (field_is_missing(field)) {
+        *value = NAN;
+        return true;
+    }
+    if (type != VARIABLE_NUMBER) {
+        return moment_read(type, field, value);
+    }
+    *value = field.start[0] == '-' ? -INFINITY : INFINITY;
+    return text_is(field, "Inf") || text_is(field, "-Inf") || number_parse(field, value);
+}
+
+/* Reads each entry at the first row that has it. */
+static bool read_as(VariableType type, const Column *column, double *values) {
+    uint32_t *const row_after = calloc(column->entries + 1, sizeof *row_after);
+    bool read = row_after != NULL;
+    for (uint32_t row = 0; read && row < column->rows; row++) {
+        const uint32_t code = column_code(column, row);
+        if (row_after[code] == 0) {
+            row_after[code] = row + 1;
+            read = read_value(type, column_entry(column, code), &values[row]);
+        }
+        values[row] = values[row_after[code] - 1];
+    }
+    free(row_after);
+    return read;
+}
+
+/* Text is a time if all of it is spelled as one, as when it has passed through a stream. */
+static VariableType read_times(VariableType type, const Column *column, double *values) {
+    for (VariableType time = VARIABLE_DATE; time <= VARIABLE_HALF; time++) {
+        if ((type == VARIABLE_UNTYPED || type == time) && read_as(time, column, values)) {
+            return time;
         }
     }
-    return true;
+    return VARIABLE_TEXT;
 }
 
 bool column_type(const Table *table, size_t column, const Dataset *origin, Arena *arena,
                  TypedColumn *typed, Error *error) {
-    *typed = (TypedColumn){table->header->names[column], describe(table->header, column, origin)};
+    *typed = (TypedColumn){table->header->names[column], column_traits(table, column, origin)};
     VariableType *const type = &typed->variable.type;
     if (*type == VARIABLE_TEXT) {
         return true;
@@ -153,22 +176,21 @@ bool column_type(const Table *table, size_t column, const Dataset *origin, Arena
     }
     NumberStyle style = {0};
     Error not_numbers;
-    const bool read =
-        *type == VARIABLE_DATE
-            ? read_dates(table, column, typed->values)
-            : table_numbers(table, column, &style, typed->values, &not_numbers) ||
-                  (*type == VARIABLE_NUMBER && read_with_infinities(table, column, typed->values));
+    const bool numbers =
+        *type <= VARIABLE_NUMBER &&
+        (table_numbers(table, column, &style, typed->values, &not_numbers) ||
+         (*type == VARIABLE_NUMBER && read_as(*type, &table->column[column], typed->values)));
     if (style.ambiguous) {
         *error = not_numbers;
         return false;
     }
-    if (!read || !survey(table, column, typed)) {
-        *typed = (TypedColumn){typed->name,
-                               {VARIABLE_TEXT, typed->variable.label},
-                               .digits = read && typed->least <= typed->most};
-    } else if (*type != VARIABLE_DATE) {
-        *type = VARIABLE_NUMBER;
+    if (numbers) {
+        *type = survey(table, column, typed) ? VARIABLE_NUMBER : VARIABLE_TEXT;
+        typed->digits = *type == VARIABLE_TEXT && typed->least <= typed->most;
+    } else {
+        *type = read_times(*type, &table->column[column], typed->values);
     }
+    typed->values = *type != VARIABLE_TEXT ? typed->values : NULL;
     return true;
 }
 

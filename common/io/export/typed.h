@@ -7,7 +7,7 @@
 typedef struct {
     const char *name;
     ColumnTraits variable; /* never untyped */
-    double *values;        /* of a number, or a date's days since 1970; NAN where missing */
+    double *values;        /* of numbers and times, as dataset.h has them; NAN where missing */
     bool whole;            /* no number has a fraction */
     bool digits;           /* text that is codes in digits, among which NA is missing */
     double least;
@@ -21,12 +21,15 @@ typedef struct {
 } TypedTable;
 
 /* A column keeps the type and labels that it had, by name, in `origin`, which may be NULL. Of the
-   others, a column holds numbers if reading it so loses nothing: 007 is a code, and stays text.
+   others, a column holds numbers or times if reading it so loses nothing: 007 stays text.
    Free the result's arena whether or not this succeeds. */
 bool table_type(const Table *table, const Dataset *origin, TypedTable *typed, Error *error);
 /* The same for one column. */
 bool column_type(const Table *table, size_t column, const Dataset *origin, Arena *arena,
                  TypedColumn *typed, Error *error);
+
+/* What `origin` says of a column that it had. */
+ColumnTraits column_traits(const Table *table, size_t column, const Dataset *origin);
 
 /* A field of a column of text; empty where it is missing. */
 Text typed_text(const TypedTable *typed, size_t row, size_t column);

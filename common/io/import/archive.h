@@ -1,17 +1,30 @@
-/* Zip, bzip2, xz and zstd. */
+/* The files in a zip. */
 #ifndef LACUNA_IO_IMPORT_ARCHIVE_H
 #define LACUNA_IO_IMPORT_ARCHIVE_H
 
-#include "io/import/choice.h"
+#include "io/modules/archive.h"
 
+/* What the files are together. */
 typedef enum { ZIP_OF_FILES, ZIP_XLSX, ZIP_ODS, ZIP_MAP } ZipKind;
 
-/* Offers each file of a zip to the choice, and tells what they are together. */
-bool zip_list(Text bytes, const char *name, Choice *files, ZipKind *kind, Error *error);
-/* Adds the file that was offered at `index` to `out`, and its name to `member`. */
-bool zip_extract(Text bytes, const char *name, size_t index, Buffer *out, Buffer *member,
-                 Error *error);
-/* Adds what a bzip2, xz or zstd stream holds. */
-bool packed_extract(Text bytes, const char *name, Buffer *out, Error *error);
+typedef struct {
+    Text bytes;
+    const char *name;
+    ZipKind kind;
+    const char **members;
+    size_t count;
+    Buffer names; /* where those lie */
+    const ArchiveModule *module;
+} Zip;
+
+#define NO_MEMBER SIZE_MAX
+
+/* Call zip_close whether or not this succeeds. */
+bool zip_open(Text bytes, const char *name, Zip *zip, Error *error);
+/* Ignores case. */
+size_t zip_find(const Zip *zip, const char *member);
+/* Adds that file's bytes. */
+bool zip_extract(const Zip *zip, size_t index, Buffer *out, Error *error);
+void zip_close(Zip *zip);
 
 #endif

@@ -1,30 +1,38 @@
 #include "io/import/choice.h"
 
-void choice_offer(Choice *choice, const char *name) {
-    buffer_add(&choice->names, (Text){name, strlen(name) + 1});
+void choice_offer(Choice *choice, Text name) {
+    const char *const end = memchr(name.start, '\0', name.length);
+    buffer_add(&choice->names, end != NULL ? (Text){name.start, (size_t)(end - name.start)} : name);
+    buffer_add_byte(&choice->names, '\0');
     choice->count++;
 }
 
-static const char *without_folder(const char *name) {
-    const char *const slash = strrchr(name, '/');
-    return slash != NULL ? slash + 1 : name;
+static Text without_folder(Text path) {
+    Text name = path;
+    while (text_split(&path, '/', &name)) {
+    }
+    return name;
 }
 
-static bool is_notes(const char *name) {
-    static const char *const words[] = {"footnote", "metadat", "readme", "manifest", "licen",
-                                        "codebook", ".pdf",    ".htm",   ".xml"};
-    bool notes = strcasecmp(name, "notes") == 0;
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        notes = notes || strcasestr(without_folder(name), words[i]) != NULL;
+bool choice_is_notes(Text name) {
+    static const char *const words[] = {"footnote", "metadat",  "métadon", "readme", "manifest",
+                                        "licen",    "codebook", ".pdf",    ".htm",   ".xml"};
+    bool notes = text_equal_folded(name, text_of("notes"));
+    for (name = without_folder(name); name.length > 0; name = text_after(name, 1)) {
+        for (size_t i = 0; i < COUNT_OF(words); i++) {
+            const Text word = text_of(words[i]);
+            notes |= word.length <= name.length &&
+                     text_equal_folded((Text){name.start, word.length}, word);
+        }
     }
     return notes;
 }
 
 static bool is_candidate(const char *name, const char *wanted) {
     if (wanted == NULL) {
-        return !is_notes(name);
+        return !choice_is_notes(text_of(name));
     }
-    return strcmp(name, wanted) == 0 || strcmp(without_folder(name), wanted) == 0;
+    return strcmp(name, wanted) == 0 || text_is(without_folder(text_of(name)), wanted);
 }
 
 bool choice_starts_with(const Choice *choice, const char *wanted) {
@@ -54,6 +62,7 @@ bool choice_make(Choice *choice, const char *wanted, const char *source, size_t 
                  Error *error) {
     bool ok = !choice->names.failed || error_memory(error);
     size_t candidates = 0;
+    size_t data = SIZE_MAX;
     *index = 0;
     const char *name = choice->names.bytes;
     for (size_t i = 0; ok && i < choice->count; i++, name += strlen(name) + 1) {
@@ -61,6 +70,11 @@ bool choice_make(Choice *choice, const char *wanted, const char *source, size_t 
             candidates++;
             *index = i;
         }
+        data = text_equal_folded(text_of(name), text_of("data")) ? i : data;
+    }
+    if (wanted == NULL && choice->prefers_data && data != SIZE_MAX) {
+        candidates = 1;
+        *index = data;
     }
     const bool alone = wanted == NULL && choice->count == 1;
     ok = ok && (candidates == 1 || alone || refuse(choice, wanted, source, error));

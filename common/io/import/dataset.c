@@ -1,7 +1,6 @@
 #include "io/import/dataset.h"
 
-#include <math.h>
-#include <time.h>
+#include "io/import/moment.h"
 
 bool dataset_derive(Dataset *dataset, const Header *from, size_t rows, size_t columns,
                     Error *error) {
@@ -12,25 +11,22 @@ bool dataset_derive(Dataset *dataset, const Header *from, size_t rows, size_t co
     if (!table_check_size(source, 0, rows, columns, error)) {
         return false;
     }
-    Arena *const arena = &dataset->table.arena;
-    Header *const header = ARENA_ARRAY(arena, Header, 1);
-    const char **const names = ARENA_ARRAY(arena, const char *, columns);
-    const char *const name = arena_string(arena, source, strlen(source));
-    dataset->variables = ARENA_ARRAY(arena, ColumnTraits, columns);
-    if (arena->failed) {
+    Arena arena = {0};
+    Header *const header = ARENA_ARRAY(&arena, Header, 1);
+    const char **const names = ARENA_ARRAY(&arena, const char *, columns);
+    const char *const name = arena_string(&arena, source, strlen(source));
+    dataset->variables = ARENA_ARRAY(&arena, ColumnTraits, columns);
+    if (arena.failed) {
+        arena_free(&arena);
         return error_memory(error);
     }
     for (size_t column = 0; column < columns; column++) {
         names[column] = "";
     }
-    *header = *from;
-    header->source = name;
-    header->preamble = "";
-    header->names = names;
-    header->columns = columns;
-    dataset->table.header = header;
-    dataset->table.columns = columns;
-    return true;
+    *header = (Header){name, "", names, columns, from->separator, from->stream, from->decimal};
+    const bool ok = table_start(&dataset->table, header, error);
+    dataset->table.arena = arena;
+    return ok;
 }
 
 bool dataset_begin(Dataset *dataset, const char *source, size_t rows, size_t columns,
@@ -45,85 +41,78 @@ bool dataset_begin(Dataset *dataset, const char *source, size_t rows, size_t col
     return true;
 }
 
-void dataset_name(Dataset *dataset, size_t column, const char *name) {
-    const Text trimmed = text_trim(text_of(name));
-    char *const copy = arena_string(&dataset->table.arena, trimmed.start, trimmed.length);
+void dataset_name(Dataset *dataset, size_t column, Text name) {
+    name = text_trim(name);
+    char *const copy = arena_string(&dataset->table.arena, name.start, name.length);
     if (copy != NULL) {
-        text_flatten(copy, trimmed.length);
+        text_flatten(copy, name.length);
         dataset->table.header->names[column] = copy;
     }
 }
 
-bool dataset_copy_header(Dataset *dataset, const Header *from, size_t rows, Error *error) {
-    const bool ok = dataset_derive(dataset, from, rows, from->columns, error);
-    for (size_t column = 0; ok && column < from->columns; column++) {
-        dataset_name(dataset, column, from->names[column]);
+static bool check_size(const Table *table, Error *error) {
+    size_t bytes = 0;
+    for (size_t column = 0; column < table->columns; column++) {
+        bytes += table->column[column].text.length;
     }
-    return ok;
+    return table_check_size(table->header->source, bytes, table->column[0].rows, table->columns,
+                            error);
 }
 
-static bool check_encoding(const Table *table, Error *error) {
+bool dataset_fits(const Dataset *dataset) {
+    Error ignored;
+    return check_size(&dataset->table, &ignored);
+}
+
+static bool check_encoding(const Table *table, size_t index, Error *error) {
     const char *const cure = "the text is not UTF-8; convert it with enc2utf8() in R, or with "
                              "'unicode translate' in Stata";
-    for (size_t column = 0; column < table->columns; column++) {
-        const Text name = text_of(table->header->names[column]);
-        if (text_valid_length(name) < name.length) {
-            return error_set(error, "%s, name of column %zu: %s", table->header->source, column + 1,
-                             cure);
-        }
+    const Text name = text_of(table->header->names[index]);
+    if (text_valid_length(name) < name.length) {
+        return error_set(error, "%s, name of column %zu: %s", table->header->source, index + 1,
+                         cure);
     }
-    for (size_t column = 0; column < table->columns; column++) {
-        const Column *const own = &table->column[column];
-        const bool valid = text_valid_length(buffer_text(&own->text)) == own->text.length;
-        for (size_t row = 0; !valid && row < table->rows; row++) {
-            const Text field = table_field(table, row, column);
-            if (text_valid_length(field) < field.length) {
-                return table_error(table, row, column, error, "%s", cure);
-            }
-        }
+    const Text entries = buffer_text(&table->column[index].text);
+    const size_t valid = text_valid_length(entries);
+    if (valid == entries.length) {
+        return true;
     }
-    return true;
+    const size_t code = text_count((Text){entries.start, valid}, '\t');
+    return table_error(table, column_first_row(&table->column[index], code), index, error, "%s",
+                       cure);
 }
 
 bool dataset_finish(Dataset *dataset, Error *error) {
     Table *const table = &dataset->table;
-    if (!table_check_size(table->header->source, table->text.length, table->rows, table->columns,
-                          error)) {
-        return false;
+    table->rows = table->column[0].rows;
+    bool ok = check_size(table, error) && table_check(table, error);
+    for (size_t column = 0; ok && column < table->columns; column++) {
+        const bool number = dataset->variables[column].type == VARIABLE_NUMBER;
+        table->column[column].type = number ? COLUMN_NUMBER : COLUMN_TEXT;
+        ok = check_encoding(table, column, error);
     }
-    if (table->text.failed || table->marks.failed || table->arena.failed) {
-        return error_memory(error);
-    }
-    return table_index(table, error) && check_encoding(table, error);
+    return ok;
 }
 
-void buffer_add_cell(Buffer *buffer, const char *text) {
-    buffer_add_flat(buffer, text_trim(text_of(text != NULL ? text : "")));
+uint32_t column_enter_cell(Column *column, Text text) {
+    text = text_trim(text);
+    bool plain = true;
+    for (size_t i = 0; i < text.length; i++) {
+        plain &= (unsigned char)text.start[i] >= ' ';
+    }
+    if (plain) {
+        return column_enter(column, text);
+    }
+    Buffer flat = {0};
+    buffer_add_flat(&flat, text);
+    column->text.failed |= flat.failed;
+    const uint32_t code = column_enter(column, buffer_text(&flat));
+    buffer_free(&flat);
+    return code;
 }
 
-static void add_moment(Buffer *buffer, double seconds, bool clock) {
-    const double farthest = 1e15;
-    if (!(fabs(seconds) < farthest)) {
-        return;
-    }
-    const double milliseconds = round(seconds * 1000);
-    const time_t whole = (time_t)floor(milliseconds / 1000);
-    const int fraction = (int)(milliseconds - (double)whole * 1000);
-    struct tm at;
-    gmtime_r(&whole, &at);
-    buffer_printf(buffer, "%04d-%02d-%02d", at.tm_year + 1900, at.tm_mon + 1, at.tm_mday);
-    if (clock) {
-        buffer_printf(buffer, " %02d:%02d:%02d", at.tm_hour, at.tm_min, at.tm_sec);
-    }
-    if (clock && fraction != 0) {
-        buffer_printf(buffer, ".%03d", fraction);
-    }
-}
-
-void buffer_add_date(Buffer *buffer, double days) {
-    add_moment(buffer, days * SECONDS_A_DAY, false);
-}
-
-void buffer_add_time(Buffer *buffer, double seconds) {
-    add_moment(buffer, seconds, true);
+uint32_t column_enter_value(Column *column, VariableType type, double value) {
+    char room[MOMENT_BYTES];
+    return type == VARIABLE_NUMBER ? column_enter_exact(column, value)
+                                   : column_enter(column, moment_write(type, value, room));
 }

@@ -5,8 +5,18 @@
 #include "frame/limits.h"
 #include "frame/table.h"
 
-/* A date is written as 2015-12-31. */
-typedef enum { VARIABLE_UNTYPED, VARIABLE_TEXT, VARIABLE_NUMBER, VARIABLE_DATE } VariableType;
+/* Each time has the spelling, and the number behind it, that is shown here. */
+typedef enum {
+    VARIABLE_UNTYPED,
+    VARIABLE_TEXT,
+    VARIABLE_NUMBER,
+    VARIABLE_DATE,    /* 2015-12-31: days since 1970 */
+    VARIABLE_CLOCK,   /* 2015-12-31 23:59:00: seconds since 1970, in UTC */
+    VARIABLE_WEEK,    /* 2015w52: Stata's periods, since the year 0 */
+    VARIABLE_MONTH,   /* 2015m12 */
+    VARIABLE_QUARTER, /* 2015q4 */
+    VARIABLE_HALF     /* 2015h2 */
+} VariableType;
 
 typedef struct ValueLabel ValueLabel;
 struct ValueLabel {
@@ -15,11 +25,18 @@ struct ValueLabel {
     ValueLabel *next;
 };
 
+/* What R makes of a column beyond its type. */
+typedef enum { R_PLAIN, R_LOGICAL, R_FACTOR, R_ORDERED, R_LABELLED, R_ZOO } RClass;
+
 typedef struct {
     VariableType type;
-    const char *label;  /* NULL if there is none */
-    const char *format; /* Stata's display format of a number, or NULL */
-    ValueLabel *value_labels;
+    const char *label;        /* NULL if there is none */
+    const char *format;       /* Stata's display format of a number or a time, or NULL */
+    ValueLabel *value_labels; /* of numbers; or the levels of a factor, which is text */
+    bool integer64;           /* its numbers may have more digits than a double holds */
+    bool for_r;               /* the label and the format are R's attributes too */
+    RClass r_class;
+    const char *zone; /* in which R shows a clock, or NULL */
 } ColumnTraits;
 
 /* Everything lives in the table's arena. */
@@ -28,36 +45,28 @@ typedef struct {
     ColumnTraits *variables; /* of each column; NULL if the file was text */
 } Dataset;
 
-/* To build one: begin, name each column, add each field's text and end the field, then finish. */
+/* To build one: begin, name each column, add to the columns, then finish. */
 bool dataset_begin(Dataset *dataset, const char *source, size_t rows, size_t columns, Error *error);
-void dataset_name(Dataset *dataset, size_t column, const char *name);
+void dataset_name(Dataset *dataset, size_t column, Text name);
+/* False once the table has grown past a limit, which dataset_finish then reports. */
+bool dataset_fits(const Dataset *dataset);
 bool dataset_finish(Dataset *dataset, Error *error);
+
 /* Begins one whose fields come from another table, and whose numbers are in that table's style. */
 bool dataset_derive(Dataset *dataset, const Header *from, size_t rows, size_t columns,
                     Error *error);
-/* The same, with that table's columns. */
-bool dataset_copy_header(Dataset *dataset, const Header *from, size_t rows, Error *error);
 
-/* False once the table has grown past its limit, which dataset_finish then reports. */
-static inline bool dataset_fits(const Dataset *dataset) {
-    return dataset->table.text.length <= LIMIT_TABLE_BYTES;
+/* The code of any text as a field: trimmed, and with blanks for its tabs and line ends. */
+uint32_t column_enter_cell(Column *column, Text text);
+/* The code of a number, or of the time that it stands for. NAN is missing. */
+uint32_t column_enter_value(Column *column, VariableType type, double value);
+
+static inline void column_add_cell(Column *column, Text text) {
+    column_add(column, column_enter_cell(column, text), 1);
 }
 
-/* Gives dataset_fits. */
-static inline bool dataset_end_field(Dataset *dataset, size_t column) {
-    const bool last = column + 1 == dataset->table.columns;
-    buffer_add_byte(&dataset->table.text, last ? '\n' : '\t');
-    dataset->table.rows += last;
-    return dataset_fits(dataset);
+static inline void column_add_value(Column *column, VariableType type, double value) {
+    column_add(column, column_enter_value(column, type, value), 1);
 }
-
-/* A library's string, which may be NULL, as a field. */
-void buffer_add_cell(Buffer *buffer, const char *text);
-/* From the start of 1970, in UTC. NAN adds nothing. */
-void buffer_add_date(Buffer *buffer, double days);
-void buffer_add_time(Buffer *buffer, double seconds);
-
-/* Stata counts days from the start of 1960. */
-enum { STATA_DAYS_BEFORE_1970 = 3653, SECONDS_A_DAY = 86400 };
 
 #endif

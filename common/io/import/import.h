@@ -14,11 +14,14 @@ bool import_table(const char *path, Table *table, Error *error);
 typedef struct {
     const char *wanted; /* which of several tables in a file; NULL if there must be just one */
     bool maps;          /* a map's attributes count as a table */
+    Buffer *cells;      /* if not NULL, takes a workbook's cells as text, in place of a table */
 } Importer;
 
 /* The same, but given a `reader`, text is left to that, to be taken in parts. Call
    reader_close, and table_free on the dataset's table, whether or not this succeeds. */
 bool import_open(const char *path, Importer importer, Reader **reader, Dataset *dataset,
                  Error *error);
+/* The same for a file in memory. */
+bool import_bytes(Text bytes, const char *name, Dataset *dataset, Error *error);
 
 #endif

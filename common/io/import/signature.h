@@ -10,6 +10,7 @@ typedef enum {
     FILE_PACKED,
     FILE_R,
     FILE_STATA,
+    FILE_XLS,
     FILE_MAP,
     FILE_OTHER
 } FileKind;

@@ -1,20 +1,57 @@
 #include "io/import/stata.h"
 
-#include "frame/number.h"
-#include "io/import/cursor.h"
+#ifdef HAVE_READSTAT
 
+#include "io/import/moment.h"
+
+#include <math.h>
 #include <readstat.h>
 
+/* Bytes in memory, as the file that ReadStat expects. */
 typedef struct {
-    const char *label_set; /* its name, or NULL */
-    bool clock;            /* milliseconds since 1960 */
-} StataColumn;
+    Text bytes;
+    size_t at;
+} Cursor;
+
+static int cursor_open(const char *path, void *cursor) {
+    (void)path;
+    ((Cursor *)cursor)->at = 0;
+    return 0;
+}
+
+static int cursor_close(void *cursor) {
+    (void)cursor;
+    return 0;
+}
+
+static ssize_t cursor_read(void *out, size_t count, void *opaque) {
+    Cursor *const cursor = opaque;
+    const size_t left = cursor->bytes.length - cursor->at;
+    const size_t taken = count < left ? count : left;
+    if (taken > 0) {
+        memcpy(out, cursor->bytes.start + cursor->at, taken);
+    }
+    cursor->at += taken;
+    return (ssize_t)taken;
+}
+
+static readstat_off_t cursor_seek(readstat_off_t offset, readstat_io_flags_t whence, void *opaque) {
+    Cursor *const cursor = opaque;
+    const readstat_off_t length = (readstat_off_t)cursor->bytes.length;
+    const readstat_off_t here = whence == READSTAT_SEEK_CUR ? (readstat_off_t)cursor->at : 0;
+    const readstat_off_t from = whence == READSTAT_SEEK_END ? length : here;
+    if (offset < -from || offset > length - from) {
+        return -1;
+    }
+    cursor->at = (size_t)(from + offset);
+    return from + offset;
+}
 
 typedef struct {
     const char *name;
     Dataset *dataset;
-    StataColumn *columns;
-    ValueLabel *last_label; /* of the set being read */
+    const char **label_sets; /* the name of each column's, or NULL */
+    ValueLabel *last_label;  /* of the set being read */
     const char *last_set;
     Error *error;
     bool refused; /* by us, and `error` says why */
@@ -32,16 +69,10 @@ static int take_size(readstat_metadata_t *metadata, void *state) {
     reading->refused = !dataset_begin(reading->dataset, reading->name, (size_t)metadata->row_count,
                                       columns, reading->error);
     if (!reading->refused) {
-        reading->columns = ARENA_ARRAY(&reading->dataset->table.arena, StataColumn, columns);
-        reading->refused = reading->columns == NULL && !error_memory(reading->error);
+        reading->label_sets = ARENA_ARRAY(&reading->dataset->table.arena, const char *, columns);
+        reading->refused = reading->label_sets == NULL && !error_memory(reading->error);
     }
     return reading->refused ? READSTAT_HANDLER_ABORT : READSTAT_HANDLER_OK;
-}
-
-/* The letter of a format for times, such as the d of %td, %-td or the older %d; otherwise 0. */
-static int time_unit(const char *format) {
-    const char *const letters = format + strspn(format, "%-");
-    return letters[0] == 't' ? letters[1] : letters[0] == 'd' ? 'd' : 0;
 }
 
 static int take_variable(int index, readstat_variable_t *theirs, const char *label_set,
@@ -50,35 +81,31 @@ static int take_variable(int index, readstat_variable_t *theirs, const char *lab
     Dataset *const dataset = reading->dataset;
     ColumnTraits *const ours = &dataset->variables[index];
     const bool text = readstat_variable_get_type_class(theirs) == READSTAT_TYPE_CLASS_STRING;
-    const int unit = time_unit(theirs->format);
-    const bool clock = unit == 'c' || unit == 'C';
-    dataset_name(dataset, (size_t)index, theirs->name);
-    ours->type = text || clock ? VARIABLE_TEXT : unit == 'd' ? VARIABLE_DATE : VARIABLE_NUMBER;
+    dataset_name(dataset, (size_t)index, text_of(theirs->name));
+    ours->type = text ? VARIABLE_TEXT : stata_format_type(theirs->format);
     ours->label = keep(dataset, theirs->label);
-    ours->format = ours->type == VARIABLE_NUMBER ? keep(dataset, theirs->format) : NULL;
-    reading->columns[index] = (StataColumn){keep(dataset, label_set), clock};
+    ours->format = text ? NULL : keep(dataset, theirs->format);
+    reading->label_sets[index] = keep(dataset, label_set);
     return READSTAT_HANDLER_OK;
 }
 
 static int take_value(int row, readstat_variable_t *variable, readstat_value_t value, void *state) {
     (void)row;
     const StataReading *const reading = state;
-    const size_t column = (size_t)variable->index;
-    Buffer *const text = &reading->dataset->table.text;
-    if (value.type == READSTAT_TYPE_STRING || value.type == READSTAT_TYPE_STRING_REF) {
-        buffer_add_cell(text, value.v.string_value);
-    } else if (!value.is_system_missing && !value.is_tagged_missing) {
-        const double number = readstat_double_value(value);
-        if (reading->columns[column].clock) {
-            buffer_add_time(text, number / 1000 - (double)STATA_DAYS_BEFORE_1970 * SECONDS_A_DAY);
-        } else if (reading->dataset->variables[column].type == VARIABLE_DATE) {
-            buffer_add_date(text, number - STATA_DAYS_BEFORE_1970);
-        } else {
-            buffer_add_exact(text, number);
-        }
+    const size_t index = (size_t)variable->index;
+    Column *const column = &reading->dataset->table.column[index];
+    const VariableType type = reading->dataset->variables[index].type;
+    if (type == VARIABLE_TEXT) {
+        column_add_cell(column, text_of(value.v.string_value != NULL ? value.v.string_value : ""));
+        /* Many rows may refer to one long string. */
+        const bool fits = variable->type != READSTAT_TYPE_STRING_REF;
+        return fits || dataset_fits(reading->dataset) ? READSTAT_HANDLER_OK
+                                                      : READSTAT_HANDLER_ABORT;
     }
-    return dataset_end_field(reading->dataset, column) ? READSTAT_HANDLER_OK
-                                                       : READSTAT_HANDLER_ABORT;
+    const bool missing = value.is_system_missing || value.is_tagged_missing;
+    const double number = missing ? NAN : readstat_double_value(value);
+    column_add_value(column, type, moment_from_stata(type, number));
+    return READSTAT_HANDLER_OK;
 }
 
 /* Labels come a set at a time. Columns that share a set share its list. */
@@ -97,7 +124,7 @@ static int take_value_label(const char *set, readstat_value_t value, const char 
         reading->last_label->next = entry;
     }
     for (size_t column = 0; !continues && column < dataset->table.columns; column++) {
-        const char *const own = reading->columns[column].label_set;
+        const char *const own = reading->label_sets[column];
         if (own != NULL && strcmp(own, set) == 0) {
             dataset->variables[column].value_labels = entry;
         }
@@ -105,10 +132,6 @@ static int take_value_label(const char *set, readstat_value_t value, const char 
     reading->last_set = continues ? reading->last_set : keep(dataset, set);
     reading->last_label = entry;
     return READSTAT_HANDLER_OK;
-}
-
-static readstat_off_t seek(readstat_off_t offset, readstat_io_flags_t whence, void *cursor) {
-    return cursor_seek(cursor, offset, (int)whence);
 }
 
 static readstat_error_t ignore_progress(long size, readstat_progress_handler handler, void *state,
@@ -126,7 +149,7 @@ bool stata_read(Text bytes, const char *name, Dataset *dataset, Error *error) {
     readstat_set_open_handler(parser, cursor_open);
     readstat_set_close_handler(parser, cursor_close);
     readstat_set_read_handler(parser, cursor_read);
-    readstat_set_seek_handler(parser, seek);
+    readstat_set_seek_handler(parser, cursor_seek);
     readstat_set_update_handler(parser, ignore_progress);
     readstat_set_io_ctx(parser, &cursor);
     readstat_set_metadata_handler(parser, take_size);
@@ -143,3 +166,15 @@ bool stata_read(Text bytes, const char *name, Dataset *dataset, Error *error) {
     }
     return !reading.refused && dataset_finish(dataset, error);
 }
+
+#else
+
+bool stata_read(Text bytes, const char *name, Dataset *dataset, Error *error) {
+    (void)bytes, (void)dataset;
+    return error_set(error,
+                     "%s: a Stata file needs ReadStat, which this build of lacuna lacks; install "
+                     "it and run make again",
+                     name);
+}
+
+#endif

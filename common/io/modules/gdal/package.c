@@ -1,9 +1,6 @@
-#include "io/export/gpkg.h"
+#include "io/modules/gdal/layer.h"
 
-#include "io/export/join.h"
 #include "io/export/names.h"
-#include "io/export/typed.h"
-#include "io/import/gdal_lazy.h"
 
 #include <math.h>
 
@@ -11,8 +8,9 @@
 
 /* The fields are the table's columns, then those of the map's own that have other names. */
 typedef struct {
-    const Joined *joined;
+    const MapFile *map;
     const TypedTable *typed;
+    const uint32_t *feature_of; /* each row */
     OGRLayerH layer;
     int *field_of; /* each of the map's fields; -1 if it is left out */
     Buffer scratch;
@@ -20,7 +18,7 @@ typedef struct {
 
 static OGRFieldType field_type(const TypedColumn *column) {
     if (column->variable.type != VARIABLE_NUMBER) {
-        return OFTString;
+        return column->variable.type == VARIABLE_DATE ? OFTDate : OFTString;
     }
     return column_fits(column, -INT32_MAX, INT32_MAX) ? OFTInteger : OFTReal;
 }
@@ -34,7 +32,7 @@ static OGRwkbGeometryType shape_type(OGRLayerH map) {
 
 /* The fields' names, then those of the row number and of the geometry, all distinct. */
 static const char **field_names(const Package *package, Arena *arena, size_t *count, Error *error) {
-    OGRFeatureDefnH fields = OGR_L_GetLayerDefn(package->joined->map.layer);
+    OGRFeatureDefnH fields = OGR_L_GetLayerDefn(package->map->layer);
     const Header *const header = package->typed->table->header;
     const int own = OGR_FD_GetFieldCount(fields);
     const char **const names = ARENA_ARRAY(arena, const char *, header->columns + (size_t)own + 2);
@@ -64,7 +62,7 @@ static void add_field(OGRLayerH layer, const char *name, OGRFieldType type) {
 }
 
 static bool create_layer(GDALDatasetH file, Package *package, Arena *arena, Error *error) {
-    const MapFile *const map = &package->joined->map;
+    const MapFile *const map = package->map;
     OGRFeatureDefnH fields = OGR_L_GetLayerDefn(map->layer);
     package->field_of = ARENA_ARRAY(arena, int, (size_t)OGR_FD_GetFieldCount(fields));
     if (package->field_of == NULL) {
@@ -112,19 +110,19 @@ static void set_fields(Package *package, size_t row, OGRFeatureH feature) {
 }
 
 static bool add_features(Package *package, Error *error) {
-    OGRFeatureH *const shapes = (OGRFeatureH *)package->joined->shape_of.bytes;
+    OGRFeatureH *const held = (OGRFeatureH *)package->map->held.bytes;
     const OGRwkbGeometryType type = OGR_L_GetGeomType(package->layer);
     bool ok = true;
     for (size_t row = 0; ok && row < package->typed->table->rows; row++) {
         OGRFeatureH feature = OGR_F_Create(OGR_L_GetLayerDefn(package->layer));
-        if (shapes[row] != NULL) {
-            OGR_F_SetFromWithMap(feature, shapes[row], TRUE, package->field_of);
+        if (package->feature_of[row] != NO_FEATURE) {
+            OGR_F_SetFromWithMap(feature, held[package->feature_of[row]], TRUE, package->field_of);
             OGRGeometryH geometry = OGR_F_StealGeometry(feature);
             OGR_F_SetGeometryDirectly(feature, OGR_G_ForceTo(geometry, type, NULL));
         }
         set_fields(package, row, feature);
         ok = OGR_L_CreateFeature(package->layer, feature) == OGRERR_NONE ||
-             error_set(error, "%s: cannot become a GeoPackage: %s", package->joined->map.path,
+             error_set(error, "%s: cannot become a GeoPackage: %s", package->map->path,
                        CPLGetLastErrorMsg());
         OGR_F_Destroy(feature);
     }
@@ -132,7 +130,7 @@ static bool add_features(Package *package, Error *error) {
 }
 
 /* SQLite has to seek, so the file is built in memory. */
-static bool build(const Joined *joined, TypedTable *typed, Error *error) {
+static bool build(Package *package, Error *error) {
     /* Not the present, so that the same table gives the same bytes. */
     CPLSetConfigOption("OGR_CURRENT_DATE", "1970-01-01T00:00:00.000Z");
     GDALDatasetH file =
@@ -140,31 +138,25 @@ static bool build(const Joined *joined, TypedTable *typed, Error *error) {
     if (file == NULL) {
         return error_set(error, "cannot make a GeoPackage: %s", CPLGetLastErrorMsg());
     }
-    Package package = {joined, typed};
+    Arena arena = {0};
     GDALDatasetStartTransaction(file, FALSE);
-    const bool ok =
-        create_layer(file, &package, &typed->arena, error) && add_features(&package, error);
+    const bool ok = create_layer(file, package, &arena, error) && add_features(package, error);
     GDALDatasetCommitTransaction(file);
     GDALClose(file);
-    buffer_free(&package.scratch);
-    return ok && gdal_check(joined->map.path, error);
+    arena_free(&arena);
+    return ok && gdal_check(package->map->path, error);
 }
 
-bool write_gpkg(const Table *table, const Dataset *origin, MapJoin join, const Observer *observer,
-                Writer *writer, Error *error) {
-    Joined joined;
-    TypedTable typed = {0};
-    bool ok = join_map(table, join, observer, &joined, error) &&
-              table_type(&joined.rows.table, origin, &typed, error) &&
-              build(&joined, &typed, error);
+bool gdal_write_package(const MapFile *map, const TypedTable *typed, const uint32_t *feature_of,
+                        Buffer *out, Error *error) {
+    Package package = {map, typed, feature_of};
+    const bool ok = build(&package, error);
     if (ok) {
         vsi_l_offset length = 0;
-        Buffer bytes = {(char *)VSIGetMemFileBuffer(SCRATCH_FILE, &length, FALSE)};
-        bytes.length = bytes.capacity = (size_t)length;
-        ok = writer_drain(writer, &bytes, error);
+        const char *const bytes = (const char *)VSIGetMemFileBuffer(SCRATCH_FILE, &length, FALSE);
+        buffer_add(out, (Text){bytes, (size_t)length});
     }
     VSIUnlink(SCRATCH_FILE);
-    arena_free(&typed.arena);
-    joined_free(&joined);
-    return ok;
+    buffer_free(&package.scratch);
+    return ok && (!out->failed || error_memory(error));
 }

@@ -1,10 +1,8 @@
-#include "io/import/gdal_open.h"
+#include "io/modules/gdal/layer.h"
 
-#include "frame/number.h"
-#include "io/import/dataset.h"
-#include "io/import/gdal_lazy.h"
 #include "io/text/source.h"
 
+#include <cpl_http.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -31,12 +29,9 @@ static bool reads_files_only(GDALDriverH driver) {
            CSLFindString((CSLConstList)others, GDALGetDriverShortName(driver)) < 0;
 }
 
-bool gdal_start(const char *path, Error *error) {
-    if (!lazy_load(GDAL_LIBRARY, path, error)) {
-        return false;
-    }
+void gdal_start(void) {
     if (GDALGetDriverCount() > 0) {
-        return true;
+        return;
     }
     CPLSetErrorHandler(CPLQuietErrorHandler);
     CPLHTTPSetFetchCallback(refuse_fetch, NULL);
@@ -52,7 +47,6 @@ bool gdal_start(const char *path, Error *error) {
             GDALDestroyDriver(driver);
         }
     }
-    return true;
 }
 
 bool gdal_check(const char *path, Error *error) {
@@ -89,9 +83,6 @@ static char *copy_to_memory(const char *path, Error *error) {
 
 /* The name by which GDAL sees the file as a file, and not as an address or as inline text. */
 static char *local_name(const char *path, Error *error) {
-    if (!gdal_start(path, error)) {
-        return NULL;
-    }
     struct stat status = {0};
     if (strcmp(path, "-") != 0 && (stat(path, &status) != 0 || access(path, R_OK) != 0)) {
         error_format(error, false, "%s: %s", path, strerror(errno));
@@ -103,13 +94,11 @@ static char *local_name(const char *path, Error *error) {
     return CPLStrdup(CPLSPrintf("%s%s", path[0] == '/' ? "/." : "./", path));
 }
 
-static GDALDatasetH open_name(const char *name, const char *path, const char *const *options,
-                              Error *error) {
+static GDALDatasetH open_name(const char *name, const char *path, Error *error) {
     /* Else reading a GML file leaves a schema beside it. */
-    char **const all = CSLAddString(CSLDuplicate((CSLConstList)options), "@WRITE_GFS=NO");
+    const char *const options[] = {"@WRITE_GFS=NO", NULL};
     CPLErrorReset();
-    GDALDatasetH dataset = GDALOpenEx(name, GDAL_OF_VECTOR, NULL, (const char **)all, NULL);
-    CSLDestroy(all);
+    GDALDatasetH dataset = GDALOpenEx(name, GDAL_OF_VECTOR, NULL, options, NULL);
     if (dataset == NULL && strstr(CPLGetLastErrorMsg(), "SHAPE_RESTORE_SHX") != NULL) {
         error_format(error, false,
                      "%s: the .shx file is missing; keep a shapefile's .shp, .shx, "
@@ -120,13 +109,6 @@ static GDALDatasetH open_name(const char *name, const char *path, const char *co
                      path);
     }
     CPLErrorReset();
-    return dataset;
-}
-
-GDALDatasetH gdal_open(const char *path, const char *const *options, Error *error) {
-    char *const name = local_name(path, error);
-    GDALDatasetH dataset = name != NULL ? open_name(name, path, options, error) : NULL;
-    CPLFree(name);
     return dataset;
 }
 
@@ -168,7 +150,7 @@ typedef struct {
 static void search_layers(GDALDatasetH dataset, LayerSearch *search, MapFile *map) {
     for (int i = 0; i < GDALDatasetGetLayerCount(dataset); i++) {
         OGRLayerH layer = GDALDatasetGetLayer(dataset, i);
-        if (OGR_L_GetGeomType(layer) == wkbNone) {
+        if (OGR_L_GetGeomType(layer) == wkbNone && !has_extension(map->path, "dbf")) {
             continue;
         }
         const char *const name = OGR_L_GetName(layer);
@@ -202,8 +184,7 @@ static bool check_search(const LayerSearch *search, const char *path, Error *err
                      (int)names.length, names.start);
 }
 
-bool map_file_open(const char *path, const char *layer, MapFile *map, Error *error) {
-    *map = (MapFile){.path = path};
+static bool find_layer(const char *path, const char *layer, MapFile *map, Error *error) {
     char *const name = local_name(path, error);
     if (name == NULL) {
         return false;
@@ -212,7 +193,7 @@ bool map_file_open(const char *path, const char *layer, MapFile *map, Error *err
     LayerSearch search = {.wanted = layer};
     bool opened = false;
     for (int i = 0; candidates[i] != NULL; i++) {
-        GDALDatasetH dataset = open_name(candidates[i], path, NULL, error);
+        GDALDatasetH dataset = open_name(candidates[i], path, error);
         if (dataset != NULL) {
             opened = true;
             search_layers(dataset, &search, map);
@@ -226,62 +207,36 @@ bool map_file_open(const char *path, const char *layer, MapFile *map, Error *err
     return found;
 }
 
-void map_file_list_fields(const MapFile *map, Error *error) {
-    OGRFeatureDefnH fields = OGR_L_GetLayerDefn(map->layer);
-    const int count = OGR_FD_GetFieldCount(fields);
-    error_append(error, "; %s",
-                 count > 0 ? "its fields are " : "it has none (a shapefile's are in its .dbf)");
-    for (int i = 0; i < count; i++) {
-        error_append(error, "%s%s", i > 0 ? ", " : "",
-                     OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(fields, i)));
+static void close_map(MapFile *map) {
+    for (size_t i = 0; i < map->held.length / sizeof(OGRFeatureH); i++) {
+        OGR_F_Destroy(((OGRFeatureH *)map->held.bytes)[i]);
     }
-}
-
-static bool find_field(const MapFile *map, Text name, int *field, Error *error) {
-    *field =
-        OGR_FD_GetFieldIndex(OGR_L_GetLayerDefn(map->layer), CPLSPrintf("%.*s", TEXT_ARGS(name)));
-    if (*field >= 0 || text_equal_folded(name, text_of("fid")) ||
-        (name.length > 0 && text_equal_folded(name, text_of(OGR_L_GetFIDColumn(map->layer))))) {
-        return true;
-    }
-    error_format(error, false, "%s: no field '%.*s'", map->path, TEXT_ARGS(name));
-    map_file_list_fields(map, error);
-    error_append(error, "; name the one that holds the ids with --id");
-    return false;
-}
-
-bool map_file_id_fields(const MapFile *map, const char *names, IdFields *id, Error *error) {
-    id->count = 0;
-    Text rest = text_of(names);
-    for (Text name; text_split(&rest, ',', &name); id->count++) {
-        if (id->count == MOST_ID_FIELDS) {
-            return error_usage(error, "--id takes at most %d fields", MOST_ID_FIELDS);
-        }
-        if (!find_field(map, text_trim(name), &id->field[id->count], error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-void map_file_close(MapFile *map) {
     if (map->dataset != NULL) {
         GDALClose(map->dataset);
     }
-    *map = (MapFile){0};
+    buffer_free(&map->held);
+    CPLFree(map);
 }
 
-void gdal_add_field(OGRFeatureH feature, int field, Buffer *out) {
-    if (field == FIELD_FEATURE_ID) {
-        buffer_add_integer(out, OGR_F_GetFID(feature));
-        return;
+static MapFile *open_map(const char *path, const char *layer, Error *error) {
+    gdal_start();
+    MapFile *const map = CPLCalloc(1, sizeof *map);
+    map->path = path;
+    if (!find_layer(path, layer, map, error)) {
+        close_map(map);
+        return NULL;
     }
-    if (!OGR_F_IsFieldSetAndNotNull(feature, field)) {
-        return;
-    }
-    if (OGR_Fld_GetType(OGR_F_GetFieldDefnRef(feature, field)) == OFTReal) {
-        buffer_add_exact(out, OGR_F_GetFieldAsDouble(feature, field));
-        return;
-    }
-    buffer_add_cell(out, OGR_F_GetFieldAsString(feature, field));
+    return map;
 }
+
+static const char *layer_name(const MapFile *map) {
+    return OGR_L_GetName(map->layer);
+}
+
+MODULE_EXPORT const GdalModule lacuna_module = {.open = open_map,
+                                                .close = close_map,
+                                                .layer_name = layer_name,
+                                                .read_attributes = gdal_read_attributes,
+                                                .read_features = gdal_read_features,
+                                                .write_package = gdal_write_package,
+                                                .read_ods = gdal_read_ods};

@@ -1,4 +1,4 @@
-#include "io/geometry/polygon_report.h"
+#include "io/geometry/geometry.h"
 
 #include "base/buffer.h"
 

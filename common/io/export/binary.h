@@ -1,6 +1,6 @@
 /* The binary formats that a table is written in. */
-#ifndef LACUNA_IO_EXPORT_FORMATS_H
-#define LACUNA_IO_EXPORT_FORMATS_H
+#ifndef LACUNA_IO_EXPORT_BINARY_H
+#define LACUNA_IO_EXPORT_BINARY_H
 
 #include "io/export/typed.h"
 #include "io/text/writer.h"

@@ -1,23 +1,22 @@
 /* The GAL and GWT formats. */
-#include "weights/map.h"
+#include "io/geometry/geometry.h"
 
 #include "frame/number.h"
-#include "io/text/source.h"
+#include "io/import/import.h"
 
 #include <math.h>
 
-/* Until all ids are known, a link is from a row of the map's `mentions` and to an offset in the
- * text. */
+enum { FROM, TO, WEIGHT };
+
+/* Each id is one entry of the column `from`, of `to`, or of both. */
 typedef struct {
-    Text text;
+    const char *name;
     Text rest;
     Text line; /* what is left of the current one */
     char line_end;
     size_t number;
-    Map *map;
     size_t declared; /* units, by the first line */
-    Text latest;     /* id that was listed */
-    Buffer links;    /* WeightLinks */
+    Table *links;
     Error *error;
 } Parser;
 
@@ -67,7 +66,7 @@ static size_t next_record(Parser *parser) {
 }
 
 static bool locate(const Parser *parser) {
-    error_prefix(parser->error, "%s, line %zu", parser->map->header.source, parser->number);
+    error_prefix(parser->error, "%s, line %zu", parser->name, parser->number);
     return false;
 }
 
@@ -80,15 +79,16 @@ static bool parse_count(Text word, size_t *count) {
     return whole;
 }
 
-/* Either "N", or "0 N LAYER FIELD". */
+/* Either "N", or "0 N LAYER FIELD", where some programs write 1 for the 0. */
 static bool parse_first_line(Parser *parser) {
     const size_t words = next_record(parser);
     if (words == 0) {
-        return error_set(parser->error, "%s is empty", parser->map->header.source);
+        return error_set(parser->error, "%s is empty", parser->name);
     }
     const Text first = take_word(&parser->line);
-    const Text count = words > 1 && text_is(first, "0") ? take_word(&parser->line) : first;
-    if ((words > 1 && !text_is(first, "0")) || !parse_count(count, &parser->declared) ||
+    const bool flagged = words > 1 && (text_is(first, "0") || text_is(first, "1"));
+    const Text count = flagged ? take_word(&parser->line) : first;
+    if ((words > 1 && !flagged) || !parse_count(count, &parser->declared) ||
         parser->declared == 0) {
         return line_error(parser, "a GAL or GWT file starts with its number of units, as 'N' or "
                                   "'0 N LAYER FIELD'; `neighbors` makes one from polygons");
@@ -97,29 +97,30 @@ static bool parse_first_line(Parser *parser) {
            line_error(parser, "a map may have at most %d units", LIMIT_MAP_UNITS);
 }
 
-static void list_id(Parser *parser, Text id) {
-    Table *const mentions = &parser->map->mentions;
-    buffer_add(&mentions->text, id);
-    buffer_add_byte(&mentions->text, '\n');
-    mentions->rows++;
-    parser->latest = id;
-    if (id.length > 1 && id.start[0] == '0') {
-        parser->map->id_width = id.length;
-    }
+/* `from` is the code of an entry. */
+static void put_row(Table *links, uint32_t from, Text to, double weight) {
+    Column *const column = links->column;
+    column_add(&column[FROM], from, 1);
+    column_add(&column[TO], column_enter(&column[TO], to), 1);
+    column_add(&column[WEIGHT],
+               weight == 1 ? column_enter_number(&column[WEIGHT], weight)
+                           : column_enter_exact(&column[WEIGHT], weight),
+               1);
+    links->rows++;
 }
 
-/* From the id that was listed last. */
-static bool add_link(Parser *parser, Text other, double value) {
-    const Text id = parser->latest;
-    const WeightLink link = {(uint32_t)parser->map->mentions.rows - 1,
-                             (uint32_t)(other.start - parser->text.start), value};
-    if (text_equal(id, other)) {
+static uint32_t enter_id(const Parser *parser, Text id) {
+    return column_enter(&parser->links->column[FROM], id);
+}
+
+static bool add_link(Parser *parser, Text id, uint32_t code, Text other, double weight) {
+    if (weight > 0 && text_equal(id, other)) {
         return line_error(parser, "'%.*s' is its own neighbour; remove that link", TEXT_ARGS(id));
     }
-    if (parser->links.length / sizeof link >= LIMIT_MAP_LINKS) {
+    if (parser->links->rows >= LIMIT_MAP_LINKS) {
         return line_error(parser, "a map may have at most %d links", LIMIT_MAP_LINKS);
     }
-    buffer_add(&parser->links, (Text){(const char *)&link, sizeof link});
+    put_row(parser->links, code, other, weight);
     return true;
 }
 
@@ -131,13 +132,19 @@ static bool parse_gal_record(Parser *parser, size_t words) {
         return line_error(parser, "expected an id and its number of neighbours, apart by blanks; "
                                   "write a blank inside an id as _");
     }
-    list_id(parser, id);
+    const size_t known = parser->links->column[FROM].entries;
+    const uint32_t code = enter_id(parser, id);
+    if (code < known) {
+        return line_error(parser, "'%.*s' has two records; ids must be unique", TEXT_ARGS(id));
+    }
     if (count > 0) {
         next_line(parser);
+    } else {
+        put_row(parser->links, code, text_of(""), NAN);
     }
     size_t listed = 0;
     for (Text other; (other = take_word(&parser->line)).length > 0; listed++) {
-        if (listed < count && !add_link(parser, other, 1)) {
+        if (listed < count && !add_link(parser, id, code, other, 1)) {
             return false;
         }
     }
@@ -156,83 +163,46 @@ static bool parse_gwt_record(Parser *parser, size_t words, LinkValues values) {
         return line_error(parser, "expected two ids and a number that is not negative, with a "
                                   "point for its decimals; write a blank inside an id as _");
     }
-    if (!text_equal(id, parser->latest)) {
-        list_id(parser, id);
-    }
     if (value == 0 && (values <= LINKS_WEIGHTS || text_equal(id, other))) {
-        list_id(parser, other);
-        return true;
+        return add_link(parser, id, enter_id(parser, id), other, 0);
     }
-    const double weight = values == LINKS_IGNORE ? 1 : values == LINKS_INVERSE ? 1 / value : value;
+    const double inverted = values == LINKS_INVERSE ? 1 / value : value;
+    const double weight = values == LINKS_IGNORE ? 1 : inverted;
     if (weight < 1e-100 || weight > 1e100) {
         return line_error(parser,
                           "a weight must lie between 1e-100 and 1e100, not at %g; "
                           "--link-values ignore gives all links one weight",
                           weight);
     }
-    return add_link(parser, other, weight);
+    return add_link(parser, id, enter_id(parser, id), other, weight);
 }
 
-static Text target_of(const Parser *parser, WeightLink link) {
-    Text rest = {parser->text.start + link.to, parser->text.length - link.to};
-    return take_word(&rest);
-}
-
-/* In a GWT file a unit may be a neighbour and have none. */
-static bool list_targets(Parser *parser, const WeightLink *links, size_t count) {
-    Map *const map = parser->map;
-    Buffer unlisted = {0};
-    for (size_t p = 0; p < count; p++) {
-        const Text id = target_of(parser, links[p]);
-        if (map_find_exact(map, id) == NO_UNIT) {
-            buffer_add(&unlisted, (Text){(const char *)&id, sizeof id});
+/* In a GWT file a unit may be a neighbour and have none, and an island is only counted. */
+static bool count_units(const Parser *parser, bool gal) {
+    Table *const links = parser->links;
+    const Column *const from = &links->column[FROM];
+    for (size_t target = 0; target < links->column[TO].entries; target++) {
+        const Text id = column_entry(&links->column[TO], target);
+        const size_t known = from->entries;
+        if (id.length == 0 || enter_id(parser, id) < known) {
+            continue;
         }
-    }
-    for (size_t i = 0; i < unlisted.length / sizeof(Text); i++) {
-        list_id(parser, ((const Text *)unlisted.bytes)[i]);
-    }
-    const bool ok = unlisted.failed ? error_memory(parser->error)
-                                    : unlisted.length == 0 || map_number_units(map, parser->error);
-    buffer_free(&unlisted);
-    return ok;
-}
-
-static bool check_unique(const Map *map, Error *error) {
-    for (size_t row = 0; row < map->mentions.rows; row++) {
-        if (map->ids.first_row[map->ids.level[row]] != row) {
-            return error_set(error, "%s: '%.*s' has two records; ids must be unique",
-                             map->header.source, TEXT_ARGS(table_field(&map->mentions, row, 0)));
-        }
-    }
-    return true;
-}
-
-static bool build(Parser *parser, bool gal) {
-    Map *const map = parser->map;
-    WeightLink *const links = (WeightLink *)parser->links.bytes;
-    const size_t count = parser->links.length / sizeof *links;
-    if (!(!parser->links.failed || error_memory(parser->error)) ||
-        !map_number_units(map, parser->error) ||
-        !(gal ? check_unique(map, parser->error) : list_targets(parser, links, count))) {
-        return false;
-    }
-    for (size_t p = 0; p < count; p++) {
-        const Text id = target_of(parser, links[p]);
-        links[p].from = map->ids.level[links[p].from];
-        links[p].to = map_find_exact(map, id);
-        if (links[p].to == NO_UNIT) {
+        if (gal) {
             return error_set(parser->error,
                              "%s: '%.*s' is a neighbour but has no record; is the file cut short?",
-                             map->header.source, TEXT_ARGS(id));
+                             parser->name, TEXT_ARGS(id));
         }
+        put_row(links, (uint32_t)known, text_of(""), NAN);
     }
-    const size_t units = map->ids.levels;
+    const size_t units = from->entries;
     if (units > parser->declared || (gal && units < parser->declared)) {
         return error_set(parser->error, "%s: the first line says %zu units, but there are %zu",
-                         map->header.source, parser->declared, units);
+                         parser->name, parser->declared, units);
     }
-    map->unnamed = parser->declared - units;
-    return weights_build(units, links, count, &map->mentions.arena, &map->weights, parser->error);
+    for (size_t unit = units; unit < parser->declared; unit++) {
+        put_row(links, enter_id(parser, text_of("")), text_of(""), NAN);
+    }
+    return true;
 }
 
 /* As in the file; NAN where there is no such link. */
@@ -281,6 +251,19 @@ static bool look_like_distances(const Weights *weights) {
     return vary && triangle;
 }
 
+static bool check_not_distances(const Table *links, Error *error) {
+    Map map;
+    const bool ok = map_from_links(links, &map, error) &&
+                    (!look_like_distances(&map.weights) ||
+                     error_set(error,
+                               "%s: the third column looks like distances, and as weights these "
+                               "would favour far neighbours; give --link-values ignore (as GeoDa "
+                               "and spdep do), inverse or weights",
+                               links->header->source));
+    map_free(&map);
+    return ok;
+}
+
 static bool parse(Parser *parser, LinkValues values) {
     if (!parse_first_line(parser)) {
         return false;
@@ -295,24 +278,43 @@ static bool parse(Parser *parser, LinkValues values) {
             return false;
         }
     }
-    if (!build(parser, gal)) {
-        return false;
-    }
-    return gal || values != LINKS_UNSTATED || !look_like_distances(&parser->map->weights) ||
-           error_set(parser->error,
-                     "%s: the third column looks like distances, and as weights these would favour "
-                     "far neighbours; give --link-values ignore (as GeoDa and spdep do), inverse "
-                     "or weights",
-                     parser->map->header.source);
+    return table_check(parser->links, parser->error) && count_units(parser, gal) &&
+           table_check(parser->links, parser->error) &&
+           (gal || values != LINKS_UNSTATED || check_not_distances(parser->links, parser->error));
 }
 
-bool map_parse(Text text, const char *name, LinkValues values, Map *map, Error *error) {
-    static const char *names[] = {"id"};
-    *map = (Map){.header = {.preamble = "", .names = names, .columns = 1, .separator = '\t'},
-                 .mentions = {.header = &map->header, .columns = 1}};
-    map->header.source = arena_string(&map->mentions.arena, name, strlen(name));
-    if (map->header.source == NULL) {
-        return error_memory(error);
+static bool start_links(const char *name, Table *links, Error *error) {
+    static const char *const names[] = {"from", "to", "weight"};
+    Dataset dataset = {0};
+    const bool ok = dataset_begin(&dataset, name, 0, COUNT_OF(names), error);
+    for (size_t column = 0; ok && column < COUNT_OF(names); column++) {
+        dataset_name(&dataset, column, text_of(names[column]));
+        dataset.table.column[column].distinct = column != WEIGHT;
+        dataset.table.column[column].type = column == WEIGHT ? COLUMN_NUMBER : COLUMN_TEXT;
+    }
+    *links = dataset.table;
+    return ok;
+}
+
+static bool read_as_table(Text text, const char *name, Table *links) {
+    Dataset dataset;
+    Error ignored;
+    const bool read = import_bytes(text, name, &dataset, &ignored) &&
+                      header_find(dataset.table.header, "from") != NO_COLUMN &&
+                      header_find(dataset.table.header, "to") != NO_COLUMN;
+    *links = dataset.table;
+    if (!read) {
+        table_free(links);
+    }
+    return read;
+}
+
+bool links_parse(Text text, const char *name, LinkValues values, Table *links, Error *error) {
+    *links = (Table){0};
+    Text start = text_without_bom(text);
+    if (!text_is_digits(take_word(&start)) && read_as_table(text, name, links)) {
+        return values <= LINKS_WEIGHTS ||
+               error_usage(error, "--link-values is for a GWT file, and %s is a table", name);
     }
     if (text_valid_length(text) < text.length) {
         return error_set(error,
@@ -320,24 +322,34 @@ bool map_parse(Text text, const char *name, LinkValues values, Map *map, Error *
                          "one from polygons with `neighbors`",
                          name);
     }
-    Parser parser = {.text = text, .rest = text_without_bom(text), .map = map, .error = error};
+    Parser parser = {name, text_without_bom(text), .links = links, .error = error};
     parser.line_end =
         text.length > 0 && memchr(text.start, '\n', text.length) != NULL ? '\n' : '\r';
-    const bool ok = parse(&parser, values);
-    buffer_free(&parser.links);
-    return ok;
+    return start_links(name, links, error) && parse(&parser, values);
 }
 
-bool map_read(const char *path, LinkValues values, Map *map, Error *error) {
-    *map = (Map){0};
+bool links_read(const char *path, LinkValues values, Table *links, Error *error) {
+    *links = (Table){0};
     Source *const source = source_open(path, error);
     if (source == NULL) {
         return false;
     }
     Buffer bytes = {0};
     const bool ok = source_read_all(source, &bytes, error) &&
-                    map_parse(buffer_text(&bytes), source_name(source), values, map, error);
+                    links_parse(buffer_text(&bytes), source_name(source), values, links, error);
     buffer_free(&bytes);
     source_close(source);
+    return ok;
+}
+
+bool map_read(const char *path, LinkValues values, Map *map, Error *error) {
+    *map = (Map){0};
+    Table links;
+    const bool ok = links_read(path, values, &links, error) && map_from_links(&links, map, error);
+    table_free(&links);
+    map->by_number = ARENA_ARRAY(&map->mentions.arena, uint32_t, map->weights.units + 2);
+    for (uint32_t unit = 0; ok && map_is_numbered(map) && unit < map->weights.units; unit++) {
+        map->by_number[unit] = unit + 1;
+    }
     return ok;
 }
