@@ -109,11 +109,7 @@ static bool work(void *state, Part *part, Error *error) {
     if (has_draws(scoring)) {
         return score_select_masked(&scoring->plan, &part->table, &part->result, error);
     }
-    Table masked = {0};
-    const bool ok = score_select_masked(&scoring->plan, &part->table, &masked, error) &&
-                    score_replicate(scoring, &masked, 1, part->replicate, &part->result, error);
-    table_free(&masked);
-    return ok;
+    return score_replicate(scoring, &part->table, 1, part->replicate, &part->result, error);
 }
 
 static bool deliver(Scoring *scoring, Table *scores, Error *error) {

@@ -23,16 +23,14 @@ bool scores_start(const ScorePlan *plan, const Header *input, Table *scores, Err
     return table_check(scores, error);
 }
 
-bool score_select_masked(const ScorePlan *plan, Table *table, Table *masked, Error *error) {
+/* The rows that have a truth; NULL if memory ran out. */
+static uint32_t *list_masked(const ScorePlan *plan, Table *table, size_t *masked) {
     uint32_t *const rows = ARENA_ARRAY(&table->arena, uint32_t, table->rows + 1);
-    if (rows == NULL) {
-        return error_memory(error);
-    }
     for (size_t i = 0; i < plan->values.count; i++) {
         const Column truth = table->column[plan->truth[i]];
         bool *const known = ARENA_ARRAY(&table->arena, bool, truth.entries);
-        if (known == NULL) {
-            return error_memory(error);
+        if (rows == NULL || known == NULL) {
+            return NULL;
         }
         for (size_t code = 0; code < truth.entries; code++) {
             known[code] = !field_is_missing(column_entry(&truth, code));
@@ -43,11 +41,18 @@ bool score_select_masked(const ScorePlan *plan, Table *table, Table *masked, Err
     }
     size_t count = 0;
     for (uint32_t row = 0; row < table->rows; row++) {
-        if (rows[row] != 0) {
-            rows[count++] = row;
-        }
+        const uint32_t has_truth = rows[row];
+        rows[count] = row;
+        count += has_truth;
     }
-    return table_select(table, rows, count, masked, error);
+    *masked = count;
+    return rows;
+}
+
+bool score_select_masked(const ScorePlan *plan, Table *table, Table *masked, Error *error) {
+    size_t count = 0;
+    const uint32_t *const rows = list_masked(plan, table, &count);
+    return rows != NULL ? table_select(table, rows, count, masked, error) : error_memory(error);
 }
 
 /* The rows of each cell: rows[cell * draws + draw]. */
@@ -99,18 +104,16 @@ static bool is_set_by_imputer(const ScorePlan *plan, size_t column) {
 /* A cell is known across draws by all its columns that an imputer does not set or, if one of those
    changes with the draw, by its truth and its place. */
 static bool match_draws(const ScorePlan *plan, Table *table, Matching *matching, Error *error) {
+    if (matching->draws == 1) {
+        matching->rows = list_masked(plan, table, &matching->cells);
+        return matching->rows != NULL || error_memory(error);
+    }
     ColumnList steady = {ARENA_ARRAY(&table->arena, size_t, table->columns), 0};
     matching->rows = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
     if (table->arena.failed) {
         return error_memory(error);
     }
     matching->cells = table->rows / matching->draws;
-    if (matching->draws == 1) {
-        for (uint32_t row = 0; row < table->rows; row++) {
-            matching->rows[row] = row;
-        }
-        return true;
-    }
     for (size_t column = 0; column < table->columns; column++) {
         if (!is_set_by_imputer(plan, column)) {
             steady.index[steady.count++] = column;

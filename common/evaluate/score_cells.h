@@ -18,7 +18,7 @@ typedef struct {
 bool scores_start(const ScorePlan *plan, const Header *input, Table *scores, Error *error);
 /* Copies the rows that have a truth. */
 bool score_select_masked(const ScorePlan *plan, Table *table, Table *masked, Error *error);
-/* Adds the scores of such rows, which are those of that many draws, one draw after the other. */
+/* Adds the scores of a table. Of several draws, it holds only such rows, one draw after another. */
 bool score_cells(const ScorePlan *plan, Table *masked, size_t draws, uint64_t replicate,
                  Table *scores, Error *error);
 

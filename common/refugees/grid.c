@@ -102,11 +102,13 @@ static void add_gaps(GridWriter *writer, const State *host, const State *origin,
     }
     column_add(&column[YEAR], 0, count);
     for (size_t i = 0; i < count; i++) {
-        uint32_t *const code = &writer->year_code[years[i]];
-        if (*code == NO_LEVEL) {
-            *code = column_enter_number(&column[YEAR], FIRST_YEAR + years[i]);
+        if (writer->year_code[years[i]] == NO_LEVEL) {
+            writer->year_code[years[i]] = column_enter_number(&column[YEAR], FIRST_YEAR + years[i]);
         }
-        column_set(&column[YEAR], piece->rows + i, *code);
+    }
+    Column year = column[YEAR]; /* a copy, which the compiler can keep in registers */
+    for (size_t i = 0, row = piece->rows; i < count; i++) {
+        column_set(&year, row + i, writer->year_code[years[i]]);
     }
     piece->rows += count;
 }
@@ -122,7 +124,12 @@ static void add_pair(GridWriter *writer, StateId host_id, StateId origin_id) {
     uint8_t years[YEAR_COUNT];
     uint8_t kinds[YEAR_COUNT];
     size_t count = 0;
-    for (size_t i = 0; i < writer->year_count; i++) {
+    const bool listed = writer->listed[origin_id];
+    for (size_t i = 0; !listed && i < writer->year_count; i++) {
+        const uint8_t year = years[count] = writer->years[i];
+        count += (size_t)(has_host[year] & has_origin[year]);
+    }
+    for (size_t i = 0; listed && i < writer->year_count; i++) {
         const uint8_t year = years[count] = writer->years[i];
         kinds[count] = (uint8_t)classify(writer, cells[year], year,
                                          has_host[year] && has_origin[year], residual);
@@ -134,7 +141,7 @@ static void add_pair(GridWriter *writer, StateId host_id, StateId origin_id) {
     Column *const column = writer->piece.column;
     const size_t first = writer->piece.rows;
     add_gaps(writer, host, origin, years, count);
-    for (size_t i = 0; writer->listed[origin_id] && i < count; i++) {
+    for (size_t i = 0; listed && i < count; i++) {
         if (kinds[i] != ROW_MISSING) {
             column_set(&column[STATUS], first + i,
                        column_enter(&column[STATUS], text_of(STATUSES[kinds[i]])));

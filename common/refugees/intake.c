@@ -201,6 +201,23 @@ static bool read_types(Intake *intake, Error *error) {
     return true;
 }
 
+static bool read_parts(Intake *intake, Error *error) {
+    const Table *const table = intake->table;
+    ColumnList columns = {ARENA_ARRAY(intake->source.arena, size_t, table->columns), 0};
+    for (size_t column = 0; columns.index != NULL && column < table->columns; column++) {
+        if (layout_is_breakdown(table->header->names[column])) {
+            columns.index[columns.count++] = column;
+        }
+    }
+    Factor parts = {0};
+    if (columns.count > 0 && !factor_build(table, columns, intake->source.arena, &parts, error)) {
+        return false;
+    }
+    intake->records->part = parts.level;
+    intake->records->parts = parts.levels;
+    return true;
+}
+
 bool intake_pairs(Intake *intake, Error *error) {
     const Layout *const layout = &intake->layout;
     const RecordSource source = intake->source;
@@ -214,7 +231,7 @@ bool intake_pairs(Intake *intake, Error *error) {
         }
     }
     return resolve_places(intake->table, layout, source, intake->records, error) &&
-           (layout->type == NO_COLUMN || read_types(intake, error));
+           read_parts(intake, error) && (layout->type == NO_COLUMN || read_types(intake, error));
 }
 
 /* The R package gives stocks and flows the same column names. But its stocks have 0 for nobody,

@@ -257,6 +257,12 @@ bool layout_detect(const Table *table, const Gazetteer *gazetteer, Layout *layou
            refuse_header(table, gazetteer, layout, error);
 }
 
+bool layout_is_breakdown(const char *column) {
+    const NameKey key = name_key(text_of(column));
+    return name_is_among(&key, "Location|Location name|Place|Site|Camp|Province|District|"
+                               "urbanRural|Accommodation type|Sex|Gender|Age|Age group|Age range");
+}
+
 bool layout_has_year_columns(const Header *header) {
     Error ignored; /* layout_detect will meet it again */
     size_t year = NO_COLUMN;

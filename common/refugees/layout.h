@@ -31,6 +31,8 @@ bool layout_detect(const Table *table, const Gazetteer *gazetteer, Layout *layou
 /* `names` is "a|b|c", the best first. An exact match wins over one by name_key, and two that match
    equally well are an error. */
 bool layout_find_column(const Header *header, const char *names, size_t *column, Error *error);
+/* Whether a column of that name splits the count of a pair into parts that add up. */
+bool layout_is_breakdown(const char *column);
 /* Whether it is a time series with a column per year, which must be made long first. */
 bool layout_has_year_columns(const Header *header);
 

@@ -35,6 +35,9 @@ typedef struct {
     PlaceId *place[SIDE_COUNT];
     PlaceId *listing[SIDE_COUNT]; /* the place again, but each label for the unknown has its own */
     uint32_t *year;
+    uint32_t
+        *part; /* where a file splits its counts, as by camp or sex: the part, from 0; or NULL */
+    size_t parts;
     Tally *tally;
     bool says_all[SIDE_COUNT]; /* by the preamble */
 } Records;

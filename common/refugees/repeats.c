@@ -2,8 +2,13 @@
 
 #include "frame/factor.h"
 
-static bool overlap(const Records *records, size_t a, size_t b) {
+static bool share_host(const Records *records, size_t a, size_t b) {
     return records->listing[SIDE_HOST][a] == records->listing[SIDE_HOST][b] &&
+           (records->part == NULL || records->part[a] == records->part[b]);
+}
+
+static bool overlap(const Records *records, size_t a, size_t b) {
+    return share_host(records, a, b) &&
            records->listing[SIDE_ORIGIN][a] == records->listing[SIDE_ORIGIN][b] &&
            records->year[a] == records->year[b] &&
            (records->tally[a].held & records->tally[b].held) != 0;
@@ -24,23 +29,24 @@ static bool refuse_record(const Table *table, const Records *records, const Gaze
                        FIRST_YEAR + (int)records->year[record]);
 }
 
-/* Gives the first record that overlaps an earlier one, or the count. */
-static size_t find_repeat(const Records *records, const Grouping *by_host, size_t listings,
+/* Gives the first record that overlaps an earlier one, or the count. In `order`, those that share a
+   host are together. */
+static size_t find_repeat(const Records *records, const uint32_t *order,
                           uint16_t (*held)[YEAR_COUNT]) {
     const PlaceId *const origin = records->listing[SIDE_ORIGIN];
+    const uint32_t *const end = order + records->count;
     size_t repeat = records->count;
-    for (size_t host = 0; host < listings; host++) {
-        const uint32_t *const first = by_host->member + by_host->first[host];
-        const uint32_t *const end = by_host->member + by_host->first[host + 1];
-        for (const uint32_t *at = first; at < end; at++) {
+    for (const uint32_t *at = order; at < end;) {
+        const uint32_t *first = at;
+        for (; at < end && share_host(records, *first, *at); at++) {
             uint16_t *const types = &held[origin[*at]][records->year[*at]];
             if ((*types & records->tally[*at].held) != 0 && *at < repeat) {
                 repeat = *at;
             }
             *types |= records->tally[*at].held;
         }
-        for (const uint32_t *at = first; at < end; at++) {
-            held[origin[*at]][records->year[*at]] = 0;
+        for (; first < at; first++) {
+            held[origin[*first]][records->year[*first]] = 0;
         }
     }
     return repeat;
@@ -52,14 +58,21 @@ bool repeats_refuse(const Table *table, const Records *records, const Gazetteer 
     Arena arena = {0};
     uint32_t *const host = ARENA_ARRAY(&arena, uint32_t, records->count);
     uint16_t(*const held)[YEAR_COUNT] = arena_allocate(&arena, listings, sizeof *held);
-    bool ok = !arena.failed || error_memory(error);
-    for (size_t i = 0; ok && i < records->count; i++) {
-        host[i] = records->tally[i].held != 0 ? records->listing[SIDE_HOST][i] : NO_LEVEL;
+    for (size_t i = 0; host != NULL && i < records->count; i++) {
+        host[i] = records->listing[SIDE_HOST][i];
     }
-    Grouping by_host;
-    ok = ok && grouping_build(host, records->count, listings, &arena, &by_host, error);
-    const size_t repeat = ok ? find_repeat(records, &by_host, listings, held) : records->count;
+    Grouping by_host = {0};
+    if (!arena.failed && records->part != NULL) {
+        by_host.member =
+            order_by_two(host, listings, records->part, records->parts, records->count, &arena);
+    } else if (!arena.failed) {
+        (void)grouping_build(host, records->count, listings, &arena, &by_host, error);
+    }
+    const bool ordered = by_host.member != NULL;
+    const size_t repeat = ordered ? find_repeat(records, by_host.member, held) : 0;
     arena_free(&arena);
-    return ok &&
-           (repeat == records->count || refuse_record(table, records, gazetteer, repeat, error));
+    if (!ordered) {
+        return error_memory(error);
+    }
+    return repeat == records->count || refuse_record(table, records, gazetteer, repeat, error);
 }

@@ -324,6 +324,10 @@ test_repeats_that_double_nobody_are_read() {
     expect_equal "$(harmonize "$CASES/empty-repeat.csv" | field value origin=344)" 500
     save "$CONCERN" 2010,Kenya,Iraq,5, 2010,Kenya,Iraq,,7 2010,Kenya,Gaza,1, '2010,Kenya,West Bank,2,'
     expect_equal "$(listed --population refugees,asylum-seekers | field value | xargs)" '12 3'
+    save "$FINDER,Location" 2010,Kenya,Iraq,5,Dadaab 2010,Kenya,Iraq,5,Kakuma
+    expect_equal "$(listed | field value)" 10
+    echo 2010,Kenya,Iraq,6,Dadaab >>in.csv
+    expect_error 1 'line 4: this row repeats line 2' harmonize in.csv
 }
 
 test_plain_synonyms_and_mixed_layouts_are_read() {
