@@ -1,8 +1,8 @@
 #include "frame/column.h"
 
+#include "frame/censored.h"
 #include "frame/digits.h"
 #include "frame/number.h"
-#include "variable/censored.h"
 
 #include <stdlib.h>
 
@@ -56,7 +56,7 @@ static bool parse_either(Reading *reading, Text field, char decimal, double *val
     if (styled_parse(field, decimal, value)) {
         return true;
     }
-    if (!reading->style->censored || !censored_parse(field, styled_parse, decimal, &cell)) {
+    if (!reading->style->censored || !censored_parse(field, decimal, &cell)) {
         return false;
     }
     *value = (isfinite(cell.ends.least) ? cell.ends.least : 0) +
@@ -304,9 +304,8 @@ void table_ranges(const Table *table, size_t column, const NumberStyle *style, c
     }
     for (size_t row = 0; row < table->rows; row++) {
         Censored cell;
-        const bool censored =
-            isnan(values[row]) &&
-            censored_parse(table_field(table, row, column), styled_parse, style->decimal, &cell);
+        const bool censored = isnan(values[row]) && censored_parse(table_field(table, row, column),
+                                                                   style->decimal, &cell);
         const Range range = censored ? censored_range(cell, whole) : RANGE_ALL;
         least[row] = range.least;
         most[row] = range.most;

@@ -2,9 +2,9 @@
 #ifndef LACUNA_FRAME_COLUMN_H
 #define LACUNA_FRAME_COLUMN_H
 
+#include "frame/range.h"
 #include "frame/styled.h"
 #include "frame/table.h"
-#include "variable/range.h"
 
 typedef struct {
     bool counts;       /* whole numbers are expected, so 1.234 may be a thousand and more */

@@ -2,8 +2,8 @@
 #ifndef LACUNA_PANEL_CELLS_H
 #define LACUNA_PANEL_CELLS_H
 
+#include "frame/range.h"
 #include "frame/table.h"
-#include "variable/range.h"
 
 typedef enum { CELL_REPORTED, CELL_MISSING, CELL_FILLED, CELL_RESIDUAL } CellKind;
 

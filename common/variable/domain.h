@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "variable/range.h"
+#include "frame/range.h"
 
 typedef enum {
     KIND_REAL,     /* any number */

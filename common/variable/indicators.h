@@ -3,7 +3,7 @@
 #define LACUNA_VARIABLE_INDICATORS_H
 
 #include "base/arena.h"
-#include "variable/range.h"
+#include "frame/range.h"
 
 #include <stdint.h>
 

@@ -2,8 +2,8 @@
 #ifndef LACUNA_VARIABLE_TRUNCATED_H
 #define LACUNA_VARIABLE_TRUNCATED_H
 
+#include "frame/range.h"
 #include "stats/random.h"
-#include "variable/range.h"
 
 typedef struct {
     double mean; /* before truncation */

@@ -1,15 +1,9 @@
 /* Any text is either no range, or an ordered one that reads back the same from its own ends, and
    that no kept value leaves. Any text is either refused as --bounds, or gives ordered bounds. */
-#include "variable/censored.h"
+#include "frame/censored.h"
 #include "base/arena.h"
 #include "check.h"
-#include "frame/number.h"
 #include "variable/domain.h"
-
-static bool parse_plain(Text text, char decimal, double *value) {
-    (void)decimal;
-    return number_parse(text, value);
-}
 
 static void check_round_trip(Censored cell) {
     char text[100];
@@ -21,7 +15,7 @@ static void check_round_trip(Censored cell) {
         snprintf(text, sizeof text, "%.17g-%.17g", cell.ends.least, cell.ends.most);
     }
     Censored again;
-    CHECK(censored_parse(text_of(text), parse_plain, '.', &again));
+    CHECK(censored_parse(text_of(text), '.', &again));
     CHECK(again.ends.least == cell.ends.least && again.ends.most == cell.ends.most);
     CHECK(again.strict == cell.strict);
 }
@@ -42,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static Error error;
     const Text text = {(const char *)data, size};
     Censored cell;
-    if (censored_parse(text, parse_plain, '.', &cell)) {
+    if (censored_parse(text, '.', &cell)) {
         CHECK(range_is_limited(cell.ends) && !censored_is_word(text));
         check_round_trip(cell);
         check_kept(cell, false);

@@ -1,7 +1,6 @@
 /* Kinds, bounds and censored cells on known cases; scales on data made on them; and the truncated
    normal against quadrature. */
-#include "frame/number.h"
-#include "variable/censored.h"
+#include "frame/censored.h"
 #include "variable/indicators.h"
 #include "variable/transformation.h"
 #include "variable/truncated.h"
@@ -17,11 +16,6 @@ static void assert_range(Range range, double least, double most) {
     assert_true(range.least == least && range.most == most);
 }
 
-static bool parse_plain(Text text, char decimal, double *value) {
-    (void)decimal;
-    return number_parse(text, value);
-}
-
 static void censored_cells_say_their_range(void **state) {
     (void)state;
     static const struct {
@@ -34,15 +28,15 @@ static void censored_cells_say_their_range(void **state) {
         {"-5--1", {-5, -1}},         {"1e-3-1", {1e-3, 1}},     {"Under 5", {-INFINITY, 4}}};
     Censored cell;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_true(censored_parse(text_of(cases[i].text), parse_plain, '.', &cell));
+        assert_true(censored_parse(text_of(cases[i].text), '.', &cell));
         assert_range(censored_range(cell, true), cases[i].range.least, cases[i].range.most);
     }
-    assert_true(censored_parse(text_of("<0.5"), parse_plain, '.', &cell));
+    assert_true(censored_parse(text_of("<0.5"), '.', &cell));
     assert_true(censored_range(cell, false).most < 0.5 &&
                 censored_range(cell, false).most > 0.4999);
     static const char *const others[] = {"", "-4", "1e-3", "4-1", "2020-01-02", "<", "+", "<<1"};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
-        assert_false(censored_parse(text_of(others[i]), parse_plain, '.', &cell));
+        assert_false(censored_parse(text_of(others[i]), '.', &cell));
     }
     assert_true(censored_is_word(text_of("Suppressed")) && censored_is_word(text_of("[c]")));
     assert_false(censored_is_word(text_of("France")));

@@ -2,9 +2,9 @@
 #ifndef LACUNA_IO_PLOT_AXIS_H
 #define LACUNA_IO_PLOT_AXIS_H
 
+#include "frame/range.h"
 #include "frame/time.h"
 #include "io/plot/page.h"
-#include "variable/range.h"
 
 /* Where a panel stands, and the times and values at its edges. */
 typedef struct {

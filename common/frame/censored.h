@@ -1,12 +1,9 @@
 /* Cells that give a range in place of a number: <10, <=9, 1-4, 1 to 4, >500, 500+. */
-#ifndef LACUNA_VARIABLE_CENSORED_H
-#define LACUNA_VARIABLE_CENSORED_H
+#ifndef LACUNA_FRAME_CENSORED_H
+#define LACUNA_FRAME_CENSORED_H
 
 #include "base/text.h"
-#include "variable/range.h"
-
-/* Reads a whole text as one number with the given decimal mark. */
-typedef bool (*NumberParser)(Text text, char decimal, double *value);
+#include "frame/range.h"
 
 typedef struct {
     Range ends;
@@ -14,7 +11,7 @@ typedef struct {
 } Censored;
 
 /* False for a plain number, and for any text that is no range. */
-bool censored_parse(Text field, NumberParser parse, char decimal, Censored *cell);
+bool censored_parse(Text field, char decimal, Censored *cell);
 
 /* The values that the cell allows. `whole` says that the column's other values are whole numbers,
    so that <10 ends at 9. Otherwise it ends just below 10, at a number that ten digits can show. */

@@ -1,4 +1,6 @@
-#include "variable/censored.h"
+#include "frame/censored.h"
+
+#include "frame/styled.h"
 
 enum { LONGEST_RANGE = 140 }; /* two numbers and a word; it bounds the search for the dash */
 static const double LAST_DIGIT = 1e-9;
@@ -54,17 +56,18 @@ static Text trimmed(Text text) {
     return text_trim(text);
 }
 
-static bool parse_one_end(Text number, const Sign *sign, NumberParser parse, char decimal,
-                          Censored *cell) {
+static bool parse_one_end(Text number, const Sign *sign, char decimal, Censored *cell) {
     *cell = (Censored){RANGE_ALL, sign->strict};
-    return parse(trimmed(number), decimal, sign->upper ? &cell->ends.most : &cell->ends.least);
+    return styled_parse(trimmed(number), decimal,
+                        sign->upper ? &cell->ends.most : &cell->ends.least);
 }
 
-static bool parse_two_ends(Text low, Text high, NumberParser parse, char decimal, Censored *cell) {
+static bool parse_two_ends(Text low, Text high, char decimal, Censored *cell) {
     low = trimmed(low);
     high = trimmed(high);
     *cell = (Censored){RANGE_ALL, false};
-    if (!parse(low, decimal, &cell->ends.least) || !parse(high, decimal, &cell->ends.most)) {
+    if (!styled_parse(low, decimal, &cell->ends.least) ||
+        !styled_parse(high, decimal, &cell->ends.most)) {
         return false;
     }
     if (ends(high, "%") && !ends(low, "%")) {
@@ -73,22 +76,22 @@ static bool parse_two_ends(Text low, Text high, NumberParser parse, char decimal
     return cell->ends.least <= cell->ends.most;
 }
 
-bool censored_parse(Text field, NumberParser parse, char decimal, Censored *cell) {
+bool censored_parse(Text field, char decimal, Censored *cell) {
     field = trimmed(field);
     double plain = 0;
-    if (field.length > LONGEST_RANGE || parse(field, decimal, &plain)) {
+    if (field.length > LONGEST_RANGE || styled_parse(field, decimal, &plain)) {
         return false;
     }
     for (size_t i = 0; i < COUNT_OF(BEFORE); i++) {
         if (begins(field, BEFORE[i].text)) {
             const Text number = text_after(field, strlen(BEFORE[i].text));
-            return parse_one_end(number, &BEFORE[i], parse, decimal, cell);
+            return parse_one_end(number, &BEFORE[i], decimal, cell);
         }
     }
     for (size_t i = 0; i < COUNT_OF(AFTER); i++) {
         if (ends(field, AFTER[i].text)) {
             const Text number = {field.start, field.length - strlen(AFTER[i].text)};
-            return parse_one_end(number, &AFTER[i], parse, decimal, cell);
+            return parse_one_end(number, &AFTER[i], decimal, cell);
         }
     }
     /* A dash may also be a minus, as in -5--1 or 1e-3-1, so each one is tried. */
@@ -96,7 +99,7 @@ bool censored_parse(Text field, NumberParser parse, char decimal, Censored *cell
         for (size_t i = 0; i < COUNT_OF(DASHES); i++) {
             if (begins(text_after(field, at), DASHES[i]) &&
                 parse_two_ends((Text){field.start, at}, text_after(field, at + strlen(DASHES[i])),
-                               parse, decimal, cell)) {
+                               decimal, cell)) {
                 return true;
             }
         }

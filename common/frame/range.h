@@ -1,6 +1,6 @@
 /* A closed interval. An end that is not known is infinite. */
-#ifndef LACUNA_VARIABLE_RANGE_H
-#define LACUNA_VARIABLE_RANGE_H
+#ifndef LACUNA_FRAME_RANGE_H
+#define LACUNA_FRAME_RANGE_H
 
 #include <math.h>
 #include <stdbool.h>
