@@ -109,7 +109,10 @@ static bool run_mask(const Run *run, const void *given, Error *error) {
     static const Steps steps = {.begin = begin, .work = work};
     const MaskOptions *const options = given;
     Masking masking = {.run = run, .options = with_defaults(*options)};
-    const bool ok = check_options(options, error) && parts_filter(run, &steps, &masking, error);
+    const bool ok =
+        check_options(options, error) &&
+        (options->weights == NULL || map_from_links(options->weights, &masking.map, error)) &&
+        parts_filter(run, &steps, &masking, error);
     map_free(&masking.map);
     return ok;
 }
@@ -125,6 +128,8 @@ static const Option OPTIONS[] = {
      1e-9, 1},
     {"by", OPTION_STRING, offsetof(MaskOptions, by), "COL",
      "the column whose lowest quarter mar draws from"},
+    {"weights", OPTION_TABLE, offsetof(MaskOptions, weights), "FILE",
+     "the neighbours of each unit, with which block hides contiguous patches of a map"},
     {"before", OPTION_STRING, offsetof(MaskOptions, before), "YEARS",
      "origins hides all before one of these years, which the replicates take in turn (default "
      "2005,2010,2015)"},

@@ -114,6 +114,8 @@ test_pairs_are_summed_and_strangers_named() {
     aggregate --pairs pairs.tsv --by year in.tsv 2>notes | expect_rows "year $SUMS" '2001 200 200 0 0 0 200'
     grep -q 'year is in no pair: 2000 (50)' notes
     grep -q 'only people from its ccode2 in its ccode1' notes
+    rows 'ccode1 ccode2 stdate enddate' '1 3 1990-01-01 2000-06-01' '1 2 2001-10-03 _' >pairs.tsv
+    expect_equal "$(aggregate --pairs pairs.tsv --by host,origin in.tsv | field value | xargs)" '200 10'
     rows 'host origin' 'KEN SOM' >pairs.tsv
     expect_error 1 'one system of codes' aggregate --pairs pairs.tsv in.tsv
     rows 'a b' '1 2' >pairs.tsv

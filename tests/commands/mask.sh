@@ -168,3 +168,14 @@ test_several_columns_get_masks_of_their_own() {
     expect_equal "$(field b year=5 <out.tsv | sort -u)" '<3'
     expect_equal "$(mask --scheme whole --rate 0.2 --unit id --value a,b in.tsv | field id a_status=missing | uniq -c | awk '{ print $1 }' | xargs)" '10 10'
 }
+
+test_block_hides_contiguous_patches_of_a_map() {
+    awk 'BEGIN { print "from,to"; for (i = 1; i < 100; i++) print i "," i + 1 "\n" i + 1 "," i; print "101," }' >line.csv
+    awk 'BEGIN { print "id,y"; for (i = 1; i <= 101; i++) print i "," i }' >in.csv
+    mask --scheme block --weights line.csv --rate 0.2 --replicates 20 --unit id --value y --plain in.csv |
+        awk -F '\t' 'NR > 1 && $5 != "" { if (n[$1]++ && $2 != last + 1) exit 1; last = $2; start[$2] }
+            END { for (r = 1; r <= 20; r++) if (n[r] != 20) exit 1; exit (101 in start) || length(start) < 60 }'
+    echo 102,1 >>in.csv
+    expect_error 1 "line 103.*'102' is not in line.csv" mask --scheme block --weights line.csv --unit id --value y in.csv
+    expect_error 2 'goes with --scheme block' mask --scheme mcar --weights line.csv --unit id --value y in.csv
+}

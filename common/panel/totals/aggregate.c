@@ -102,15 +102,20 @@ static void label_part(const TotalsPlan *plan, uint64_t replicate, const uint64_
 }
 
 static void note_absent(const Summands *summands, const Observer *observer) {
-    if (summands->absent > 0) {
-        const Header *const header = summands->table->header;
-        observer_note(
-            observer,
-            "%zu absent row%s, in periods that a series of '%s' skips, count%s as missing; "
-            "if an absent row means 0, the column reported has the sum",
-            summands->absent, plural_ending(summands->absent),
-            header->names[summands->key.index[0]], summands->absent == 1 ? "s" : "");
+    if (summands->absent == 0) {
+        return;
     }
+    Buffer key = {0};
+    for (size_t part = 0; part < summands->key.count; part++) {
+        buffer_printf(&key, "%s%s", part > 0 ? "," : "",
+                      summands->table->header->names[summands->key.index[part]]);
+    }
+    observer_note(observer,
+                  "counted %zu absent row%s as missing, by the key %.*s; if an absent row means 0, "
+                  "the column reported has the sum",
+                  summands->absent, plural_ending(summands->absent), (int)key.length,
+                  buffer_text(&key).start);
+    buffer_free(&key);
 }
 
 static bool work(void *state, Part *part, Error *error) {

@@ -12,44 +12,100 @@ static Text plain_code(Text field) {
     return code;
 }
 
-static bool find_parts(const Header *header, const char *time, size_t columns[PAIR_PARTS],
-                       Error *error) {
-    /* Ours, and those of the Correlates of War's and Gleditsch and Ward's dyads. */
-    static const char *const NAMES[][2] = {
-        {"host", "origin"}, {"ccode1", "ccode2"}, {"gwcode1", "gwcode2"}};
-    columns[PAIR_YEAR] = header_find(header, time);
-    if (columns[PAIR_YEAR] == NO_COLUMN) {
-        columns[PAIR_YEAR] = header_find(header, "year");
-    }
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        columns[PAIR_HOST] = header_find(header, NAMES[i][0]);
-        columns[PAIR_ORIGIN] = header_find(header, NAMES[i][1]);
-        if (columns[PAIR_HOST] != NO_COLUMN && columns[PAIR_ORIGIN] != NO_COLUMN) {
+/* The file's columns. A pair holds in one year, in a spell of years, or always. */
+typedef struct {
+    size_t side[2];
+    size_t year;
+    size_t spell[2];
+} PairColumns;
+
+/* Finds the first two names that the header has both of; NO_COLUMN if there are none. */
+static bool find_two(const Header *header, const char *const (*names)[2], size_t count,
+                     size_t columns[2]) {
+    for (size_t i = 0; i < count; i++) {
+        columns[0] = header_find(header, names[i][0]);
+        columns[1] = header_find(header, names[i][1]);
+        if (columns[0] != NO_COLUMN && columns[1] != NO_COLUMN) {
             return true;
         }
     }
-    return error_set(
-        error, "%s: --pairs needs the columns host and origin, or ccode1 and ccode2; rename them",
-        header->source);
+    columns[0] = columns[1] = NO_COLUMN;
+    return false;
 }
 
-static bool copy_parts(const Table *file, const size_t columns[PAIR_PARTS], Pairs *pairs,
-                       Error *error) {
-    if (!table_start_named(&pairs->listed, pairs->parts == 2 ? "host,origin" : "host,origin,year",
-                           error)) {
-        return false;
+static bool find_columns(const Header *header, const char *time, PairColumns *columns,
+                         Error *error) {
+    /* Ours, and those of the Correlates of War's and Gleditsch and Ward's dyads. */
+    static const char *const SIDES[][2] = {
+        {"host", "origin"}, {"ccode1", "ccode2"}, {"gwcode1", "gwcode2"}, {"state1no", "state2no"}};
+    static const char *const SPELLS[][2] = {
+        {"start", "end"}, {"begin", "end"}, {"stdate", "enddate"}, {"styear", "endyear"}};
+    columns->year = header_find(header, time);
+    if (columns->year == NO_COLUMN) {
+        columns->year = header_find(header, "year");
     }
-    for (size_t row = 0; row < file->rows; row++) {
-        for (size_t part = 0; part < pairs->parts; part++) {
-            const Text code = plain_code(table_field(file, row, columns[part]));
-            if (field_is_missing(code)) {
-                return table_error(file, row, columns[part], error,
-                                   "is missing; fill it in, or remove the row");
-            }
-            table_put(&pairs->listed, code);
+    find_two(header, SPELLS, COUNT_OF(SPELLS), columns->spell);
+    return find_two(header, SIDES, COUNT_OF(SIDES), columns->side) ||
+           error_set(
+               error,
+               "%s: --pairs needs the columns host and origin, or ccode1 and ccode2; rename them",
+               header->source);
+}
+
+static bool put_code(const Table *file, size_t row, size_t column, Table *listed, Error *error) {
+    const Text code = plain_code(table_field(file, row, column));
+    table_put(listed, code);
+    return !field_is_missing(code) ||
+           table_error(file, row, column, error, "is missing; fill it in, or remove the row");
+}
+
+static bool put_sides(const Table *file, size_t row, const PairColumns *columns, Table *listed,
+                      Error *error) {
+    return put_code(file, row, columns->side[PAIR_HOST], listed, error) &&
+           put_code(file, row, columns->side[PAIR_ORIGIN], listed, error);
+}
+
+/* A spell counts in every year that it touches. One without an end goes on. */
+static bool put_spell(const Table *file, size_t row, const PairColumns *columns, Table *listed,
+                      Error *error) {
+    enum { DIGITS = 4, EARLIEST = 1800, LATEST = 2100 };
+    uint32_t years[2];
+    for (size_t end = 0; end < COUNT_OF(years); end++) {
+        const Text date = text_trim(table_field(file, row, columns->spell[end]));
+        years[end] = date.length >= DIGITS ? text_plain_number((Text){date.start, DIGITS}) : 0;
+        if (end == 1 && field_is_missing(date)) {
+            years[end] = LATEST;
+        }
+        if (years[end] < EARLIEST || years[end] > LATEST) {
+            return table_error(
+                file, row, columns->spell[end], error,
+                "'%.*s' does not start with a year from %d to %d; write 1990 or 1990-10-03",
+                TEXT_ARGS(date), EARLIEST, LATEST);
         }
     }
-    return table_check(&pairs->listed, error);
+    bool ok = true;
+    for (uint32_t year = years[0]; ok && year <= years[1]; year++) {
+        ok = put_sides(file, row, columns, listed, error);
+        table_put_number(listed, year);
+    }
+    return ok && table_check_size(file->header->source, 0, listed->rows, PAIR_PARTS, error);
+}
+
+static bool list_pairs(const Table *file, const PairColumns *columns, Pairs *pairs, Error *error) {
+    const bool spells = columns->year == NO_COLUMN && columns->spell[0] != NO_COLUMN;
+    Table *const listed = &pairs->listed;
+    pairs->parts = spells || columns->year != NO_COLUMN ? PAIR_PARTS : 2;
+    bool ok =
+        table_start_named(listed, pairs->parts == 2 ? "host,origin" : "host,origin,year", error);
+    for (size_t row = 0; ok && row < file->rows; row++) {
+        if (spells) {
+            ok = put_spell(file, row, columns, listed, error);
+        } else {
+            ok = put_sides(file, row, columns, listed, error) &&
+                 (columns->year == NO_COLUMN || put_code(file, row, columns->year, listed, error));
+        }
+    }
+    return ok && table_check(listed, error);
 }
 
 static bool any_pair_goes_both_ways(const Pairs *pairs) {
@@ -68,13 +124,12 @@ bool pairs_read(const Table *file, const Header *data, const char *time, const O
                 Pairs *pairs, Error *error) {
     const char *const names[] = {"host", "origin", time};
     const char *const source = file->header->source;
-    size_t columns[PAIR_PARTS];
-    if (!find_parts(file->header, time, columns, error)) {
+    PairColumns columns;
+    if (!find_columns(file->header, time, &columns, error)) {
         return false;
     }
-    pairs->parts = columns[PAIR_YEAR] != NO_COLUMN ? PAIR_PARTS : 2;
     Table *const listed = &pairs->listed;
-    bool ok = copy_parts(file, columns, pairs, error) &&
+    bool ok = list_pairs(file, &columns, pairs, error) &&
               factor_build(listed, columns_from(0, pairs->parts, &listed->arena), &listed->arena,
                            &pairs->whole, error);
     for (size_t part = 0; ok && part < pairs->parts; part++) {
@@ -88,8 +143,8 @@ bool pairs_read(const Table *file, const Header *data, const char *time, const O
     if (ok && !any_pair_goes_both_ways(pairs)) {
         observer_note(observer,
                       "%s lists no pair both ways, so only people from its %s in its %s are summed",
-                      source, file->header->names[columns[PAIR_ORIGIN]],
-                      file->header->names[columns[PAIR_HOST]]);
+                      source, file->header->names[columns.side[PAIR_ORIGIN]],
+                      file->header->names[columns.side[PAIR_HOST]]);
     }
     return ok;
 }
