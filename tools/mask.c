@@ -2,12 +2,12 @@
 #include "io/cli/cli.h"
 #include "io/geometry/geometry.h"
 
-/* A patch depends on who is linked, and not on how strongly. */
+/* A patch depends only on who is linked, so distances may pass for weights. */
 static bool read_links(const char *path, void *options, const Run *run, Table *links,
                        Error *error) {
     (void)options;
     (void)run;
-    return links_read(path, LINKS_IGNORE, links, error);
+    return links_read(path, LINKS_WEIGHTS, links, error);
 }
 
 int main(int argc, char **argv) {
