@@ -1,6 +1,6 @@
 #include "methods/spatial/estimates.h"
 
-#include "methods/spatial/dense.h"
+#include "stats/dense.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "methods/spatial/likelihood.h"
 
-#include "methods/spatial/dense.h"
+#include "stats/dense.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "methods/spatial/predict.h"
 
-#include "methods/spatial/dense.h"
+#include "stats/dense.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>

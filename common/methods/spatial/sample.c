@@ -1,6 +1,6 @@
 #include "methods/spatial/sample.h"
 
-#include "methods/spatial/dense.h"
+#include "stats/dense.h"
 #include "stats/least_squares.h"
 
 #include <math.h>

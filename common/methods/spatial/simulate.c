@@ -1,6 +1,6 @@
 #include "methods/spatial/simulate.h"
 
-#include "methods/spatial/dense.h"
+#include "stats/dense.h"
 #include "stats/random.h"
 
 #include <gsl/gsl_randist.h>
