@@ -37,9 +37,8 @@ INTERNAL_TOOLS := $(patsubst tools/%.c,%,$(wildcard tools/internal/*.c))
 EXECUTABLES := $(addprefix $(BIN)/,$(TOOLS) $(INTERNAL_TOOLS))
 # GDAL and libarchive take longer to load than a small job takes to run. So the code that calls
 # each is a module, built if the library is there, and loaded when a file needs it.
-MODULES := $(foreach module,gdal archive,$(if $(and $(PACKAGE_$(module)),\
-	$(wildcard common/io/modules/$(module))),$(LIB)/lacuna/lacuna-$(module).so))
-API_OBJECTS := $(filter $(OBJ)/common/api/%,$(LIBRARY_OBJECTS))
+MODULES := $(foreach module,gdal archive,$(if $(PACKAGE_$(module)),$(LIB)/lacuna/lacuna-$(module).so))
+API_OBJECTS := $(filter $(OBJ)/common/api/% %/imputer_main.o,$(LIBRARY_OBJECTS))
 SHARED_LIBRARY := $(if $(API_OBJECTS),$(LIB)/$(SHARED_LIBRARY_NAME))
 
 .PHONY: tools
@@ -55,10 +54,11 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(call setting,$(BUILD)-link,$(LINK) $(LIBRARY_OB
 
 # $(call link,FLAGS) makes the target, whole or not at all.
 link = mkdir -p $(@D) && $(LINK) $(filter %.o,$^) $(LIBRARY) $1 -o $@.new && mv $@.new $@
-MODULE_PATH = '-Wl,-rpath,$(OWN_FOLDER)/$(if $(filter internal/%,$*),../)../lib/lacuna'
+# $(call run_path,FOLDER): where the modules are, seen from the target.
+run_path = '-Wl,-rpath,$(OWN_FOLDER)/$1'
 
 $(EXECUTABLES:$(BIN)/%=$(OBJ)/linked/%): $(OBJ)/linked/%: $(OBJ)/tools/%.o $(LIBRARY)
-	@$(call link,$(LIBRARIES) $(MODULE_PATH))
+	@$(call link,$(LIBRARIES) $(call run_path,$(if $(filter internal/%,$*),../)../lib/lacuna))
 
 # A tool whose bytes are the same keeps its date, so that its studies are not run again. The +
 # lets `make --question` see that too.
@@ -69,7 +69,7 @@ $(MODULES): $(LIB)/lacuna/lacuna-%.so: $$(call objects_of,$$(wildcard common/io/
 	@$(call link,-shared $(call package_libraries,$(PACKAGE_$*)) $(LIBRARIES))
 
 $(LIB)/$(SHARED_LIBRARY_NAME): $(API_OBJECTS) $(LIBRARY) mk/exports.map
-	@$(call link,-shared $(SHARED_LIBRARY_FLAGS) $(CORE_LIBRARIES))
+	@$(call link,-shared $(SHARED_LIBRARY_FLAGS) $(LIBRARIES) $(call run_path,lacuna))
 
 -include $(wildcard $(patsubst %.o,%.d,$(call objects_of,$(COMMON_SOURCES))) \
 	$(OBJ)/tools/*.d $(OBJ)/tools/*/*.d $(OBJ)/tests/*/*.d $(OBJ)/tests/*/*/*.d)

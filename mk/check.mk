@@ -13,7 +13,8 @@ $(UNIT_TESTS): %: %.o $(LIBRARY)
 
 .PHONY: test peers bench
 test: tools $(UNIT_TESTS) ## run the tests; those on real data are skipped without it
-	@$(CHECK_ENVIRONMENT) SANITIZE=$(SANITIZE) tests/run.sh $(UNIT_TESTS) $(call scripts_in,commands)
+	@$(CHECK_ENVIRONMENT) SANITIZE=$(SANITIZE) LACKS_FORMATS=$(LACKS_FORMATS) \
+		tests/run.sh $(UNIT_TESTS) $(call scripts_in,commands)
 
 peers: tools ## check results against R's packages (after make setup-dev)
 	@$(CHECK_ENVIRONMENT) VERBOSE=1 tests/run.sh $(call scripts_in,peers)

@@ -22,7 +22,7 @@ fuzzers:
 		$(addprefix $(FUZZ)/,$(filter $(ONLY)%,$(FUZZ_NAMES)))
 
 $(FUZZ_NAMES:%=$(FUZZ)/%): $(FUZZ)/%: $(FUZZ)/tests/fuzz/%.o $(LIBRARY) | $(MODULES)
-	@$(call link,-fsanitize=fuzzer $(LIBRARIES) '-Wl$(comma)-rpath$(comma)$(OWN_FOLDER)/lib/lacuna')
+	@$(call link,-fsanitize=fuzzer $(LIBRARIES) $(call run_path,lib/lacuna))
 
 .PHONY: fuzz $(FUZZ_NAMES:%=fuzz-%)
 fuzz: $(addprefix fuzz-,$(filter $(ONLY)%,$(FUZZ_NAMES))) ## fuzz the readers under ASan and UBSan (after make setup-dev)

@@ -13,12 +13,13 @@ has_header = $(shell $(CC) $(CPPFLAGS) $2 -include $1 -E -x c /dev/null >/dev/nu
 wanted = $(filter-out $(WITHOUT),$1)
 
 # Each executable keeps only the code and the libraries that it uses.
-MACHINE := $(shell $(CC) -dumpmachine)
-ifneq ($(findstring darwin,$(MACHINE))$(findstring macos,$(MACHINE)),)
+APPLE := $(filter darwin% macos%,$(subst -, ,$(shell $(CC) -dumpmachine)))
+ifdef APPLE
 ONLY_WHAT_IS_USED := -Wl,-dead_strip,-dead_strip_dylibs
 OWN_FOLDER := @loader_path
 SHARED_LIBRARY_NAME := liblacuna.dylib
 SHARED_LIBRARY_FLAGS := -Wl,-install_name,@rpath/$(SHARED_LIBRARY_NAME) '-Wl,-exported_symbol,_lacuna_*'
+POSITION_INDEPENDENT := -fPIC
 else
 POSITION_INDEPENDENT := -fPIC -fno-semantic-interposition
 ONLY_WHAT_IS_USED := -Wl,--gc-sections,--as-needed
@@ -46,17 +47,17 @@ package_libraries = $(call with_run_paths,$(call pkg_config,--libs $1))
 
 LIBRARY_INCLUDES := $(if $(HAVE_READSTAT),-DHAVE_READSTAT) $(patsubst -I%,-isystem %,$(call \
 	pkg_config,--cflags zlib $(LUA_PACKAGE) $(PACKAGE_gdal) $(PACKAGE_archive)))
-CORE_LIBRARIES := $(call with_run_paths,$(BLAS)) -lm
+# Only some C libraries hold iconv themselves.
+ICONV := $(if $(findstring libiconv_open,$(shell $(CC) $(CPPFLAGS) -include iconv.h -E -x c /dev/null))$(APPLE),-liconv)
 LIBRARIES := $(if $(HAVE_READSTAT),-lreadstat) -lcsv $(call package_libraries,zlib $(LUA_PACKAGE)) \
-	$(CORE_LIBRARIES)
+	$(ICONV) $(call with_run_paths,$(BLAS)) -lm
+LACKS_FORMATS := $(if $(and $(HAVE_READSTAT),$(PACKAGE_gdal),$(PACKAGE_archive)),,yes)
 TEST_LIBRARIES = $(call package_libraries,cmocka) $(LIBRARIES)
 
 require_libraries = $(if $(and $(LUA_PACKAGE),$(strip $(BLAS))),,$(error $(PKG_CONFIG) finds no \
 	$(if $(LUA_PACKAGE),BLAS and LAPACK,Lua 5.4); run `make setup`, or see docs/install.md))
 
 # Until their last users have gone.
-soname = $(shell readelf -d "$$($(CC) -print-file-name=lib$1.so)" 2>/dev/null | sed -n 's/.*\[\(lib$1\.so.*\)\]/\1/p')
-LIBRARY_INCLUDES += -isystem /usr/include/suitesparse \
-	-DGDAL_LIBRARY='"$(call soname,gdal)"' -DARCHIVE_LIBRARY='"$(call soname,archive)"'
-OLD_LIBRARIES ?= -lgdal -lrdata -lcholmod -lamd -lsuitesparseconfig -llapacke -lgsl
+LIBRARY_INCLUDES += -isystem /usr/include/suitesparse
+OLD_LIBRARIES ?= -lcholmod -lamd -lsuitesparseconfig -llapacke -lgsl
 LIBRARIES := $(OLD_LIBRARIES) $(LIBRARIES)

@@ -37,10 +37,13 @@ run_function() {
         -c 'source "$ROOT/tests/lib.sh"; source "$0"; "$1"' "$(cd "$ROOT" && realpath "$1")" "$2") \
         >"$3/log" 2>&1 || status=$?
     rm -rf "$3/work"
-    if [[ -e $3/faults ]] || ((status != 0 && status != 77)); then
+    [[ ! -e $3/faults ]] || { status=1 && cat "$3/faults" >>"$3/log"; }
+    if ((status != 0)) && [[ -n ${LACKS_FORMATS:-} ]] && grep -q 'which this build of lacuna lacks' "$3/log"; then
+        outcome=skipped
+        echo "SKIP $1 $2: it needs a library that this build is without"
+    elif ((status != 0 && status != 77)); then
         outcome=failed
         echo "FAIL $1 $2"
-        cat "$3/faults" >>"$3/log" 2>/dev/null
     elif ((status == 77)); then
         outcome=skipped
         echo "SKIP $1 $2: $(tail -n 1 "$3/log")"

@@ -2,17 +2,18 @@
 # make install, uninstall and dist, and what a user does with an installed lacuna.
 
 project_make() {
+    [[ $BIN -ef $ROOT/bin ]] || skip 'only the normal build is installed'
     make --silent -C "$ROOT" "$@"
 }
 
 test_the_installed_tools_library_and_help() {
     local prefix=$PWD/my\ prefix source tool
     project_make install PREFIX="$prefix" >/dev/null
-    export PATH=$prefix/bin:/usr/bin:/bin PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+    export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig
     for source in "$ROOT"/tools/*.c; do
         tool=$(basename "$source" .c)
         "$tool" --help | sed -n '/^Options:/,/^$/p' | grep -oP '^  (-o, )?\K--[a-z0-9-]+' >options
-        sed 's/\\-/-/g' "$prefix/share/man/man1/$tool.1" | grep -A 1 '^\.TP' | grep -oP '\\fB\K--[a-z0-9-]+' | diff options -
+        sed 's/\\-/-/g' "$prefix/share/man/man1/$tool.1" | grep -A 1 '^\.TP' | grep -oP '\\fB(-o, )?\K--[a-z0-9-]+' | diff options -
         # shellcheck source=/dev/null
         source "$prefix/share/bash-completion/completions/$tool"
         "_lacuna_${tool//-/_}" "$tool" -- "$tool"
@@ -29,8 +30,10 @@ test_the_installed_tools_library_and_help() {
     eval "cc \"\$prefix/share/doc/lacuna/examples/impute-mean.c\" $(pkg-config --cflags --libs lacuna) -o impute-mean"
     rows 'host origin year value' '1 2 2001 4' '1 2 2002 _' '1 2 2003 8' | ./impute-mean |
         expect_rows 'host origin year value status' '1 2 2001 4 reported' '1 2 2002 6 mean' '1 2 2003 8 reported'
-    find "$prefix/include" -name '*.h' -printf '#include "%p"\n' >all.c
-    eval "cc -std=c11 -fsyntax-only all.c $(pkg-config --cflags lacuna)"
+    eval "cc -std=c99 -Wall -Werror \"\$ROOT/examples/impute-array.c\" $(pkg-config --cflags --libs lacuna) -o impute-array"
+    ./impute-array | expect_rows '2001 10' '2002 20' '2003 30' '2004 40' '2005 40'
+    expect_equal "$(ls "$prefix/include")" lacuna.h
+    neighbors --quiet "$ROOT/fixtures/districts.zip" -o districts.gal
 }
 
 test_a_staged_install_and_its_removal() {
