@@ -1,30 +1,28 @@
 #!/usr/bin/env bash
-# fill-masks.sh paper|residual|half REPLICATES SEED PANEL FOLDER
-# Writes FOLDER/METHOD.tsv.gz: the masked cells, as each method filled them.
+# fill-masks.sh FOLDER PANEL SEED REPLICATES METHODS [MASK OPTION]...
+# Writes FOLDER/METHOD.tsv for each of the methods: the masked cells, as it filled them.
 set -euo pipefail
-kind=$1 replicates=$2 seed=$3 panel=$4 folder=$5
+folder=$1 panel=$2 seed=$3 replicates=$4 methods=$5
+shift 5
+# The paper's masks, which need no option, write only the complete series.
+context=$([[ $# -gt 0 ]] || echo "$panel")
+trap 'rm -f "$folder"/{masked,filled}' EXIT
 
-masks() {
-    local share=()
-    [[ $kind != residual ]] || share=(--to-residual)
-    [[ $kind != half ]] || share=(--to-residual=0.5)
-    mask --quiet --plain --seed "$seed" --replicates "$replicates" "${share[@]}" "$panel"
+# keep METHOD
+keep() {
+    convert-table --quiet --where 'truth ~= nil' -o "$folder/$1.tsv"
 }
 
-# The seventh column is the truth.
-keep_masked() {
-    LC_ALL=C grep -E $'^([^\t]*\t){6}[^\t]' | gzip -1 >"$folder/$1.tsv.gz"
-}
-
-masks | impute-interp --quiet --plain | keep_masked interp
-if [[ $kind == paper ]]; then
-    masks | impute-hier --plain --seed "$seed" --context "$panel" | keep_masked hier
-    exit
-fi
-
-masks | impute-interp --quiet --plain | reconcile --quiet --plain | keep_masked interp+reconcile
-mkfifo "$folder/pipe"
-keep_masked hier <"$folder/pipe" &
-masks | impute-hier --plain --seed "$seed" | tee "$folder/pipe" | reconcile --quiet --plain | keep_masked hier+reconcile
-wait $!
-rm "$folder/pipe"
+mask --quiet --plain --seed "$seed" --replicates "$replicates" "$@" "$panel" >"$folder/masked"
+for method in $methods; do
+    case $method in
+    interp) impute-interp --quiet --plain "$folder/masked" | tee "$folder/filled" ;;
+    hier-alone) impute-hier --quiet --plain --seed "$seed" "$folder/masked" ;;
+    hier) impute-hier --quiet --plain --seed "$seed" ${context:+--context "$context"} "$folder/masked" | tee "$folder/filled" ;;
+    *+reconcile) reconcile --quiet --plain "$folder/filled" ;; # it follows its imputer in the list
+    carry)
+        convert-table --quiet --plain --where 'truth ~= nil or value ~= nil' "$folder/masked" |
+            lua5.4 replication/beyond/carry.lua
+        ;;
+    esac | keep "$method"
+done

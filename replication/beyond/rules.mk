@@ -1,60 +1,62 @@
-# How well impute-hier and reconcile do, as ratios to interpolation on the same masks.
+# How well our methods do on refugee counts and other panels, as ratios to a simple rule on the same masks.
 
-## RESIDUAL_REPLICATES=N replicates under mask --to-residual, each about half a second (default 100)
+## RESIDUAL_REPLICATES=N replicates under mask --to-residual, each about a second (default 20)
 BEYOND := results/$(if $(MARBACH_REAL),,synthetic/)beyond
 BEYOND_BUILD := build/$(if $(MARBACH_REAL),,synthetic-)beyond
-at_most = $(shell echo $$(($1 < $2 ? $1 : $2)))
-BEYOND_REPLICATES_paper := $(MARBACH_REPLICATES)
-BEYOND_REPLICATES_residual := $(or $(RESIDUAL_REPLICATES),$(call at_most,$(MARBACH_REPLICATES),100))
-BEYOND_REPLICATES_half := $(shell echo $$((($(BEYOND_REPLICATES_residual) + 4) / 5)))
-BEYOND_REPLICATES_other := $(call at_most,$(MARBACH_REPLICATES),5)
-BEYOND_MASKS := paper residual half
-BEYOND_TOOLS := $(addprefix bin/,mask impute-interp impute-hier reconcile score)
-beyond_setting = $(call setting,beyond-$1,$(BEYOND_REPLICATES_$1) $(SEED))
+BEYOND_SOURCE := replication/beyond
+BEYOND_TOOLS := $(addprefix bin/,mask impute-interp impute-hier reconcile score convert-table)
+BEYOND_RELEASE := unhcr-2025-population.rda unhcr-2025-unrwa.rda unhcr-2025-flows.rda
+BEYOND_LATER := $(and $(MARBACH_REAL),$(call real,$(BEYOND_RELEASE)))
+BEYOND_INPUTS := $(if $(BEYOND_LATER),$(BEYOND_RELEASE))
+few = $(call at_most,$(MARBACH_REPLICATES),$1)
+RESIDUAL_COUNT := $(or $(RESIDUAL_REPLICATES),$(call few,20))
 
-# The masked cells as each method filled them, in a folder for each kind of mask.
-$(BEYOND_MASKS:%=$(BEYOND_BUILD)/%/done): $(BEYOND_BUILD)/%/done: replication/beyond/fill-masks.sh \
-		$(MARBACH_PANEL) $(BEYOND_TOOLS)
-	@echo "filling $(BEYOND_REPLICATES_$*) masks for $(BEYOND) ($*)"
-	@rm -rf $(@D) && mkdir -p $(@D)
-	@$< $* $(BEYOND_REPLICATES_$*) $(SEED) $(MARBACH_PANEL) $(@D) && touch $@
-$(foreach masks,$(BEYOND_MASKS),$(eval $(BEYOND_BUILD)/$(masks)/done: $(call beyond_setting,$(masks))))
+$(BEYOND_BUILD)/1951-2025.tsv.gz $(BEYOND_BUILD)/2016-2025.tsv.gz: $(BEYOND_BUILD)/%-2025.tsv.gz: \
+		$(BEYOND_RELEASE:%=data/%) bin/harmonize
+	@mkdir -p $(@D)
+	@bin/harmonize --quiet --from $* --to 2025 --unrwa $(word 2,$^) --flows $(word 3,$^) $< -o $@
 
-$(BEYOND_BUILD)/series.tsv: replication/beyond/series.awk $(BEYOND_BUILD)/paper/done
-	@$(call whole,gzip -dc $(MARBACH_PANEL) | awk -f $< - <(gzip -dc $(@D)/paper/interp.tsv.gz))
+# $(call beyond_test,NAME,PANEL,REPLICATES,METHODS WITH THE YARDSTICK FIRST,OPTIONS OF mask)
+beyond_test = $(eval $(call beyond_rules,$1,$2,$3,$(strip $4),$5,$(BEYOND_BUILD)/$(subst =,-,$1)))
+define beyond_rules
+BEYOND_SCORES += $6.tsv
+$6.tsv: $2 $(addprefix $(BEYOND_SOURCE)/,fill-masks.sh subsets.lua carry.lua) $(BEYOND_TOOLS) \
+		$(call setting,beyond-$(notdir $6),$(SEED) $3 $4 $5)
+	@echo "filling $3 masks for $(BEYOND) ($1)"
+	@rm -rf $6 && mkdir -p $6 && $(BEYOND_SOURCE)/fill-masks.sh $6 $2 $(SEED) $3 '$4' $5
+	@bin/convert-table --quiet --where 'status == "reported"' $2 -o $6/reported.tsv
+	@$$(call whole,lua5.4 $(BEYOND_SOURCE)/subsets.lua $1 $6/reported.tsv $6 $4)
+endef
 
-$(BEYOND_MASKS:%=$(BEYOND_BUILD)/%.tsv): $(BEYOND_BUILD)/%.tsv: replication/beyond/score-subsets.sh \
-		$(BEYOND_BUILD)/series.tsv $(BEYOND_BUILD)/%/done $(addprefix replication/beyond/,subsets.awk own-intervals.awk)
-	@$(call whole,$< $* $(@D)/series.tsv $(@D)/$*)
-
-$(BEYOND)/breakdown.tsv: replication/beyond/ratios.awk $(BEYOND_MASKS:%=$(BEYOND_BUILD)/%.tsv)
-	@$(call whole,awk -v note='$(MARBACH_TABLE1_NOTE)' -f $^)
-
-$(BEYOND)/accuracy.tsv: $(BEYOND)/breakdown.tsv
-	@$(call whole,awk -F '\t' 'NR == 1 || $$3 == "all"' $< | cut -f 1$(comma)2$(comma)4-)
+BEYOND_SCORES :=
+BEYOND_RECONCILED := interp interp+reconcile hier hier+reconcile
+ifneq ($(NEEDS_DATA),)
+$(if $(BEYOND_LATER),$(call beyond_test,origins,$(BEYOND_BUILD)/1951-2025.tsv.gz,$(call few,6),carry $(BEYOND_RECONCILED),--scheme origins))
+$(call beyond_test,patterns,$(MARBACH_PANEL),$(call few,50),interp hier hier-alone)
+$(call beyond_test,to-residual,$(MARBACH_PANEL),$(RESIDUAL_COUNT),$(BEYOND_RECONCILED),--to-residual)
+$(foreach share,0.3 1,$(call beyond_test,uncounted=$(share),$(MARBACH_PANEL),$(shell echo $$((($(RESIDUAL_COUNT) + 1) / 2))),\
+	interp hier hier+reconcile,--uncounted $(share)))
+endif
 
 # The years after the paper's data took no part in choosing the method.
-BEYOND_LATER := $(if $(and $(MARBACH_REAL),$(call real,$(DATASET_INPUTS))),$(BEYOND_BUILD)/2016-2025.tsv.gz)
-$(BEYOND_BUILD)/2016-2025.tsv.gz: $(DATASET_INPUTS:%=data/%) bin/harmonize
-	@mkdir -p $(@D)
-	bin/harmonize --quiet --from 2016 --to 2025 --unrwa $(word 2,$^) $< -o $@
-
-$(BEYOND_BUILD)/other.tsv: replication/beyond/score-other.sh $(MARBACH_PANEL) $(BEYOND_LATER) \
-		$(BEYOND_TOOLS) $(call beyond_setting,other)
+BEYOND_PANELS := 1989-2015 $(MARBACH_PANEL) $(if $(BEYOND_LATER),2016-2025 $(BEYOND_BUILD)/2016-2025.tsv.gz)
+$(BEYOND_BUILD)/other.tsv: $(BEYOND_SOURCE)/score-other.sh $(filter %.gz,$(BEYOND_PANELS)) $(BEYOND_TOOLS) \
+		$(call setting,beyond-other,$(call few,3) $(SEED))
 	@echo "scoring $(BEYOND)/other-masks.tsv"
-	@$(call whole,$< $(BEYOND_REPLICATES_other) $(SEED) 1989-2015 $(MARBACH_PANEL) \
-		$(if $(BEYOND_LATER),2016-2025 $(BEYOND_LATER)))
+	@$(call whole,$< $(call few,3) $(SEED) $(BEYOND_PANELS))
 
-$(BEYOND)/other-masks.tsv: replication/beyond/ratios.awk $(BEYOND_BUILD)/other.tsv
-	@$(call whole,awk -v note='$(MARBACH_TABLE1_NOTE)' -f $^)
-
-$(BEYOND)/summary.txt: replication/beyond/summary.awk $(BEYOND)/accuracy.tsv
-	@$(call whole,awk -f $^)
+beyond_rule = $(call lua_rule,$(BEYOND)/$1,$(BEYOND_SOURCE)/tables.lua,$2,$(MARBACH_TABLE1_NOTE))
+ifneq ($(NEEDS_DATA),)
+$(call beyond_rule,accuracy.tsv,accuracy $(BEYOND_SCORES))
+$(call beyond_rule,breakdown.tsv,ratios $(BEYOND_SCORES))
+$(call beyond_rule,other-masks.tsv,ratios $(BEYOND_BUILD)/other.tsv)
+$(call beyond_rule,summary.txt,summary $(BEYOND)/accuracy.tsv)
+endif
 
 BEYOND_RESULTS := $(addprefix $(BEYOND)/,accuracy.tsv breakdown.tsv other-masks.tsv summary.txt)
 ALL += $(BEYOND_RESULTS)
 SUMMARIES += $(BEYOND)/summary.txt
 
 .PHONY: beyond
-beyond: $(BEYOND_RESULTS) ## only the accuracy of impute-hier and reconcile
+beyond: $(BEYOND_RESULTS) ## only the accuracy of our methods for panels
 	@cat $(BEYOND)/summary.txt

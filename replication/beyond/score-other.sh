@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # score-other.sh REPLICATES SEED [YEARS PANEL]...
 # Scores impute-hier and both interpolations under masks of all series, as rows like those of
-# score-subsets.sh.
+# subsets.lua.
 set -euo pipefail
 replicates=$1 seed=$2
 shift 2
 
+printf 'masks\tmethod\tsubset\tmetric\tmean\tsd\treplicates\n'
 while (($# > 0)); do
     years=$1 panel=$2
     shift 2

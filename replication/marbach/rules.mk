@@ -26,6 +26,9 @@ $(MARBACH_PANEL) $(MARBACH)/ledger.tsv &: $(MARBACH_EXPORT) $(MARBACH_UNRWA) rep
 	bin/harmonize --config replication/marbach/harmonize.lua --unrwa $(MARBACH_UNRWA) \
 		--ledger $(MARBACH)/ledger.tsv $(MARBACH_EXPORT) -o $(MARBACH_PANEL)
 
+# A slow method of ours may set MOST_REPLICATES_name, and is then scored on the first of the masks.
+marbach_replicates = $(call at_most,$(MARBACH_REPLICATES),$(or $(MOST_REPLICATES_$1),$(MARBACH_REPLICATES)))
+
 # Each method fills the whole panel once, and is scored on the masked replicates.
 MARBACH_METHODS := $(sort $(METHODS) $(PAPER_METHODS))
 $(MARBACH_METHODS:%=$(MARBACH)/imputed/%.tsv.gz): $(MARBACH)/imputed/%.tsv.gz: $(MARBACH_PANEL)
@@ -35,9 +38,9 @@ $(MARBACH_METHODS:%=$(MARBACH)/imputed/%.tsv.gz): $(MARBACH)/imputed/%.tsv.gz: $
 $(foreach method,$(MARBACH_METHODS),\
 	$(eval METHOD_NEEDS_$(method) := $$(call method_needs,$(method)))\
 	$(eval $(MARBACH)/imputed/$(method).tsv.gz: $(METHOD_NEEDS_$(method)))\
-	$(if $(NEEDS_DATA),$(call scores_rule,$(MARBACH)/scores/$(method).tsv,$(MARBACH_REPLICATES),\
+	$(if $(NEEDS_DATA),$(call scores_rule,$(MARBACH)/scores/$(method).tsv,$(call marbach_replicates,$(method)),\
 		$(MARBACH_PANEL) bin/mask $(METHOD_NEEDS_$(method)),\
-		mask --quiet --seed $(SEED) --replicates $(MARBACH_REPLICATES) --shard $$SHARD $(MARBACH_PANEL) | \
+		mask --quiet --seed $(SEED) --replicates $(call marbach_replicates,$(method)) --shard $$SHARD $(MARBACH_PANEL) | \
 		$(call method_filter,$(method),$(MARBACH_PANEL)) | score --per-replicate --label $(method))))
 
 $(MARBACH)/draws.tsv.gz: $(MARBACH_PANEL) bin/impute-hier bin/reconcile

@@ -15,6 +15,7 @@ PURANIK_SURVEY := $(PURANIK)/survey.tsv
 
 ifneq ($(PURANIK_REAL),)
 PURANIK_MAP := data/india-districts-2001.zip
+PURANIK_MAP_ID := ST_CEN_CD,DT_CEN_CD
 PURANIK_MAP_OPTIONS := --config $(PURANIK_SOURCE)/map.lua
 $(PURANIK_SURVEY): $(PURANIK_SOURCE)/survey.lua data/ahs-districts.csv $(PURANIK_MAP) \
 		$(PURANIK_SOURCE)/crosswalk.tsv $(LUA_MODULES) bin/convert-table
@@ -25,6 +26,7 @@ $(PURANIK_SURVEY): $(PURANIK_SOURCE)/survey.lua data/ahs-districts.csv $(PURANIK
 else
 WANTED_INPUTS += $(call absent,$(PURANIK_INPUTS))
 PURANIK_MAP := $(PURANIK_BUILD)/districts.geojson
+PURANIK_MAP_ID := id
 PURANIK_MAP_OPTIONS := --id id
 $(PURANIK_MAP): fixtures/synthetic-map.lua
 	@$(call whole,lua5.4 $< units=284 seed=1)
@@ -32,9 +34,9 @@ $(PURANIK_SURVEY): $(PURANIK_MAP) bin/convert-table
 	@$(call whole,bin/convert-table --to tsv --plain $<)
 endif
 
-$(PURANIK_WEIGHTS) $(PURANIK_BUILD)/outlines.tsv &: $(PURANIK_MAP) $(filter %.lua,$(PURANIK_MAP_OPTIONS)) bin/neighbors
-	@mkdir -p $(PURANIK) $(PURANIK_BUILD)
-	bin/neighbors $(PURANIK_MAP_OPTIONS) --outlines $(PURANIK_BUILD)/outlines.tsv $< -o $(PURANIK_WEIGHTS)
+$(PURANIK_WEIGHTS): $(PURANIK_MAP) $(filter %.lua,$(PURANIK_MAP_OPTIONS)) bin/neighbors
+	@mkdir -p $(@D)
+	bin/neighbors $(PURANIK_MAP_OPTIONS) $< -o $@
 
 include $(PURANIK_SOURCE)/methods.mk
 
@@ -70,6 +72,8 @@ $(call puranik_table,table4,surveyed)
 $(call puranik_rule,comparison.tsv,comparison,$(PURANIK_SCORES))
 $(call puranik_rule,findings.tsv,findings,$(PURANIK_SCORES))
 $(call puranik_rule,summary.txt,summary,$(PURANIK_VERDICTS))
+$(call filled_rule,$(PURANIK)/map,$(PURANIK)/imputed.tsv,--map $(PURANIK_MAP) --id $(PURANIK_MAP_ID) --value tfr \
+	--title 'Total fertility rate' --note '$(PURANIK_NOTE)',$(PURANIK_MAP))
 $(call puranik_chart,figure1,paper $(PURANIK)/table3.tsv)
 $(call puranik_chart,figure2,paper $(PURANIK)/table4.tsv)
 $(call puranik_chart,figure-ours,ours $(PURANIK_SCORES))
@@ -78,9 +82,6 @@ endif
 $(PURANIK)/imputed.tsv: $(PURANIK_SURVEY) $(PURANIK_WEIGHTS) $(PURANIK_SOURCE)/mask.lua bin/mask bin/impute-spatial $(PURANIK_RUN)
 	@bin/mask --quiet --config $(PURANIK_SOURCE)/mask.lua --value tfr --by anc --rate 0.1 --seed $(SEED) $< | \
 		bin/impute-spatial --quiet --weights $(PURANIK_WEIGHTS) --formula 'tfr ~ anc + unmet' -o $@
-$(PURANIK)/map.tsv: $(PURANIK_SOURCE)/map-data.lua $(PURANIK_BUILD)/outlines.tsv $(PURANIK)/imputed.tsv $(PURANIK_LIBRARY)
-	@$(call whole,lua5.4 $(wordlist 1,3,$^))
-$(call figure_rule,$(PURANIK)/map,$(PURANIK_SOURCE)/map.gp,$(PURANIK_NOTE))
 
 PURANIK_RESULTS := $(PURANIK_SCORES) $(PURANIK_VERDICTS) $(addprefix $(PURANIK)/,table1.tsv table2.tsv summary.txt \
 	map.svg map.pdf $(foreach figure,figure1 figure2 figure-ours,$(figure).tsv $(figure).svg $(figure).pdf))
