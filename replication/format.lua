@@ -43,6 +43,11 @@ function format.change(value, base)
     return (size == "0%" or value == base) and "about the same" or size .. (change < 0 and " lower" or " higher")
 end
 
+-- "12% below", of a ratio.
+function format.beside(ratio)
+    return (format.change(tonumber(ratio) or 1, 1):gsub("%a+$", { same = "same as", lower = "below", higher = "above" }))
+end
+
 -- "3% to 9%", from a list of numbers.
 function format.range(values, shown)
     local low, high = shown(math.min(table.unpack(values))), shown(math.max(table.unpack(values)))

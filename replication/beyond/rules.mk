@@ -45,15 +45,27 @@ $(BEYOND_BUILD)/other.tsv: $(BEYOND_SOURCE)/score-other.sh $(filter %.gz,$(BEYON
 	@echo "scoring $(BEYOND)/other-masks.tsv"
 	@$(call whole,$< $(call few,3) $(SEED) $(BEYOND_PANELS))
 
+# A table with several variables, which the paper's panel is not.
+CAPABILITIES := $(and $(MARBACH_REAL),$(call real,cow-nmc-5.csv))
+CAPABILITY_VARIABLES := milex,milper,pec,tpop,upop
+BEYOND_INPUTS += $(if $(CAPABILITIES),cow-nmc-5.csv)
+$(BEYOND_BUILD)/capabilities.tsv: data/cow-nmc-5.csv $(BEYOND_SOURCE)/tables.lua bin/convert-table
+	@$(call whole,bin/convert-table --quiet --plain $< | lua5.4 $(word 2,$^) capabilities - $(CAPABILITY_VARIABLES))
+$(BEYOND_BUILD)/panels.tsv: $(BEYOND_SOURCE)/score-table.sh $(BEYOND_BUILD)/capabilities.tsv $(BEYOND_TOOLS) \
+		bin/impute-joint $(call setting,beyond-panels,$(call few,3) $(SEED))
+	@echo "scoring $(BEYOND)/panels.tsv"
+	@$(call whole,$< $(call few,3) $(SEED) $(word 2,$^) $(CAPABILITY_VARIABLES))
+
 beyond_rule = $(call lua_rule,$(BEYOND)/$1,$(BEYOND_SOURCE)/tables.lua,$2,$(MARBACH_TABLE1_NOTE))
 ifneq ($(NEEDS_DATA),)
 $(call beyond_rule,accuracy.tsv,accuracy $(BEYOND_SCORES))
 $(call beyond_rule,breakdown.tsv,ratios $(BEYOND_SCORES))
 $(call beyond_rule,other-masks.tsv,ratios $(BEYOND_BUILD)/other.tsv)
+$(call beyond_rule,panels.tsv,ratios $(BEYOND_BUILD)/panels.tsv)
 $(call beyond_rule,summary.txt,summary $(BEYOND)/accuracy.tsv)
 endif
 
-BEYOND_RESULTS := $(addprefix $(BEYOND)/,accuracy.tsv breakdown.tsv other-masks.tsv summary.txt)
+BEYOND_RESULTS := $(addprefix $(BEYOND)/,accuracy.tsv breakdown.tsv other-masks.tsv summary.txt $(if $(CAPABILITIES),panels.tsv))
 ALL += $(BEYOND_RESULTS)
 SUMMARIES += $(BEYOND)/summary.txt
 

@@ -1,26 +1,29 @@
--- How impute-hier and reconcile do, beside interpolation on the same masks.
+-- How our methods for panels do, beside a simple rule on the same masks.
 local format = require("replication.format")
 local tsv = require("pipeline.tsv")
 
 local MASKS = {
-    patterns = "The paper’s masks",
-    ["to-residual"] = "The same, with the hidden people moved to their host’s residual",
-    ["to-residual=0.5"] = "The same, with only half of them moved",
-    mcar = "Cells hidden at random", block = "One run of years hidden in each series",
+    origins = "Hosts that name no origin before some year",
+    patterns = "The paper’s gaps",
+    ["to-residual"] = "The same, with the hidden people listed as of unknown origin",
+    ["uncounted=0.3"] = "The same, but 30% of the series are not counted at all",
+    ["uncounted=1"] = "The same, but none of the hidden people are counted",
+    mcar = "Values hidden at random", block = "One run of years hidden in each series",
 }
 local METHODS = {
-    interp = "Interpolation", ["interp-log"] = "Interpolation of logs", hier = "Hierarchical",
-    ["interp-sized"] = "Interpolation, intervals by size",
-    ["interp+reconcile"] = "Interpolation, reconciled", ["hier+reconcile"] = "Hierarchical, reconciled",
+    carry = "First shares, carried back", interp = "Interpolation", ["interp-log"] = "Interpolation of logs",
+    ["interp-sized"] = "Interpolation, intervals by size", ["interp+reconcile"] = "Interpolation, reconciled",
+    hier = "Hierarchical", ["hier-alone"] = "Hierarchical, without other series",
+    ["hier+reconcile"] = "Hierarchical, reconciled", joint = "Joint",
 }
 local RATIOS = { "rmse_ratio", "median_ae_ratio", "log_rmse_ratio", "interval_score_ratio" }
-local LEGEND = "Errors are ratios to interpolation’s on the same cells, so below 1 is better. Coverage is that of 90% "
+local LEGEND = "Errors are ratios to those of %s on the same values, so below 1 is better. Coverage is that of 90%% "
     .. "intervals; the interval score weighs their width against their misses."
 
 -- `subset` names the column of subsets, if the table has one. `item.without` matches methods to leave out.
 local function ratios(document, ending, subset, item)
-    item.columns = { "Method", "RMSE", "Median error", "Log RMSE", "Interval score", "Coverage", "Replicates" }
-    item.text, item.caption = subset and 2 or 1, item.caption .. " " .. LEGEND
+    item.columns = { "Method", "RMSE", "Median error", "Log RMSE", "Interval score", "Coverage", "Runs" }
+    item.text, item.caption = subset and 2 or 1, item.caption .. " " .. LEGEND:format(item.base or "interpolation")
     if subset then
         table.insert(item.columns, 2, subset)
     end
@@ -43,19 +46,35 @@ local function change(ratio)
     return tonumber(ratio) and format.change(ratio, 1) or "undefined"
 end
 
-local function below_one(ratio)
-    return (tonumber(ratio) or 1) < 1
+local function two_decimals(value)
+    return format.fixed(value, 2)
 end
 
-local function judge_residual(document, item, list)
+local function wins(row)
+    return (tonumber(row.rmse_ratio) or 1) < 1 and (tonumber(row.median_ae_ratio) or 1) < 1
+end
+
+local function judge_reconciling(document, item, list)
+    local advised = false
     for _, case in ipairs({
-        { "to-residual", "all", " This test favours reconciling by construction." }, { "to-residual=0.5", "only half" },
+        { "origins", "a host names no origins", "carrying its first known shares back" },
+        { "to-residual", "the missing people are listed as of unknown origin", "interpolation" },
+        { "uncounted=0.3", "30% of the missing series were never counted", "interpolation" },
+        { "uncounted=1", "none of the missing people were counted", "interpolation" },
     }) do
         local row = tsv.find(list, { masks = case[1], method = "hier+reconcile" })
-        document:verdict(below_one(row.rmse_ratio) and below_one(row.median_ae_ratio) and "better" or "worse", item,
-            ("Reconciling, if hosts list %s of the hidden people as of unknown origin."):format(case[2]),
-            ("Beside interpolation, the RMSE is %s and the median error %s; 90%% intervals hold %s.%s"):format(
-                change(row.rmse_ratio), change(row.median_ae_ratio), format.percent(row.coverage), case[3] or ""))
+        if row.masks then
+            local evidence = ("Beside %s, its RMSE is %s and its median error %s; 90%% intervals hold %s."):format(
+                case[3], change(row.rmse_ratio), change(row.median_ae_ratio), format.percent(row.coverage))
+            document:verdict(wins(row) and "better" or "worse", item, ("Reconciling, where %s."):format(case[2]), evidence)
+            if not advised then
+                document:advise(item, "UNHCR’s refugee counts", wins(row) and "impute-hier | reconcile" or "impute-interp",
+                    ("Where %s, the error of impute-hier | reconcile is %s that of %s, and its 90%% intervals "
+                        .. "hold %s of the true counts."):format(case[2], format.beside(row.rmse_ratio), case[3],
+                        format.percent(row.coverage)))
+                advised = true
+            end
+        end
     end
 end
 
@@ -65,8 +84,8 @@ local function judge_intervals(document, item, list)
     end
     local ours, plain, sized = score("hier"), score("interp"), score("interp-sized")
     document:verdict(ours < math.min(plain, sized) and "better" or "worse", item, "The hierarchical model’s intervals.",
-        ("On the paper’s masks, their score (lower is better) is %s beside intervals made from interpolation’s errors "
-            .. "on those very cells, and %s if those also go by the size of the count.")
+        ("On the paper’s gaps, their score (lower is better) is %s beside intervals made from interpolation’s errors "
+            .. "on those very values, and %s if those also go by the size of the count.")
             :format(format.change(ours, plain), format.change(ours, sized)))
 end
 
@@ -77,21 +96,49 @@ local function judge_subsets(document, item, list)
         losses[#losses + 1] = lost and ("%s (%s)"):format(change(row.rmse_ratio), row.subset) or nil
     end
     if #losses > 0 then
-        document:verdict("worse", item, "The hierarchical model, on some cells.",
-            ("Beside interpolation on the paper’s masks, its RMSE is %s."):format(format.list(losses)))
+        document:verdict("worse", item, "The hierarchical model, on some values.",
+            ("Beside interpolation on the paper’s gaps, its RMSE is %s."):format(format.list(losses)))
     end
 end
 
 local function judge_other_masks(document, item, list)
     local ours = tsv.where(list, { method = "hier" })
     local logs, plain = tsv.numbers(ours, "log_rmse_ratio"), tsv.numbers(ours, "rmse_ratio")
-    local function ratio(value)
-        return format.fixed(value, 2)
-    end
     document:verdict(math.max(table.unpack(logs)) < 1 and "better" or "worse", item, "Other gaps.",
-        ("With cells or runs hidden in all series of %s, the hierarchical model’s log RMSE is %s times "
+        ("With values or runs hidden in all series of %s, the hierarchical model’s log RMSE is %s times "
             .. "interpolation’s, and its RMSE %s times."):format(format.list(tsv.distinct(ours, "subset")),
-            format.range(logs, ratio), format.range(plain, ratio)))
+            format.range(logs, two_decimals), format.range(plain, two_decimals)))
+end
+
+-- The geometric mean of a method's ratios of log RMSE, and its mean coverage.
+local function overall(list, method)
+    local rows, logs = tsv.where(list, { method = method }), {}
+    for i, ratio in ipairs(tsv.numbers(rows, "log_rmse_ratio")) do
+        logs[i] = math.log(ratio)
+    end
+    return math.exp((tsv.moments(logs))), (tsv.moments(tsv.numbers(rows, "coverage")))
+end
+
+local function advise_on_panel(document, item, list, method, job, data)
+    local ratio, coverage = overall(list, method)
+    local evidence = ("On %s, the relative error of impute-%s is %s a straight line’s, and its 90%% intervals "
+        .. "hold %s."):format(data, method, format.beside(ratio), format.percent(coverage))
+    document:advise(item, job, ratio < 1 and "impute-" .. method or "impute-interp", evidence)
+    return ratio, evidence
+end
+
+local function capabilities(document, list)
+    local item = ratios(document, "beyond/panels.tsv", "Variable", {
+        title = "A country-year table with several variables", without = "^interp$", folded = true,
+        source = "The Correlates of War Project’s National Material Capabilities, version 5.0, from 1970.",
+        steps = "mask --value A,B,C --scheme block TABLE | impute-joint --value A,B,C | score",
+        caption = "The variables are military spending (milex) and personnel (milper), energy use (pec), and total "
+            .. "and urban population (tpop, upop). They span many powers of ten, so log RMSE is the fairest measure.",
+    })
+    local ratio, evidence = advise_on_panel(document, item, list, "joint", "Several variables by country and year",
+        "five measures of states’ capabilities")
+    document:verdict(ratio < 1 and "better" or "worse", item, "Several variables at once.",
+        ("%s That of impute-hier, column by column, is %s."):format(evidence, change((overall(list, "hier")))))
 end
 
 return function(document)
@@ -99,32 +146,41 @@ return function(document)
     if not accuracy then
         return
     end
+    local later = tsv.find(accuracy, { masks = "origins" }).masks
     document:section({
-        id = "beyond", title = "Beyond the paper", source = document.panel_source,
+        id = "beyond", title = "Beyond the paper",
+        source = document.panel_source .. (later and " For hosts that name no origin, and for 2016-2025: UNHCR’s 2025 "
+            .. "release, with its data on arrivals." or ""),
         "Marbach names what he could not do: borrow dynamics across pairs, use the people whom hosts report with no "
-        .. "origin (the residual), and state the uncertainty. The hierarchical model, impute-hier, learns from all "
-        .. "series how stocks move, and gives intervals. Then reconcile weighs each estimate against what its host "
-        .. "reported in total.",
+        .. "origin, and state the uncertainty. The hierarchical model, impute-hier, learns from all series how stocks "
+        .. "move, and gives intervals. Then reconcile weighs each estimate against what its host reported in total.",
     })
     local item = ratios(document, "beyond/accuracy.tsv", nil, {
-        title = "The hierarchical model and reconciling, beside interpolation",
-        steps = "mask --to-residual panel.tsv.gz | impute-hier | reconcile | score",
-        caption = "Moving hidden people to the residual is what UNHCR does with people of unknown origin, and it "
-            .. "favours reconciling by construction. Interpolation’s intervals are made from its errors on the very "
-            .. "cells that are scored, which no user could know.",
+        title = "The hierarchical model and reconciling, under several kinds of gap",
+        base = "the first method under each heading",
+        steps = "mask --scheme origins panel.tsv.gz | impute-hier | reconcile | score",
+        caption = "Most real gaps are in hosts that name no origin. Listing all hidden people as of unknown origin "
+            .. "favours reconciling by construction, and counting none of them does the opposite. Interpolation’s "
+            .. "intervals are made from its errors on the very values that are scored, which no user could know.",
     })
-    judge_residual(document, item, accuracy)
+    judge_reconciling(document, item, accuracy)
     judge_intervals(document, item, accuracy)
     local others = document:read("beyond/other-masks.tsv")
-    judge_other_masks(document, ratios(document, "beyond/other-masks.tsv", "Years", {
-        title = "Other masks", without = "^interp$",
-        caption = "These hide cells in all series, not only in the complete ones.",
-        source = #tsv.distinct(others, "subset") > 1 and document.panel_source .. " Later years: UNHCR’s 2025 release."
-            or nil,
-    }), others)
-    judge_subsets(document, ratios(document, "beyond/breakdown.tsv", "Cells", {
+    item = ratios(document, "beyond/other-masks.tsv", "Years", {
+        title = "Other gaps", without = "^interp$", folded = true,
+        caption = "These hide values in all series, not only in the complete ones.",
+    })
+    judge_other_masks(document, item, others)
+    advise_on_panel(document, item, others, "hier", "One variable, in many series over time",
+        "refugee counts with years hidden at random or in runs")
+    judge_subsets(document, ratios(document, "beyond/breakdown.tsv", "Values", {
         title = "By size of series and kind of gap", folded = true, without = "^interp",
-        caption = "The six worst series are those with most of interpolation’s squared error. The TSV file has "
-            .. "interpolation’s rows too.",
+        base = "interpolation, or of carrying shares back,",
+        caption = "The six worst series are those with most of interpolation’s squared error. Western hosts are those "
+            .. "of Europe, the United States, Canada, Australia and New Zealand; the arrivals of some others were "
+            .. "derived from their stocks, which flatters any use of them.",
     }), document:read("beyond/breakdown.tsv"))
+    if document:path("beyond/panels.tsv") then
+        capabilities(document, document:read("beyond/panels.tsv"))
+    end
 end

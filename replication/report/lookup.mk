@@ -9,7 +9,7 @@ LOOKUP_SEED := $(call setting,report-seed,$(SEED))
 
 $(LOOKUP)/panel.tsv.gz: $(MARBACH_PANEL) $(LOOKUP_FLOWS) $(call setting,report-panel,$(MARBACH) $(LOOKUP_FLOWS))
 	@mkdir -p $(@D)
-	@bin/harmonize --quiet --config replication/marbach/harmonize.lua --zeros doubt $(LOOKUP_FLOWS:%=--flows %) \
+	@bin/harmonize --quiet --names --config replication/marbach/harmonize.lua --zeros doubt $(LOOKUP_FLOWS:%=--flows %) \
 		--unrwa $(MARBACH_UNRWA) $(MARBACH_EXPORT) -o $@
 
 $(LOOKUP)/zeros.tsv: $(MARBACH_PANEL) $(LOOKUP)/panel.tsv.gz bin/convert-table
@@ -32,6 +32,9 @@ $(LOOKUP_TOTALS): $(LOOKUP)/by-%.tsv: $(LOOKUP)/draws.tsv.gz bin/aggregate
 	@bin/aggregate --quiet --pool --by $(subst -,$(comma),$*) $< -o $@
 
 ifneq ($(NEEDS_DATA),)
+$(call filled_rule,$(MARBACH)/largest,$(LOOKUP)/reconciled.tsv.gz,--where 'year >= 1989' --note '$(MARBACH_NOTE)')
+ALL += $(MARBACH)/largest.svg $(MARBACH)/largest.pdf
+
 lookup_rule = $(call lua_rule,$(LOOKUP)/$1.tsv,$(REPORT_SOURCE)/series.lua,$1 $2)
 $(call lookup_rule,names,pipeline/territories.tsv)
 $(call lookup_rule,pairs,$(LOOKUP)/reconciled.tsv.gz $(LOOKUP)/zeros.tsv $(LOOKUP_COMPARED:%=$(LOOKUP)/filled/%.tsv.gz))

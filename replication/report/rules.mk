@@ -1,13 +1,14 @@
 # The report, and each table as LaTeX and Markdown. It shows the tables and figures in ALL.
 
 REPORT_SOURCE := replication/report
+include $(REPORT_SOURCE)/lookup.mk
+
 REPORT_FIGURES := $(filter %.svg,$(ALL))
 REPORT_TABLES := $(filter-out $(REPORT_FIGURES:.svg=.tsv),$(filter %.tsv,$(ALL)))
 REPORT_FILES := results/report.html $(REPORT_TABLES:.tsv=.tex) $(REPORT_TABLES:.tsv=.md)
 
-include $(REPORT_SOURCE)/lookup.mk
-
 REPORT_INPUTS := $(addprefix data/,$(filter $(AVAILABLE),$(sort $(MARBACH_INPUTS) $(PURANIK_INPUTS) $(BEYOND_INPUTS) \
+	$(notdir $(LOOKUP_FLOWS)) \
 	$(if $(filter spatial,$(METHODS)),cow-contiguity.rda)))) $(filter data/%,$(TABLE2_DATA) $(SALEHYAN_FILE))
 build/report/provenance.tsv: $(REPORT_SOURCE)/provenance.sh $(REPORT_TABLES) \
 		$(call setting,report-files,$(VERSION) $(REPORT_INPUTS) $(REPORT_TABLES))

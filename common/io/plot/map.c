@@ -101,11 +101,12 @@ typedef struct {
 } Atlas;
 
 /* Of a panel, the last period is drawn. */
-static bool match_rows(Atlas *atlas, const Ids *ids, const char *map, const Observer *observer,
+static bool match_rows(Atlas *atlas, const Factor *ids, const char *map, const Observer *observer,
                        Error *error) {
     Filled *const filled = atlas->filled;
     const Panel *const panel = &filled->panel;
     const size_t last = panel->period_count - 1;
+    const size_t width = ids_width(ids);
     size_t matched = 0;
     size_t strays = 0;
     Text stray = {0};
@@ -115,8 +116,8 @@ static bool match_rows(Atlas *atlas, const Ids *ids, const char *map, const Obse
         }
         const uint32_t row = panel->row[cell];
         const Text id = table_field(&filled->table, row, filled->columns.unit.index[0]);
-        const uint32_t found = ids_find(ids, id);
-        const uint32_t unit = found != NO_UNIT ? ids->factor.first_row[found] : NO_UNIT;
+        const uint32_t found = ids_find(ids, width, id);
+        const uint32_t unit = found != NO_UNIT ? ids->first_row[found] : NO_UNIT;
         if (unit == NO_UNIT) {
             stray = strays++ == 0 ? id : stray;
         } else if (atlas->row[unit] != NO_LEVEL) {
@@ -131,7 +132,7 @@ static bool match_rows(Atlas *atlas, const Ids *ids, const char *map, const Obse
         return error_set(error,
                          "no id of the table, such as '%.*s', is in %s, which has '%.*s'; "
                          "check --unit and --id",
-                         TEXT_ARGS(stray), map, TEXT_ARGS(ids_at(ids, 0)));
+                         TEXT_ARGS(stray), map, TEXT_ARGS(factor_key(ids, 0, 0)));
     }
     if (strays > 0) {
         observer_note(observer, "left out %zu row%s that the map lacks, such as '%.*s'", strays,
@@ -244,13 +245,13 @@ static bool join(Atlas *atlas, const Polygons *polygons, const MapRequest *reque
     atlas->shown = ARENA_ARRAY(arena, double, atlas->units);
     atlas->scratch = ARENA_ARRAY(arena, double, atlas->units);
     Table names;
-    Ids ids;
+    Factor ids;
     bool ok = table_start_named(&names, "id", error) && (!arena->failed || error_memory(error));
     for (size_t unit = 0; ok && unit < atlas->units; unit++) {
         table_put(&names, polygons->ids[unit]);
         atlas->row[unit] = NO_LEVEL;
     }
-    ok = ok && table_check(&names, error) && ids_build(&names, 0, arena, &ids, error) &&
+    ok = ok && table_check(&names, error) && factor_build_column(&names, 0, arena, &ids, error) &&
          match_rows(atlas, &ids, request->path, request->observer, error) &&
          outlines_build(polygons, atlas->row, arena, &atlas->outlines, error);
     table_free(&names);
