@@ -45,7 +45,8 @@ end
 
 -- "12% below", of a ratio.
 function format.beside(ratio)
-    return (format.change(tonumber(ratio) or 1, 1):gsub("%a+$", { same = "same as", lower = "below", higher = "above" }))
+    local ENDINGS = { same = "same as", lower = "below", higher = "above" }
+    return (format.change(tonumber(ratio) or 1, 1):gsub("%a+$", ENDINGS))
 end
 
 -- "3% to 9%", from a list of numbers.

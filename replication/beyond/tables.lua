@@ -20,7 +20,8 @@ local function ratios(columns, wanted_subset, ...)
             local row = rows[1]
             for _, metric in ipairs(METRICS) do
                 local ours = tonumber(tsv.find(rows, { metric = metric }).mean)
-                local base = tonumber(tsv.find(scores, { masks = row.masks, subset = row.subset, metric = metric }).mean)
+                local first = tsv.find(scores, { masks = row.masks, subset = row.subset, metric = metric })
+                local base = tonumber(first.mean)
                 row[metric] = ours and (ours >= 1000 and "%.0f" or "%.4g"):format(ours)
                 row[metric .. "_ratio"] = ours and base and base > 0 and ("%.3f"):format(ours / base)
             end

@@ -20,4 +20,4 @@ for category in refugees asylum-seekers returned-refugees; do
     harmonize --quiet --plain --codes iso3 --population $category --ledger "$scratch/$category-ledger.tsv" \
         "$export_file" | grep -vw missing >"$scratch/$category-panel.tsv"
 done
-LUA_PATH=$here/../../?.lua lua5.4 "$here/tables.lua" figure1 "$scratch"
+LUA_PATH="$here/../../?.lua" lua5.4 "$here/tables.lua" figure1 "$scratch"

@@ -9,7 +9,7 @@ trap 'rm -f "$data.new" "$scale.new"' EXIT
 
 echo "$file has the SHA-256 $(sha256sum <"$file" | cut -d ' ' -f 1); none is published" >&2
 convert-table --quiet --plain --to tsv "$file" |
-    LUA_PATH=$here/../../?.lua lua5.4 "$here/salehyan-prepare.lua" "$file" "$panel" \
+    LUA_PATH="$here/../../?.lua" lua5.4 "$here/salehyan-prepare.lua" "$file" "$panel" \
         "$here/../../pipeline/territories.tsv" "$scale.new" | gzip -1n >"$data.new"
 mv "$scale.new" "$scale"
 mv "$data.new" "$data"

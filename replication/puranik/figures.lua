@@ -38,7 +38,8 @@ local function axes(low, high)
         end
     end
     return ("set xrange [0.04:0.26]; set xtics ('5' .05, '10' .1, '15' .15, '20' .2, '25' .25)\n"
-        .. "set logscale y; set yrange [%g:%g]; set ytics (%s)"):format(low / 1.15, high * 1.15, table.concat(ticks, ","))
+        .. "set logscale y; set yrange [%g:%g]; set ytics (%s)")
+        :format(low / 1.15, high * 1.15, table.concat(ticks, ","))
 end
 
 local function panel(rates)

@@ -16,7 +16,8 @@ for at = 3, #arg do
     for _, score in ipairs(tsv.read(arg[at])) do
         local scenario, missing = score.method:match("(.*):(.*)")
         if place[scenario] and not by_condition[score.method] then
-            rows[#rows + 1] = { scenario = scenario, missing = missing, method = method, label = label(method), at = at }
+            rows[#rows + 1] = { scenario = scenario, missing = missing, method = method,
+                label = label(method), at = at }
             by_condition[score.method] = rows[#rows]
         end
         local row = by_condition[score.method] or {}

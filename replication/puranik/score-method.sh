@@ -29,7 +29,7 @@ score_rates() {
     done < <(tail -n +2 "$here/simulated.tsv")
 
     while IFS=$'\t' read -r scenario variables _; do
-        LUA_PATH=$here/../../?.lua lua5.4 "$here/survey-model.lua" "$survey" "$variables" >"$complete"
+        LUA_PATH="$here/../../?.lua" lua5.4 "$here/survey-model.lua" "$survey" "$variables" >"$complete"
         score_rates "$scenario" --replicates "$replicates" --shard "$shard"
     done < <(tail -n +2 "$here/surveyed.tsv")
 } | sed $'2,${/^method\t/d;}'

@@ -66,9 +66,11 @@ local function judge_reconciling(document, item, list)
         if row.masks then
             local evidence = ("Beside %s, its RMSE is %s and its median error %s; 90%% intervals hold %s."):format(
                 case[3], change(row.rmse_ratio), change(row.median_ae_ratio), format.percent(row.coverage))
-            document:verdict(wins(row) and "better" or "worse", item, ("Reconciling, where %s."):format(case[2]), evidence)
+            document:verdict(wins(row) and "better" or "worse", item,
+                ("Reconciling, where %s."):format(case[2]), evidence)
             if not advised then
-                document:advise(item, "UNHCR’s refugee counts", wins(row) and "impute-hier | reconcile" or "impute-interp",
+                document:advise(item, "UNHCR’s refugee counts",
+                    wins(row) and "impute-hier | reconcile" or "impute-interp",
                     ("Where %s, the error of impute-hier | reconcile is %s that of %s, and its 90%% intervals "
                         .. "hold %s of the true counts."):format(case[2], format.beside(row.rmse_ratio), case[3],
                         format.percent(row.coverage)))

@@ -20,7 +20,8 @@ local function table1(document, scores)
             .. "root of the mean squared error, is ruled by the largest series; log RMSE weighs small ones alike. "
             .. "Coverage is the share of hidden counts within their 90%% interval.")
             :format(format.fixed(replicates, 0)),
-        steps = ("mask --seed %s --replicates %s panel.tsv.gz | METHOD | score"):format(document.run.seed[1], replicates),
+        steps = ("mask --seed %s --replicates %s panel.tsv.gz | METHOD | score")
+            :format(document.run.seed[1], replicates),
         columns = { "Method" }, rows = {}, text = 1,
     }
     for _, rows in ipairs((tsv.groups(scores, "method"))) do

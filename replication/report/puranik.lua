@@ -68,7 +68,8 @@ local function state_finding(document, item, list)
         format.capital(("%s of their findings held."):format(format.share(held[true] + held[false], #list))),
         ("Of the %d that rest on simulated data, %s held; of the %d from a real health survey, %s did. We had to guess "
             .. "how one of their models predicts, and did so after seeing results."):format(
-            tested[false], format.count(held[false], tested[false]), tested[true], format.count(held[true], tested[true])))
+            tested[false], format.count(held[false], tested[false]),
+            tested[true], format.count(held[true], tested[true])))
 end
 
 local function findings(document, list, source)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# `make puranik` runs whole, in a copy of the project: nine methods, the tables and the figures.
+# `make puranik` runs with 100 replicates, in a copy of the project: all methods, the tables and the figures.
 # R's time is for the paper's six methods alone, scaled up from a sample of replicates.
 
 has_r=$(Rscript -e 'library(spatialreg); library(data.table); cat("yes")' 2>/dev/null || true)
@@ -11,16 +11,15 @@ in_r() {
 
 copy_project
 study="make -s puranik OFFLINE=1 MIRROR=${MIRROR@Q}"
-bash -c "$study REPLICATES=2" &>log || { cat log && exit 1; }
-folder=$(dirname "$(find results -name districts.gal)")
+folder=results/$([[ -e $MIRROR/ahs-districts.csv ]] || echo synthetic/)puranik
+bash -c "${study/puranik/$folder/districts.gal $folder/survey.tsv}" &>log || { cat log && exit 1; }
 cp "$folder"/{districts.gal,survey.tsv} .
 input=$([[ $folder == */synthetic/* ]] && echo '284 synthetic districts' || echo '284 districts')
 
-for replicates in 1 1000 10000; do
-    bench_row simulate "$input, $replicates times" \
-        "simulate --weights districts.gal --rho 0.8 --delta 0.6 --replicates $replicates -o simulated.tsv" \
-        'R, data.table' "$(in_r 1 simulate districts.gal $replicates)" 2
-done
+bench_row simulate "$input, 1000 times" \
+    "simulate --weights districts.gal --rho 0.8 --delta 0.6 --replicates 1000 -o simulated.tsv" \
+    'R, data.table' "$(in_r 1 simulate districts.gal 1000)" 2
 
-bench_study 'make puranik' "$input, 30 conditions, 1000 replicates" "$study" \
-    'spatialreg (from 18 data sets)' "$(in_r 5000 study districts.gal survey.tsv)"
+bench_row 'make puranik' "$input, 30 conditions, 100 replicates" \
+    "rm -rf results build/shards && taskset -c 0 $study REPLICATES=100" \
+    'spatialreg (from 18 data sets)' "$(in_r 500 study districts.gal survey.tsv)" 100

@@ -121,3 +121,36 @@ test_formats_and_refusals() {
     cmp out.pdf kept.pdf
     [[ ! -e out.svg ]]
 }
+
+# Three squares in a row, of which the first has a hole that holds a fourth.
+small_map() {
+    square() { echo "[[$1,$2],[$3,$2],[$3,$4],[$1,$4],[$1,$2]]"; }
+    unit() { echo "{\"type\":\"Feature\",\"properties\":{\"code\":\"$1\"},\"geometry\":{\"type\":\"Polygon\",\"coordinates\":[$2]}}"; }
+    echo "{\"type\":\"FeatureCollection\",\"features\":[$(unit 04 "$(square 1 1 2 2)"),
+        $(unit 01 "$(square 0 0 3 3),$(square 1 1 2 2)"), $(unit 02 "$(square 3 0 5 3)"), $(unit 03 "$(square 5 0 6 3)")]}" >map.geojson
+    rows 'code year y status lower upper' '1 2001 10 reported _ _' '2 2001 20 spatial 15 27' '3 2001 _ missing _ _' \
+        '4 2001 30 reported _ _' '9 2001 1 reported _ _' '1 2000 5 reported _ _' >map.tsv
+}
+
+# fills FILE prints the colour of each area, in the order of painting.
+fills() {
+    sed -n "s/.*<polygon fill *= *'rgb(\([^)]*\))'.*/\1/p" "$1" | tr -d ' '
+}
+
+test_a_map_shows_values_holes_and_filled_units() {
+    need_command gnuplot
+    [[ -e $BIN/../lib/lacuna/lacuna-gdal.so ]] || skip 'no GDAL'
+    small_map
+    plot-filled --map map.geojson --id code --value y map.tsv -o out.svg 2>notes
+    grep -q "left out 1 row that the map lacks, such as '9'" notes
+    grep -q 'drew the last period, 2001' notes
+    # After the key's sample: the least value, the middle one, none, the hole, and the largest within it.
+    expect_equal "$(fills out.svg | sed -n 2,6p | xargs)" '255,246,200 75,176,192 226,226,226 255,255,255 20,40,94'
+    expect_equal "$(texts out.svg | paste -s -d '|')" \
+        'Outline of a filled unit|No value|y, 2001|Width of the 90% interval|10|15|20|25|30|12'
+    expect_equal "$(grep "<path stroke='rgb(213, *94, *0)'" out.svg | grep -o 'M[0-9]' | wc -l)" 2 # the key's, and one unit's
+    plot-filled --quiet --map map.geojson --id code --value y --where 'year == 2000' map.tsv -o out.svg
+    expect_equal "$(texts out.svg | paste -s -d '|')" 'y, 2000|5'
+    expect_error 1 "no id of the table, such as '9', is in map.geojson" \
+        plot-filled --map map.geojson --id code --value y --where 'code == 9' map.tsv -o out.svg
+}

@@ -2,6 +2,7 @@
 #ifndef LACUNA_IO_PLOT_OUTLINES_H
 #define LACUNA_IO_PLOT_OUTLINES_H
 
+#include "base/arena.h"
 #include "frame/range.h"
 #include "io/plot/page.h"
 #include "weights/polygons.h"

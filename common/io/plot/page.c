@@ -75,7 +75,7 @@ static void add_quoted(const Page *page, Text text, Buffer *out) {
             buffer_add_string(out, "'.\"'\".'"); /* it misreads a run of doubled quotes */
             continue;
         }
-        buffer_add_byte(out, (unsigned char)byte < ' ' ? ' ' : byte);
+        buffer_add(out, (unsigned char)byte < ' ' ? text_of(" ") : (Text){rest.start, 1});
         if (page->format == PICTURE_SVG &&
             (text_starts_with(rest, "&#") || text_starts_with(rest, "]>"))) {
             buffer_add_string(out, "\u2060");
@@ -111,12 +111,14 @@ static size_t fitting_bytes(Text text, double room) {
 
 double page_wrap(Page *page, Text text, Box box, unsigned colour) {
     double height = 0;
-    for (text = text_trim(text); text.length > 0 && height < box.height; height += PAGE_LINE) {
+    text = text_trim(text);
+    while (text.length > 0 && height < box.height) {
         const bool cut = height + PAGE_LINE >= box.height && page_text_width(text) > box.width;
         const size_t length = fitting_bytes(text, box.width - (cut ? PAGE_LINE : 0));
         add_label(page, (Text){text.start, length}, cut ? "\u2026" : "",
                   (Box){box.left, box.top + height + PAGE_LINE / 2.0}, ALIGN_LEFT, colour);
         text = text_trim(text_after(text, length));
+        height += PAGE_LINE;
     }
     return height;
 }
