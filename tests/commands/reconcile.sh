@@ -25,7 +25,7 @@ as_panel() {
 }
 
 reconciled() {
-    as_panel | impute-interp --quiet | reconcile --quiet --plain
+    as_panel | impute-interp --quiet | reconcile --quiet --plain "$@"
 }
 
 series() {
@@ -37,81 +37,111 @@ expect_between() {
         fail "expected $2 to $3, got '$1'"
 }
 
-test_a_reporting_host_without_a_residual_has_nobody_more() {
-    { pair 1 2 900 800 _ _ && pair 1 3 1 1 1 0; } | reconciled >out
+# cell COLUMN ORIGIN YEAR, of host 1 in the file out.
+cell() {
+    field "$1" host=1 "origin=$2" "year=$3" <out
+}
+
+test_strict_gives_a_reporting_host_without_a_residual_nobody_more() {
+    { pair 1 2 900 800 _ _ && pair 1 3 1 1 1 0; } | reconciled --strict >out
     expect_equal "$(series value 2 <out)" '900 800 0 0'
+    expect_equal "$(series upper 2 <out)" '  0 0'
     expect_equal "$(series status 2 <out)" 'reported reported interp+reconciled interp+reconciled'
 }
 
-test_gaps_share_a_residual_that_is_too_small() {
-    { pair 1 2 900 _ && pair 1 3 300 _ && pair 1 9999 400 400; } | reconciled >out
-    local large small
-    large=$(field value origin=2 year=2001 <out)
-    small=$(field value origin=3 year=2001 <out)
-    expect_between $((large + small)) 390 400
-    ((large > small && small > 0)) || fail "shared as $large and $small"
+test_a_stock_that_stops_being_listed_may_still_be_there() {
+    { pair 1 2 90000 90000 90000 _ && pair 1 3 1 1 1 0; } | reconciled >out
+    expect_between "$(cell lower 2 2003)" 0 4
+    expect_between "$(cell upper 2 2003)" 60000 200000
 }
 
-test_a_gap_between_like_counts_is_exempt() {
-    { pair 1 2 100 _ 300 && pair 1 3 100 _ 301 && pair 1 4 99 _ 99 && pair 1 5 1 1 1; } | reconciled >out
-    expect_equal "$(field value year=2001 <out | paste -s -d ' ')" '200 0 0 1'
-    expect_equal "$(field status origin=2 year=2001 <out)" interp+unbounded
+test_gaps_share_a_residual() {
+    { pair 1 2 900 900 _ && pair 1 3 300 300 _ && pair 1 9999 0 0 1000; } | reconciled >out
+    expect_between "$(cell value 2 2002)" 650 850
+    expect_between "$(cell value 3 2002)" 150 350
+    expect_equal "$(cell unplaced 9999 2002)" $((1000 - $(cell value 2 2002) - $(cell value 3 2002)))
 }
 
-test_a_silent_year_is_bounded_only_before_the_first_report() {
-    { pair 1 2 _ _ 500 _ 50 && pair 1 9999 - - 30 - -; } | reconciled | series value 2 >out
-    expect_equal "$(<out)" '30 30 500 275 50'
+test_a_gap_between_like_counts_is_uncounted_and_has_no_cliff() {
+    local last previous=
+    for last in 29000 30000 30100 31000; do
+        { pair 1 2 10000 10000 _ $last $last && pair 1 3 1 1 1 1 1; } | reconciled >out
+        expect_equal "$(cell status 2 2002)" interp+unbounded
+        expect_between "$(cell value 2 2002)" 10000 30000
+        expect_near "$(cell value 2 2002)" "${previous:=$(cell value 2 2002)}" 1500
+    done
+}
+
+test_strict_bounds_a_silent_year_only_before_the_first_report() {
+    { pair 1 2 _ _ 5000 _ 5000 && pair 1 9999 - - 30 - -; } | reconciled --strict >out
+    expect_equal "$(cell value 2 2001)" 30
+    expect_near "$(cell value 2 2003)" 5000 300
+    expect_equal "$(cell status 2 2003)" interp+unbounded
 }
 
 test_a_steady_residual_is_no_evidence() {
     local residual
-    for residual in 130 400 2000 80000; do
-        { pair 1 2 120 120 _ 120 _ _ && pair 1 9999 $residual{,,,,,}; } | reconciled | series value 2 >out
-        expect_equal "$residual: $(<out)" "$residual: 120 120 120 120 120 120"
+    for residual in 20000 80000 900000; do
+        { pair 1 2 1200 1200 _ 1200 1200 && pair 1 9999 $residual{,,,,}; } | reconciled >out
+        expect_near "$(cell value 2 2002)" 1200 150
     done
 }
 
 test_a_rise_as_a_pair_goes_missing_moves_it_either_way() {
     local base rise
-    for base in 0 1000 20000; do
+    for base in 0 300; do
         for rise in 2000 5000; do
             { pair 1 2 3000 3000 _ 3000 3000 && pair 1 9999 "$base" "$base" $((base + rise)) "$base" "$base"; } |
-                reconciled | field value origin=2 year=2002 >out
-            expect_near "$(<out)" "$rise" $((base < 20000 ? 150 : 900))
+                reconciled >out
+            expect_near "$(cell value 2 2002)" "$rise" 200
         done
     done
 }
 
 test_a_fall_as_a_pair_appears_is_evidence() {
     { pair 1 2 _ _ 4000 4000 && pair 1 9999 9100 7100 100 100; } | reconciled >out
-    expect_near "$(field value origin=2 year=2001 <out)" 7000 300
-    expect_near "$(field value origin=2 year=2000 <out)" 9000 400
+    expect_near "$(cell value 2 2001)" 7000 300
+    expect_near "$(cell value 2 2000)" 9000 400
 }
 
 test_a_residual_that_came_and_went_is_not_given_to_a_small_pair() {
     { pair 1 2 _ _ _ _ 20 25 && pair 1 3 1 1 1 1 1 1 && pair 1 9999 300000 300000 - - - -; } | reconciled >out
-    expect_equal "$(series value 2 <out)" '20 20 0 0 20 25'
+    expect_between "$(cell value 2 2001)" 0 100
+    expect_between "$(cell unplaced 9999 2001)" 299900 300000
 }
 
-test_the_vaguer_estimate_moves_further_with_its_interval() {
-    rows 'host origin year value status lower upper' '1 2 2000 1000 reported _ _' '1 2 2001 1000 mine 900 1100' \
-        '1 3 2000 1000 reported _ _' '1 3 2001 1000 mine 200 5000' '1 9999 2000 1400 residual _ _' \
-        '1 9999 2001 1400 residual _ _' | reconcile --quiet --plain >out
-    expect_between "$(field value origin=2 year=2001 <out)" 900 999
-    expect_between "$(field value origin=3 year=2001 <out)" 380 500
-    expect_between "$(field lower origin=3 year=2001 <out)" 50 199
-    expect_between "$(field upper origin=3 year=2001 <out)" 500 1400
+test_the_origins_other_hosts_tell_an_old_stock_from_a_new_one() {
+    { pair 1 2 _ 200000 200000 && pair 1 3 1 1 1 && pair 4 2 900000 900000 900000; } | reconciled >out
+    expect_between "$(cell value 2 2000)" 100000 300000
+    { pair 1 2 _ 200000 200000 && pair 1 3 1 1 1 && pair 4 2 50 900000 900000; } | reconciled >out
+    expect_between "$(cell value 2 2000)" 0 4
 }
 
-test_redacted_reported_and_residual_rows_do_not_change() {
-    { pair 1 2 3 '*' 3 && pair 1 3 007 1e1 5 && pair 1 4 _ _ _ && pair 1 9999 2.0 - -; } | as_panel |
-        impute-interp --quiet --plain >in
-    reconcile --plain in | cmp - in
+test_people_who_came_later_were_not_there_before() {
+    { pair 1 2 _ _ 5000 && pair 1 3 _ _ 5000 && pair 1 9999 5000 5000 0; } | as_panel |
+        awk -v OFS='\t' '{ print $0, NR == 1 ? "arrivals" : $1 $2 $3 == "122002" ? 5000 : $1 $2 $3 == "132000" ? 5000 : "" }' |
+        impute-interp --quiet | reconcile --plain >out
+    expect_between "$(cell value 2 2001)" 0 1000
+    expect_between "$(cell value 3 2001)" 4000 5000
 }
 
-test_an_unfilled_gap_stays_unfilled() {
-    pair 1 2 5 _ | as_panel >in
-    reconcile --plain in | cmp - in
+test_a_state_goes_on_under_its_successors_code() {
+    { pair 260 2 7000 7000 _ - && pair 255 2 - - _ _ && pair 255 9999 - - 7000 7000; } | reconciled >out
+    expect_near "$(field value host=255 origin=2 year=2003 <out)" 7000 100
+    expect_equal "$(field value host=260 origin=2 year=2002 <out)" 0
+}
+
+test_reported_and_residual_values_do_not_change_and_a_gap_stays_unfilled() {
+    { pair 1 2 3 '*' _ && pair 1 3 007 1e1 5 && pair 1 9999 2.0 - -; } | as_panel >in
+    reconcile --plain in | cut -f 1-5 | cmp - in
+}
+
+test_a_guess_is_never_passed_off_as_known() {
+    random_panel | impute-interp --quiet | reconcile --plain |
+        awk -F '\t' '$5 ~ /^interp/ { cells++; exact += $6 == $7 } END { print cells, exact }' >out
+    local cells exact
+    read -r cells exact <out
+    ((cells > 400 && exact == 0)) || fail "$exact of $cells intervals have no width"
 }
 
 test_a_stream_without_residuals_is_refused() {
@@ -120,8 +150,8 @@ test_a_stream_without_residuals_is_refused() {
 }
 
 test_other_column_names() {
-    rows 'asylum from t n status' 'A B 1 50 reported' 'A B 2 50 mine' 'A X 1 9 residual' 'A X 2 9 residual' >in
-    expect_equal "$(reconcile --quiet --unit asylum,from --time t --value n in | field n from=B t=2)" 9
+    rows 'asylum from t n status' 'A B 1 50 reported' 'A B 2 50 mine' 'A X 1 0 residual' 'A X 2 9 residual' >in
+    expect_equal "$(reconcile --quiet --unit asylum,from --time t --strict --value n in | field upper from=B t=2)" 9
     expect_error 2 'two columns' reconcile --unit asylum --time t --value n in
 }
 
@@ -160,6 +190,7 @@ test_no_host_exceeds_its_total_after_any_imputer() {
     for method in impute-interp impute-lasso impute-hier 'impute-hier --draws 6'; do
         $method --quiet in >filled
         [[ -n $(excesses <filled) ]] || fail "$method gives nothing to cut"
+        expect_equal "$(reconcile --strict --plain filled | sed 's/+unbounded//' | excesses)" ''
         expect_equal "$(reconcile --quiet filled | excesses)" ''
     done
 }
@@ -172,8 +203,76 @@ test_values_stay_within_their_intervals() {
 
 test_each_draw_by_itself_whatever_the_threads_and_the_order_of_rows() {
     random_panel | impute-hier --draws 3 --plain >draws
-    reconcile --plain --threads 2 draws | awk '$NF == 2' | sort >all
-    { head -n 1 draws && awk '$NF == 2' draws | tac; } | reconcile --quiet --plain --threads 1 | sed 1d | sort | cmp - all
+    reconcile --plain --threads 2 draws | awk -F '\t' '$9 == 2' | sort >all
+    { head -n 1 draws && awk -F '\t' '$9 == 2' draws | tac; } | reconcile --quiet --plain --threads 1 | sed 1d | sort | cmp - all
+    [[ -s all ]] || fail 'no rows were compared'
+}
+
+test_values_intervals_and_draws_are_of_one_distribution() {
+    random_panel >in
+    impute-hier in | reconcile --plain | cut -f 1-4,6,7 >point
+    impute-hier --draws 40 in | reconcile --plain >draws
+    awk -F '\t' -v OFS='\t' 'NR == 1 || $9 == 1 { print $1, $2, $3, NR == 1 || $8 == "" ? $4 : $8, $6, $7 }' draws | cmp - point
+    awk -F '\t' '$5 ~ /^hier/ && $8 > 100 { n++; below += ($4 < $8) + ($4 == $8) / 2; within += $6 <= $4 && $4 <= $7 }
+        END { print below / n, within / n }' draws >out
+    local below within
+    read -r below within <out
+    expect_between "$below" 0.46 0.54
+    expect_between "$within" 0.87 0.95
+}
+
+test_the_level_changes_the_intervals_alone() {
+    random_panel >in
+    impute-hier in | reconcile --plain >wide
+    impute-hier --level 0.5 in | reconcile --plain >narrow
+    cmp <(cut -f 1-5 wide) <(cut -f 1-5 narrow)
+    paste <(cut -f 6,7 wide) <(cut -f 6,7 narrow) |
+        awk -F '\t' 'NR > 1 { wrong += $3 < $1 || $4 > $2; narrower += $4 < $2 } END { exit wrong || narrower < 100 }' ||
+        fail 'the 50% intervals do not lie within the 90% ones'
+    impute-hier --level 0.5 in >filled
+    expect_error 2 'level' reconcile --level 0.9 filled
+}
+
+# Twelve states, each of them a host and an origin of all the others.
+square_panel() {
+    awk 'BEGIN {
+        OFS = "\t"; print "host", "origin", "year", "value", "status"
+        split("2 20 70 140 200 220 365 475 630 700 710 900", code, " ")
+        for (host = 1; host <= 12; host++) for (year = 2000; year < 2005; year++) {
+            for (origin = 1; origin <= 12; origin++) {
+                gap = (host + origin + year) % 4 == 0
+                if (origin != host) print code[host], code[origin], year, gap ? "" : 100 * origin + year % 7, gap ? "missing" : "reported"
+            }
+            print code[host], 9999, year, 2000, "residual"
+        }
+    }'
+}
+
+test_a_stream_that_has_lost_origins_or_reports_is_refused() {
+    square_panel | impute-interp --quiet -o filled.tsv
+    local where
+    for where in 'origin >= 600' 'origin ~= 70' 'origin == 700 or origin == 9999' 'status ~= "reported"' 'value ~= 306'; do
+        convert-table --where "$where" filled.tsv -o part.tsv
+        expect_error 1 'filter last' reconcile part.tsv
+    done
+}
+
+test_whole_hosts_and_years_may_be_kept() {
+    square_panel | impute-interp --quiet -o filled.tsv
+    local where
+    for where in 'host == 140' 'host < 720' 'year >= 2002' 'year ~= 2002'; do
+        convert-table --where "$where" filled.tsv | reconcile --plain >out
+        expect_between "$(field value host=140 origin=200 year=2003 <out)" 400 800
+        expect_equal "$(excesses <out)" ''
+    done
+}
+
+test_constants_are_checked() {
+    random_panel | impute-interp --quiet >in
+    expect_error 2 "no constant 'speed'" reconcile --constant speed=1 in
+    expect_error 2 'from 0 to 1' reconcile --constant imputer=2 in
+    expect_error 2 'imputer=VALUE' reconcile --constant imputer in
+    ! cmp -s <(reconcile --plain in) <(reconcile --plain --constant imputer=1 in) || fail 'the constant changed nothing'
 }
 
 test_a_second_pass_changes_nothing() {
@@ -181,6 +280,7 @@ test_a_second_pass_changes_nothing() {
     reconcile --plain once | cmp - once
     random_panel | impute-hier | reconcile --quiet --plain >once
     reconcile --plain once | cmp - once
+    expect_error 1 'reconciled already' reconcile --strict <(sed '0,/hier+reconciled/s/[0-9]*\thier+reconciled/999999\thier+unbounded/' once)
 }
 
 test_a_redacted_cell_that_was_filled_carelessly_is_brought_into_1_to_4() {

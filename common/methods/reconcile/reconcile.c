@@ -1,314 +1,188 @@
 #include "methods/reconcile/reconcile.h"
 
+#include "call/parts.h"
 #include "frame/column.h"
-#include "io/stream/old_fill.h"
-#include "methods/reconcile/series.h"
-#include "stats/gauss.h"
+#include "methods/reconcile/result.h"
 
 typedef struct {
-    ColumnNames names;
-    double score;
+    bool strict;
+    double level;
+    StringList constants;
+} ReconcileOptions;
+
+/* The posterior of one replicate. Its draws differ in nothing that the model reads, so they share
+ * it. */
+typedef struct {
+    Arena arena;
+    Stocks stocks;
+    Model *model; /* NULL until it is fitted */
+    Estimates summary;
+} Posterior;
+
+typedef struct {
+    const Run *run;
+    const ReconcileOptions *options;
+    Constants constants;
+    double level;
     Arena arena;
     PanelColumns columns;
-    size_t host_part;
-    /* Of the first part, for the closing note. */
-    double before;
-    double taken;
-    double given;
+    Posterior last; /* only in a stream of draws, whose parts are taken one at a time */
 } Reconciling;
 
-typedef enum { MARK_UNTOUCHED, MARK_NONE, MARK_RECONCILED, MARK_UNBOUNDED, MARKS } Mark;
-static const char *const SUFFIX[MARKS] = {"", "", "+reconciled", "+unbounded"};
-
-/* One replicate and draw. */
-typedef struct {
-    Imputed imputed;
-    Grouping hosts; /* of series */
-    size_t host_count;
-    Grouping residuals; /* rows, by host */
-    size_t most_cells;  /* of one host */
-    Fill fill;
-    uint8_t *marks; /* of each row */
-} Job;
-
-static bool begin(void *state, const Header *header, Buffer *out, Error *error) {
+static bool begin(void *state, const Header *header, Error *error) {
     Reconciling *const self = state;
-    if (!panel_columns_find(header, &self->names, &self->arena, &self->columns, error)) {
-        return false;
-    }
-    if (self->columns.unit.count != 2) {
-        return error_usage(error, "--unit must name two columns, the host and then the origin");
-    }
-    const size_t named = panel_host_part(header, self->columns.unit);
-    self->host_part = named != NO_COLUMN ? named : 0;
-    return fill_write_header(header, self->columns.cells, (Additions){0}, out, error);
+    ColumnNames names = self->run->columns;
+    names.counts = COUNTS_YES;
+    return panel_columns_find(header, &names, &self->arena, &self->columns, error) &&
+           (self->columns.unit.count == 2 ||
+            error_usage(error, "--unit must name two columns, the host and then the origin")) &&
+           header_level(header, self->options->level, &self->level, error);
 }
 
-static bool read_bounds(const Table *table, CellColumns columns, Arena *arena, Job *job,
-                        Error *error) {
-    const size_t column[TAILS] = {columns.lower, columns.upper};
-    const bool intervals = columns.lower != NO_COLUMN && columns.upper != NO_COLUMN;
-    job->marks = ARENA_ARRAY(arena, uint8_t, table->rows);
-    if (!fill_create(table->rows, intervals, arena, &job->fill, error)) {
-        return false;
-    }
-    double *const bound[TAILS] = {job->fill.lower, job->fill.upper};
-    for (Tail tail = 0; intervals && tail < TAILS; tail++) {
-        job->imputed.bound[tail] = bound[tail];
-        if (!table_numbers(table, column[tail], NULL, bound[tail], error)) {
+static bool read_optional(Table *table, size_t column, const double **values, Error *error) {
+    *values = column != NO_COLUMN
+                  ? table_number_array(table, column, &(NumberStyle){.counts = true}, &table->arena,
+                                       error)
+                  : NULL;
+    return column == NO_COLUMN || *values != NULL;
+}
+
+/* Draws that come without their median are each taken for one. */
+static bool read_imputed(const Reconciling *self, const Cells *cells, Table *table,
+                         Imputed *imputed, Error *error) {
+    const CellColumns columns = cells->columns;
+    const bool intervals = columns.lower != NO_COLUMN && columns.upper != NO_COLUMN && 0;
+    const size_t median =
+        columns.draw != NO_COLUMN ? header_find(table->header, MEDIAN_COLUMN) : NO_COLUMN;
+    imputed->level = self->level;
+    const bool ok =
+        read_optional(table, median, &imputed->median, error) &&
+        read_optional(table, intervals ? columns.lower : NO_COLUMN, &imputed->lower, error) &&
+        read_optional(table, intervals ? columns.upper : NO_COLUMN, &imputed->upper, error) &&
+        read_optional(table, header_find(table->header, "arrivals"), &imputed->arrivals, error);
+    imputed->median = imputed->median != NULL ? imputed->median : cells->value;
+    return ok;
+}
+
+static Estimates estimates_for(const Stocks *stocks, bool intervals, Arena *arena) {
+    const size_t slots = stocks->pairs * stocks->periods;
+    return (Estimates){.value = ARENA_ARRAY(arena, double, slots),
+                       .lower = intervals ? ARENA_ARRAY(arena, double, slots) : NULL,
+                       .upper = intervals ? ARENA_ARRAY(arena, double, slots) : NULL,
+                       .unbounded = ARENA_ARRAY(arena, bool, slots)};
+}
+
+static bool fit(const Reconciling *self, Posterior *posterior, Error *error) {
+    Arena *const arena = &posterior->arena;
+    Model *const model = ARENA_ARRAY(arena, Model, 1);
+    posterior->summary = estimates_for(&posterior->stocks, true, arena);
+    const bool ok = !arena->failed &&
+                    model_fit(&posterior->stocks, &self->constants, arena, model) &&
+                    model_summarise(model, self->level, &posterior->summary);
+    posterior->model = ok ? model : NULL;
+    return ok || error_memory(error);
+}
+
+/* Takes over `fresh`, unless the last posterior is of the same stocks. */
+static bool write_draw(Reconciling *self, Posterior *fresh, Findings findings, Part *part,
+                       Error *error) {
+    Posterior *const last = &self->last;
+    if (last->model == NULL || !stocks_equal(&last->stocks, &fresh->stocks)) {
+        arena_free(&last->arena);
+        *last = *fresh;
+        fresh->arena = (Arena){0};
+        if (!fit(self, last, error)) {
             return false;
         }
     }
-    return true;
-}
-
-/* Finds each host's series and residual rows. */
-static bool group_hosts(const Panel *panel, size_t host_part, Arena *arena, Job *job,
-                        Error *error) {
-    const Table *const table = panel->cells.table;
-    Table *const keys = ARENA_ARRAY(arena, Table, 1);
-    uint32_t *const row_host = ARENA_ARRAY(arena, uint32_t, table->rows);
-    if (arena->failed) {
+    Arena *const arena = &part->table.arena;
+    const Estimates drawn = estimates_for(&last->stocks, false, arena);
+    if (arena->failed ||
+        !model_draw(last->model, (DrawKey){self->run->seed, part->replicate, part->draw}, &drawn)) {
         return error_memory(error);
     }
-    Factor host;
-    const bool ok =
-        table_select(table, panel->unit.first_row, panel->series_count, keys, error) &&
-        factor_build_column(keys, panel->unit.columns.index[host_part], arena, &host, error);
-    table_free(keys);
-    if (!ok) {
-        return false;
-    }
-    for (size_t row = 0; row < table->rows; row++) {
-        const bool residual = panel->cells.kind[row] == CELL_RESIDUAL;
-        row_host[row] = residual ? host.level[panel->unit.level[row]] : NO_LEVEL;
-    }
-    job->host_count = host.levels;
-    return grouping_build(host.level, panel->series_count, host.levels, arena, &job->hosts,
-                          error) &&
-           grouping_build(row_host, table->rows, host.levels, arena, &job->residuals, error);
+    findings.summary = &last->summary;
+    findings.shown = &drawn;
+    return result_write(&findings, arena, &part->result, error);
 }
 
-/* The rows of an unknown host are all residual, so they do not count. */
-static bool require_residuals(const Panel *panel, Job *job, Error *error) {
-    bool found = false;
-    for (size_t host = 0; host < job->host_count; host++) {
-        size_t cells = 0;
-        for (size_t i = job->hosts.first[host]; i < job->hosts.first[host + 1]; i++) {
-            cells += panel->first[job->hosts.member[i] + 1] - panel->first[job->hosts.member[i]];
-        }
-        job->most_cells = cells > job->most_cells ? cells : job->most_cells;
-        found |= cells > 0 && job->residuals.first[host + 1] > job->residuals.first[host];
+static bool reconcile_panel(Reconciling *self, const Keys *keys, Part *part, Error *error) {
+    Arena *const arena = &part->table.arena;
+    Posterior posterior = {0};
+    Layout layout;
+    Imputed imputed;
+    const Findings findings = {keys, &layout, &posterior.summary, &posterior.summary, self->level};
+    bool ok = read_imputed(self, &keys->panel->cells, &part->table, &imputed, error) &&
+              layout_build(keys, &imputed, &posterior.arena, arena, &layout, error);
+    if (ok) {
+        posterior.stocks = layout.stocks;
+        ok = self->columns.cells.draw != NO_COLUMN
+                 ? write_draw(self, &posterior, findings, part, error)
+                 : fit(self, &posterior, error) &&
+                       result_write(&findings, arena, &part->result, error);
     }
-    return found ||
-           error_set(error,
-                     "%s: no host has a residual row, so every estimate would be cut to 0; "
-                     "download every origin, and filter last (with mask, give --to-residual)",
-                     panel->cells.table->header->source);
+    arena_free(&posterior.arena);
+    return ok;
 }
 
-/* One thread's. */
-typedef struct {
-    HostYear *years; /* by period */
-    EvidenceYear *evidence;
-    Estimate *estimates;
-} Workspace;
-
-/* Sets out the host's years, each with room for its estimates. */
-static void open_years(const Job *job, size_t host, const Workspace *space) {
-    const Panel *const panel = job->imputed.panel;
-    const size_t periods = panel->period_count;
-    const double span = panel->times[periods - 1] - panel->times[0];
-    for (size_t t = 0; t < periods; t++) {
-        space->years[t] =
-            (HostYear){.time = span > 0 ? panel->times[t] / span * (double)(periods - 1) : 0};
-    }
-    for (size_t i = job->residuals.first[host]; i < job->residuals.first[host + 1]; i++) {
-        const size_t row = job->residuals.member[i];
-        HostYear *const year = &space->years[panel->row_period[row]];
-        year->reported = true;
-        year->residual += isnan(panel->cells.value[row]) ? 0 : panel->cells.value[row];
-    }
-    for (size_t i = job->hosts.first[host]; i < job->hosts.first[host + 1]; i++) {
-        const size_t series = job->hosts.member[i];
-        for (size_t cell = panel->first[series]; cell < panel->first[series + 1]; cell++) {
-            HostYear *const year = &space->years[panel->period[cell]];
-            year->reported |= imputed_is_report(&job->imputed, panel->row[cell]);
-            year->count++;
-        }
-    }
-    Estimate *next = space->estimates;
-    for (size_t t = 0; t < periods; t++) {
-        space->years[t].estimates = next;
-        next += space->years[t].count;
-        space->years[t].count = 0;
-    }
-}
-
-static bool differs(double a, double b) {
-    return a != b && !(isnan(a) && isnan(b));
-}
-
-static void record(const Estimate *estimate, Job *job) {
-    const size_t row = estimate->row;
-    const bool moved = estimate->value != job->imputed.panel->cells.value[row];
-    bool touched = false;
-    job->fill.value[row] = estimate->value;
-    if (job->fill.lower != NULL) {
-        double lower = estimate->bound[TAIL_LOWER];
-        double upper = estimate->bound[TAIL_UPPER];
-        if (moved && !job->imputed.is_draw) {
-            lower = lower > estimate->value ? estimate->value : lower;
-            upper = upper < estimate->value ? estimate->value : upper;
-        }
-        touched = differs(lower, job->fill.lower[row]) || differs(upper, job->fill.upper[row]);
-        job->fill.lower[row] = lower;
-        job->fill.upper[row] = upper;
-    }
-    job->marks[row] = estimate->exempt ? MARK_UNBOUNDED
-                      : moved          ? MARK_RECONCILED
-                      : touched        ? MARK_NONE
-                                       : MARK_UNTOUCHED;
-}
-
-static bool has_mark(Text status, Mark mark) {
-    return memmem(status.start, status.length, SUFFIX[mark], strlen(SUFFIX[mark])) != NULL;
-}
-
-/* Whether the host has been through this filter. Its residual must not count as evidence twice. */
-static bool was_reconciled(const Cells *cells, const HostYear *years, size_t count) {
-    for (const HostYear *year = years; year < years + count; year++) {
-        for (size_t i = 0; i < year->count; i++) {
-            const Text status =
-                table_field(cells->table, year->estimates[i].row, cells->columns.status);
-            if (has_mark(status, MARK_RECONCILED) || has_mark(status, MARK_UNBOUNDED)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static void work_on_host(Job *job, size_t host, const Workspace *space) {
-    const size_t periods = job->imputed.panel->period_count;
-    open_years(job, host, space);
-    for (size_t i = job->hosts.first[host]; i < job->hosts.first[host + 1]; i++) {
-        reconcile_series(&job->imputed, job->hosts.member[i], space->years);
-    }
-    if (was_reconciled(&job->imputed.panel->cells, space->years, periods)) {
-        reconcile_host_again(space->years, periods);
-    } else {
-        reconcile_host(space->years, periods, job->imputed.is_draw, space->evidence);
-    }
-    for (const HostYear *year = space->years; year < space->years + periods; year++) {
-        for (size_t i = 0; i < year->count; i++) {
-            record(&year->estimates[i], job);
-        }
-    }
-}
-
-/* A user's own imputer may not know that a redacted cell holds 1 to 4 people. The writer keeps any
-   marked cell within that. */
-static void bound_redacted(Job *job) {
-    const Cells *const cells = &job->imputed.panel->cells;
-    for (size_t row = 0; row < cells->table->rows; row++) {
-        const double value = cells->value[row];
-        if (cells->redacted[row] && (value < REDACTED_LEAST || value > REDACTED_MOST)) {
-            job->fill.value[row] = value;
-            job->marks[row] = MARK_RECONCILED;
-        }
-    }
-}
-
-static bool work_on_hosts(Job *job, Error *error) {
-    const Panel *const panel = job->imputed.panel;
-    bool failed = false;
-#pragma omp parallel reduction(|| : failed) if (panel->cell_count > 20000)
-    {
-        Arena arena = {0};
-        const Workspace space = {ARENA_ARRAY(&arena, HostYear, panel->period_count),
-                                 ARENA_ARRAY(&arena, EvidenceYear, panel->period_count),
-                                 ARENA_ARRAY(&arena, Estimate, job->most_cells)};
-        failed = arena.failed;
-#pragma omp for schedule(dynamic)
-        for (size_t host = 0; host < job->host_count; host++) {
-            if (!failed) {
-                work_on_host(job, host, &space);
-            }
-        }
-        arena_free(&arena);
-    }
-    bound_redacted(job);
-    return !failed || error_memory(error);
-}
-
-static const char *marked_status(Text status, Mark mark, Arena *arena) {
-    const size_t length = strlen(SUFFIX[mark]);
-    char *const marked = ARENA_ARRAY(arena, char, status.length + length + 1);
-    if (marked != NULL) {
-        memcpy(marked, status.start, status.length);
-        memcpy(marked + status.length, SUFFIX[mark], has_mark(status, mark) ? 0 : length);
-    }
-    return marked;
-}
-
-static bool set_statuses(Job *job, Arena *arena, Error *error) {
-    const Cells *const cells = &job->imputed.panel->cells;
-    Text last[MARKS] = {text_of(""), text_of(""), text_of(""), text_of("")};
-    const char *marked[MARKS] = {0};
-    for (size_t row = 0; row < cells->table->rows; row++) {
-        const Mark mark = job->marks[row];
-        if (mark != MARK_UNTOUCHED) {
-            const Text status = table_field(cells->table, row, cells->columns.status);
-            if (marked[mark] == NULL || !text_equal(status, last[mark])) {
-                last[mark] = status;
-                marked[mark] = marked_status(status, mark, arena);
-            }
-            job->fill.status[row] = marked[mark];
-        }
-    }
-    return !arena->failed || error_memory(error);
-}
-
-static void add_up_changes(const Job *job, Reconciling *self) {
-    const Cells *const cells = &job->imputed.panel->cells;
-    for (size_t row = 0; row < cells->table->rows; row++) {
-        if (imputed_is_open(&job->imputed, row)) {
-            const double change =
-                job->marks[row] != MARK_UNTOUCHED ? job->fill.value[row] - cells->value[row] : 0;
-            self->before += cells->value[row];
-            *(change > 0 ? &self->given : &self->taken) += fabs(change);
-        }
-    }
-}
-
-static bool work(void *state, TextPart *part, Error *error) {
+static bool work(void *state, Part *part, Error *error) {
     Reconciling *const self = state;
     Arena *const arena = &part->table.arena;
     Panel panel;
-    Job job = {.imputed = {.panel = &panel,
-                           .score = self->score,
-                           .is_draw = self->columns.cells.draw != NO_COLUMN}};
-    const bool ok = panel_build(&part->table, &self->columns, arena, &panel, error) &&
-                    read_bounds(&part->table, self->columns.cells, arena, &job, error) &&
-                    group_hosts(&panel, self->host_part, arena, &job, error) &&
-                    require_residuals(&panel, &job, error) && work_on_hosts(&job, error) &&
-                    set_statuses(&job, arena, error);
-    if (ok && part->alone) {
-        add_up_changes(&job, self);
+    Keys keys;
+    if (!panel_build(&part->table, &self->columns, arena, &panel, error) ||
+        !keys_read(&panel, arena, &keys, error) || !keys_require_whole(&keys, error) ||
+        !table_view(&part->table, &part->result, error)) {
+        return false;
     }
-    return ok && fill_write(&panel.cells, &job.fill, 0, part, error);
+    if (result_is_present(&panel.cells)) {
+        return result_confirm(&keys, self->constants.strict, arena, &part->result, error);
+    }
+    return reconcile_panel(self, &keys, part, error);
 }
 
-bool reconcile_stream(const Run *run, double level, Error *error) {
-    static const TextFilter filter = {.begin = begin, .work = work};
-    Reconciling self = {.names = run->columns, .score = gauss_half_width(level)};
-    self.names.counts = COUNTS_YES;
-    const bool ok = stream_filter(run, &filter, &self, error);
-    if (ok && self.taken + self.given > 0) {
-        observer_note(run->observer, "of %.0f imputed person-years, took away %.0f; added %.0f",
-                      self.before, self.taken, self.given);
-    }
+static bool run_reconcile(const Run *run, const void *options, Error *error) {
+    Reconciling self = {.run = run, .options = options};
+    self.constants.strict = self.options->strict;
+    const Steps steps = {
+        .begin = begin, .work = work, .serial = header_find(run->in->header, "draw") != NO_COLUMN};
+    const bool ok = constants_choose(self.options->constants, &self.constants, error) &&
+                    parts_filter(run, &steps, &self, error);
+    arena_free(&self.last.arena);
     arena_free(&self.arena);
     return ok;
 }
+
+#define AT(field) offsetof(ReconcileOptions, field)
+
+static const ReconcileOptions DEFAULTS = {0};
+
+static const Option OPTIONS[] = {
+    {"strict", OPTION_FLAG, AT(strict), NULL,
+     "believe the hosts' totals: in a year in which a host reports, its gaps hold no more than its "
+     "residual"},
+    {"level", OPTION_NUMBER, AT(level), "P",
+     "the probability between lower and upper (default: that of the input's intervals, or 0.9)",
+     0.01, 0.999},
+    {"constant", OPTION_LIST, AT(constants), "NAME=VALUE",
+     "change one of the model's constants, to see what it does: imputer, widening, lapse, "
+     "retention, common, persistence, step, jump, elsewhere or learning"},
+    {0}};
+
+const Operation RECONCILE = {
+    .name = "reconcile",
+    .summary = "Weigh imputed counts against the totals that their hosts reported.",
+    .description =
+        "The people of a missing pair may be few or none, in the host's residual (its people of "
+        "unknown origin), or uncounted. One probability model weighs the three by the imputer's "
+        "estimate, the residual's changes, the origin's stock in other hosts, and the column "
+        "arrivals if there is one.\n\n"
+        "The value becomes the median of the people who were there, and lower and upper its "
+        "interval. In a stream of draws, each value is a draw from the same distribution.\n\n"
+        "A cell whose value lies outside its host's total is marked +unbounded, and any other that "
+        "changed +reconciled. Reported and residual values never change. The new column unplaced "
+        "says how much of each residual went to no pair.",
+    .options = OPTIONS,
+    OPTION_DEFAULTS(DEFAULTS),
+    .takes = TAKES_STREAM | TAKES_SEED | TAKES_VALUE | TAKES_KEY,
+    .run = run_reconcile};

@@ -1,10 +1,9 @@
-/* Weighs any imputer's estimates against what their hosts reported. */
+/* Weighs imputed counts of refugees against what their hosts reported. See docs/reconcile.md. */
 #ifndef LACUNA_METHODS_RECONCILE_RECONCILE_H
 #define LACUNA_METHODS_RECONCILE_RECONCILE_H
 
-#include "call/run.h"
+#include "call/operation.h"
 
-/* `level` is the probability between the input's `lower` and `upper`. */
-bool reconcile_stream(const Run *run, double level, Error *error);
+extern const Operation RECONCILE;
 
 #endif

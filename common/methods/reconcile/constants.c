@@ -1,0 +1,54 @@
+#include "methods/reconcile/constants.h"
+
+#include "frame/number.h"
+
+typedef struct {
+    const char *name;
+    size_t offset;
+    double usual;
+    double least;
+    double most;
+} Constant;
+
+#define NAMED(field) #field, offsetof(Constants, field)
+
+static const Constant CONSTANTS[] = {
+    {NAMED(imputer), 0.5, 0, 1},    {NAMED(widening), 1.3, 0.1, 10},
+    {NAMED(lapse), 0.3, 0, 1},      {NAMED(retention), 0.88, 0, 1},
+    {NAMED(common), 0.4, 0, 10},    {NAMED(persistence), 0.97, 0, 0.999},
+    {NAMED(step), 0.15, 0.001, 10}, {NAMED(jump), 0.02, 1e-9, 1},
+    {NAMED(elsewhere), 1, 0, 1},    {NAMED(learning), 1, 0, 1},
+};
+
+static double *field(Constants *constants, const Constant *constant) {
+    return (double *)((char *)constants + constant->offset);
+}
+
+static bool change(const char *assignment, Constants *constants, Error *error) {
+    Text rest = text_of(assignment);
+    Text name = rest;
+    text_split(&rest, '=', &name);
+    for (const Constant *constant = CONSTANTS; constant < CONSTANTS + COUNT_OF(CONSTANTS);
+         constant++) {
+        if (text_equal(name, text_of(constant->name))) {
+            double *const value = field(constants, constant);
+            return (rest.length > 0 && number_parse(rest, value) && *value >= constant->least &&
+                    *value <= constant->most) ||
+                   error_usage(error, "--constant: write %s=VALUE, with a value from %g to %g",
+                               constant->name, constant->least, constant->most);
+        }
+    }
+    return error_usage(error, "--constant: the model has no constant '%.*s'; --help names them",
+                       TEXT_ARGS(name));
+}
+
+bool constants_choose(StringList changes, Constants *constants, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(CONSTANTS); i++) {
+        *field(constants, &CONSTANTS[i]) = CONSTANTS[i].usual;
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < changes.count; i++) {
+        ok = change(changes.items[i], constants, error);
+    }
+    return ok;
+}
