@@ -1,7 +1,7 @@
 # `make all`: each study adds its results to ALL, and readable text for the end to SUMMARIES.
 
 # Each method's name, label and command, for the scripts that show them.
-METHOD_FACTS := $(if $(NEEDS_DATA),$(foreach method,$(METHODS) $(PURANIK_METHODS),$(method) \
+METHOD_FACTS := $(if $(NEEDS_DATA),$(foreach method,$(filter-out $(PURANIK_METHODS),$(METHODS)) $(PURANIK_METHODS),$(method) \
 	$(call quote,$(call method_label,$(method))) $(if $(call method_is_ours,$(method)),yes,no) \
 	$(call quote,$(call method_command,$(method)))))
 build/methods.tsv: $(call setting,methods,$(METHOD_FACTS))

@@ -41,12 +41,20 @@ $(PURANIK_WEIGHTS): $(PURANIK_MAP) $(filter %.lua,$(PURANIK_MAP_OPTIONS)) bin/ne
 include $(PURANIK_SOURCE)/methods.mk
 
 PURANIK_SIMULATION := $(PURANIK_WEIGHTS) bin/simulate $(addprefix $(PURANIK_SOURCE)/,simulate.lua simulated.tsv)
-$(foreach method,$(if $(NEEDS_DATA),$(PURANIK_METHODS)),\
-	$(call scores_rule,$(PURANIK)/scores/$(method).tsv,$(PURANIK_REPLICATES),\
-		$(PURANIK_SIMULATION) $(PURANIK_SURVEY) bin/mask $(call method_needs,$(method)) \
-		$(addprefix $(PURANIK_SOURCE)/,score-method.sh survey-model.lua mask.lua surveyed.tsv rates.txt),\
-		$(PURANIK_SOURCE)/score-method.sh $(PURANIK_WEIGHTS) $(PURANIK_SURVEY) $(SEED) $(PURANIK_REPLICATES) \
-		$$SHARD $(call quote,$(call method_filter,$(method),,--unit id --value y))))
+# $(call puranik_job,NAME,METHODS)
+puranik_job = $(call scores_rule,$(PURANIK)/scores/$1.tsv,$(PURANIK_REPLICATES),\
+	$(PURANIK_SIMULATION) $(PURANIK_SURVEY) bin/mask $(foreach method,$2,$(call method_needs,$(method))) \
+	$(addprefix $(PURANIK_SOURCE)/,score-method.sh survey-model.lua mask.lua surveyed.tsv rates.txt),\
+	$(PURANIK_SOURCE)/score-method.sh $(PURANIK_WEIGHTS) $(PURANIK_SURVEY) $(SEED) $(PURANIK_REPLICATES) $$SHARD \
+	$(foreach method,$2,$(method) $(call quote,$(call method_filter,$(method),,--unit id --value y))))
+
+# Making the masks takes as long as a fit, so our methods share a job. Each of the user's has its own.
+PURANIK_OURS := $(foreach method,$(PURANIK_METHODS),$(if $(call method_is_ours,$(method)),$(method)))
+PURANIK_USERS := $(filter-out $(PURANIK_OURS),$(PURANIK_METHODS))
+ifneq ($(NEEDS_DATA),)
+$(call puranik_job,puranik-all,$(PURANIK_OURS))
+$(foreach method,$(PURANIK_USERS),$(call puranik_job,$(method),$(method)))
+endif
 
 PURANIK_RUN := $(call setting,puranik-run,$(PURANIK) $(SEED) $(PURANIK_REPLICATES))
 PURANIK_DESCRIBE := $(PURANIK_SOURCE)/describe.sh bin/internal/autocorrelation
@@ -62,7 +70,7 @@ PURANIK_VERDICTS := $(PURANIK)/comparison.tsv $(if $(PURANIK_REAL),$(PURANIK)/fi
 # $(call puranik_rule,FILE,SCRIPT,ARGUMENTS)
 puranik_rule = $(call lua_rule,$(PURANIK)/$1,$(PURANIK_SOURCE)/$2.lua,$3,$(PURANIK_RUN_NOTE),$(PURANIK_LIBRARY))
 puranik_table = $(call puranik_rule,$1.tsv,gather,$(PURANIK_SOURCE)/$2.tsv build/methods.tsv \
-	$(PURANIK_METHODS:%=$(PURANIK)/scores/%.tsv))
+	$(patsubst %,$(PURANIK)/scores/%.tsv,puranik-all $(PURANIK_USERS)))
 puranik_chart = $(call puranik_rule,$1.tsv,figures,tsv $2)\
 	$(call chart_rule,$(PURANIK)/$1,$(PURANIK_SOURCE)/figures.lua,$2,$(PURANIK_RUN_NOTE))
 

@@ -36,10 +36,10 @@ AWK
     grep -q three $folder/figure-ours.svg
     ! grep -q 'three\|default' $folder/figure1.svg || fail "the paper's figure shows other methods"
 
-    cp $folder/scores/puranik-sdm.tsv whole.tsv
-    make --silent $folder/scores/puranik-sdm.tsv MIRROR=nowhere REPLICATES=2 SHARDS=2 >log
+    cp $folder/scores/puranik-all.tsv whole.tsv
+    make --silent $folder/scores/puranik-all.tsv MIRROR=nowhere REPLICATES=2 SHARDS=2 >log
     grep -q 'shard 2-of-2' log
-    cmp whole.tsv $folder/scores/puranik-sdm.tsv
+    cmp whole.tsv $folder/scores/puranik-all.tsv
 }
 
 # scores SCENARIO OLS SLX SLM SEM SDM SDEM CONDITIONAL_SEM prints rows of Table 3 or 4.

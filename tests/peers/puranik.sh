@@ -11,10 +11,10 @@ our_scores() {
     # takes the first in the file. A nudge to tfr and anc makes the two agree.
     awk -F '\t' -v OFS='\t' -v CONVFMT=%.12g 'NR > 1 { $4 += NR * 1e-9; $5 += NR * 1e-9 } 1' "$REFERENCE/ahs284.tsv" >survey.tsv
     while read -r model predict noise; do
-        "$STUDY/score-method.sh" "$REFERENCE/ahs284.gal" survey.tsv 1 200 1/1 \
+        "$STUDY/score-method.sh" "$REFERENCE/ahs284.gal" survey.tsv 1 200 1/1 ours \
             "impute-spatial --quiet --weights \$WEIGHTS --formula \"\$FORMULA\" --model ${model,,} --predict $predict --noise $noise" |
             score --merge --plain |
-            awk -v method="$model $predict $noise" '$2 == "rmse" { sub(/:/, " ", $1); print $1, method, $3, $4, $5 }'
+            awk -v method="$model $predict $noise" '$2 == "rmse" { sub(/^ours:/, "", $1); sub(/:/, " ", $1); print $1, method, $3, $4, $5 }'
     done < <(awk '$5 == "none" || $5 == "residual" { print $3, $4, $5 }' "$REFERENCE/simulation.tsv" | sort -u)
 }
 
