@@ -1,40 +1,21 @@
 #!/usr/bin/env bash
-# panel.sh EXPORT UNRWA BUILD RESULTS
-# Writes BUILD/panel.tsv.gz, without the states that UNHCR never counts; RESULTS/left-out.tsv, which
-# names them; RESULTS/ledger.tsv; and BUILD/unrwa-end, UNRWA's last year if the export goes past it.
+# panel.sh EXPORT UNRWA FLOWS CODES FIRST_YEAR BUILD FILES
+# Writes into BUILD the panel of all years, UNRWA's last year if the export goes past it, and the
+# --where that keeps the published rows; and into FILES the ledger and the states that UNHCR never
+# counts. FLOWS may be empty.
 set -euo pipefail
-export_file=$1 unrwa=$2 build=$3 results=$4
+export_file=$1 unrwa=$2 flows=$3 codes=$4 first_year=$5 build=$6 files=$7
+scripts=$(dirname "$0")
 
-last_year() {
-    awk -F '\t' 'NR == 1 { for (i = 1; i <= NF; i++) if (tolower($i) == "year") at = i; next }
-        $at + 0 > last { last = $at + 0 } END { print last }'
-}
+last_year=$(harmonize --quiet -- "$export_file" | aggregate --plain --by year | tail -n 1 | cut -f 1)
+convert-table --plain -- "$unrwa" |
+    lua5.4 "$scripts/carry-unrwa.lua" "$last_year" "$build/unrwa-end" >"$build/unrwa.tsv"
+options=(--codes "$codes" --unrwa "$build/unrwa.tsv")
 
-convert-table --plain -- "$unrwa" >"$build/unrwa.tsv"
-unrwa_end=$(last_year <"$build/unrwa.tsv")
-export_end=$(harmonize --quiet --plain --from 1989 -- "$export_file" | last_year)
+harmonize "${options[@]}" --from "$first_year" --ledger "$files/ledger.tsv" -o "$build/grid.tsv.gz" -- "$export_file"
+aggregate --by host,year -o "$build/states.tsv" "$build/grid.tsv.gz"
+convert-table --plain --where 'status ~= "missing"' "$build/grid.tsv.gz" |
+    lua5.4 "$scripts/left-out.lua" "$codes" "$build/states.tsv" - >"$files/left-out.tsv"
+lua5.4 "$scripts/published.lua" "$first_year" "$files/left-out.tsv" >"$build/published"
 
-# Without UNRWA's counts, millions of Palestinians would vanish from the years past them.
-awk -F '\t' -v OFS='\t' -v from="$unrwa_end" -v to="$export_end" '
-    NR == 1 { for (i = 1; i <= NF; i++) if (tolower($i) == "year") at = i }
-    { print }
-    NR > 1 && $at == from { while ($at++ < to) print }' "$build/unrwa.tsv" >"$build/unrwa-carried.tsv"
-if ((export_end > unrwa_end)); then
-    echo "dataset: UNRWA's counts of $unrwa_end are carried to $export_end, and marked; give UNRWA=FILE for newer ones" >&2
-fi
-
-harmonize --from 1989 --names --unrwa "$build/unrwa-carried.tsv" --ledger "$build/ledger.tsv" \
-    -o "$build/grid.tsv" -- "$export_file"
-awk -F '\t' -v OFS='\t' '
-    NR > 1 { name[$1] = $6; name[$2] = $7 }
-    NR > 1 && $5 != "missing" { counted[$1]; counted[$2] }
-    END { for (code in name) if (!(code in counted)) print code, name[code] }' "$build/grid.tsv" |
-    sort -n | sed '1i code\tname' >"$build/left-out.tsv"
-[[ -s $build/left-out.tsv ]] || printf 'code\tname\n' >"$build/left-out.tsv"
-awk -F '\t' 'NR == FNR { out[$1]; next } !($1 in out || $2 in out)' "$build/left-out.tsv" "$build/grid.tsv" |
-    gzip -1 >"$build/panel.new"
-rm "$build/grid.tsv"
-
-if ((export_end > unrwa_end)); then echo "$unrwa_end"; fi >"$build/unrwa-end"
-mv "$build/ledger.tsv" "$build/left-out.tsv" "$results/"
-mv "$build/panel.new" "$build/panel.tsv.gz"
+harmonize --quiet "${options[@]}" ${flows:+--flows "$flows"} -o "$build/panel.tsv.gz" -- "$export_file"

@@ -22,7 +22,11 @@ test_a_download_of_your_own() {
     copy_project
     made_up_export >"it's new.csv"
     printf '%s\n' 'year;Jordan;Lebanon;Syria' {2018..2022}';2000000;500000;600000' >unrwa.csv
-    build() { make --silent EXPORT="it's new.csv" UNRWA=unrwa.csv MIRROR=nowhere DATASET_DRAWS=3 "$@"; }
+    printf '%s\n' year,coo,coa,refugees,asylum_seekers,oip 2019,SOM,KEN,900,, >flows.csv
+    build() {
+        make --silent EXPORT="it's new.csv" UNRWA=unrwa.csv FLOWS=flows.csv MIRROR=nowhere OFFLINE=1 \
+            DATASET_DRAWS=3 DATASET_FROM=2019 "$@"
+    }
     build dataset >log 2>&1 || fail "$(<log)"
     build --question results/dataset/codebook.md
     # This build fails only at its draws, after it has made a panel and a ledger.
@@ -34,17 +38,40 @@ test_a_download_of_your_own() {
     cd results/dataset || exit
 
     expect_equal "$(field status host=663 origin=667 year=2023 <refugees.tsv.gz)" carried+unbounded
-    expect_equal "$(field status host=663 origin=520 year=2020 <refugees.tsv.gz)" hier+unbounded
-    expect_equal "$(field value host=501 origin=520 year=2021 <refugees.tsv.gz)" 0
-    expect_equal "$(field year host_name=Kenya origin_name=Somalia <cuts.tsv | paste -s -d ' ')" '2021 2022 2023'
-    expect_equal "$(field unplaced host=663 year=2019 <unplaced.tsv)" 40
+    expect_equal "$(field status host=663 origin=667 year=2023 <draws.tsv.gz | sort -u)" carried+unbounded
+    expect_equal "$(field year <by-year.tsv | xargs)" '2019 2020 2021 2022 2023'
+    local column
+    for column in arrivals host_gw host_iso3 origin_iso3; do
+        field $column host=501 origin=520 year=2019 <refugees.tsv.gz
+    done | xargs | grep -qx '900 501 KEN SOM'
+    expect_equal "$(field counted host=501 origin=520 year=2021 <refugees.tsv.gz)" 0
+    expect_equal "$(field year host_name=Kenya origin_name=Somalia <cuts.tsv | xargs)" '2021 2022 2023'
+    awk -F '\t' 'NR > 1 && !($4 >= $12 && $6 <= $4 && $4 <= $7) { exit 1 }' by-host.tsv
     expect_equal "$(field value host=663 year=2020 <by-host.tsv)" \
-        "$(field value host=663 year=2020 <refugees.tsv.gz | awk '{ sum += $1 } END { print sum - 40 }')"
+        "$(field value host=663 year=2020 <refugees.tsv.gz |
+            awk -v left="$(field unplaced host=663 year=2020 <unplaced.tsv)" '{ sum += $1 } END { print sum - 40 + left }')"
+    grep -aq 'Refugees, reported or imputed' refugees.dta
+    for column in $(head -qn 1 by-*.tsv <(gzip -dc refugees.tsv.gz)); do
+        grep -qw "^$column" "$ROOT/pipeline/dataset/labels.tsv" || fail "$column has no label"
+    done
     expect_near "$(field mean_log1p_thousands host=663 origin=520 year=2020 <refugees.tsv.gz)" \
         "$(field value host=663 origin=520 year=2020 <draws.tsv.gz | awk '{ sum += log(1 + $1 / 1000) } END { print sum / NR }')" 1e-5
     convert-table --plain refugees.rds | cut -f 1-9 | cmp - <(gzip -dc refugees.tsv.gz | cut -f 1-9)
     grep -q "$(sha256sum <"../../it's new.csv" | cut -d ' ' -f 1)" codebook.md
     grep -q 'counts end in 2022' codebook.md
+}
+
+test_other_codes_and_no_flows() {
+    need_command gnuplot
+    copy_project
+    made_up_export >export.csv
+    printf '%s\n' 'year;Jordan' {2018..2022}';2000000' >unrwa.csv
+    make --silent dataset EXPORT=export.csv UNRWA=unrwa.csv CODES=iso3 MIRROR=nowhere OFFLINE=1 DATASET_DRAWS=2 >log 2>&1 ||
+        fail "$(<log)"
+    grep -q "without UNHCR's flows" log
+    expect_equal "$(field status host=JOR origin=PSE year=2023 <results/dataset/refugees.tsv.gz)" carried+unbounded
+    expect_equal "$(field origin_cow origin=DEU year=2018 <results/dataset/by-origin.tsv)" 255
+    expect_equal "$(field origin_gw origin=DEU year=2018 <results/dataset/by-origin.tsv)" 260
 }
 
 test_well_known_cases() {
