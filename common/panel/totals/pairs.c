@@ -122,7 +122,6 @@ static bool any_pair_goes_both_ways(const Pairs *pairs) {
 
 bool pairs_read(const Table *file, const Header *data, const char *time, const Observer *observer,
                 Pairs *pairs, Error *error) {
-    const char *const names[] = {"host", "origin", time};
     const char *const source = file->header->source;
     PairColumns columns;
     if (!find_columns(file->header, time, &columns, error)) {
@@ -133,7 +132,8 @@ bool pairs_read(const Table *file, const Header *data, const char *time, const O
               factor_build(listed, columns_from(0, pairs->parts, &listed->arena), &listed->arena,
                            &pairs->whole, error);
     for (size_t part = 0; ok && part < pairs->parts; part++) {
-        ok = header_require(data, names[part], &pairs->data[part], error) &&
+        const char *const name = part == PAIR_YEAR ? time : listed->header->names[part];
+        ok = header_require(data, name, &pairs->data[part], error) &&
              factor_build_column(listed, part, &listed->arena, &pairs->part[part], error);
     }
     if (ok && pairs->parts == 2 && file->columns > 2) {
