@@ -27,6 +27,32 @@ test_long_text_survives_stata() {
     convert-table --to dta in.tsv | convert-table --plain | diff in.tsv -
 }
 
+test_stata_gets_fixed_strings_up_to_its_limit() {
+    rows 'a b' "$(printf 'x%.0s' {1..2045}) 1" '_ 2' | convert-table -o fixed.dta
+    rows 'a b' "$(printf 'x%.0s' {1..2046}) 1" '_ 2' | convert-table -o long.dta
+    grep -aq '%-2045s.*<strls></strls>' <(tr -d '\n\0' <fixed.dta)
+    grep -aq '<strls>GSO' long.dta
+}
+
+test_a_dta_is_the_same_in_every_time_zone() {
+    rows 'day moment' '2020-01-01 2020-06-01' >in.tsv
+    cmp <(TZ=AAA-13 convert-table --to dta in.tsv) <(TZ=BBB+11 convert-table --to dta in.tsv)
+}
+
+test_labels_come_from_a_table() {
+    printf 'column,label\ngdp,"Output, in dollars"\nabsent,Unused\n' >labels.csv
+    rows 'id gdp' 'a 1' | convert-table --labels labels.csv -o out.dta
+    grep -aq 'Output, in dollars' out.dta
+    expect_error 2 'text has no place' convert-table --labels labels.csv out.dta -o out.csv
+}
+
+test_censored_cells_pass_through() {
+    printf '%s\n' 'id;deaths' 'a;<10' 'b;1.234,5' 'c;1-9' 'd;>2.000,5' >in.csv
+    for format in tsv csv dta rds; do
+        convert-table --to "$format" in.csv | convert-table | expect_rows 'id deaths' 'a <10' 'b 1234.5' 'c 1-9' 'd >2000.5'
+    done
+}
+
 test_names_are_made_legal_for_stata() {
     echo 'Country Code,Country.Code,1990,in,año (%),Other people in need of international protection' |
         convert-table --to dta | convert-table |
@@ -116,6 +142,29 @@ test_from_wide_gives_each_stem_a_column() {
         expect_rows 'id t pop gdp' 'a 1990 1 _' 'a 1991 2 3' 'a 1992 _ 4' 'z 1990 _ _' 'z 1991 _ _' 'z 1992 _ _'
 }
 
+test_from_wide_takes_months_and_quarters() {
+    for names in '2021M01,2020M12' 'X2021M01,X2020M12' '2021M01 [2021M01],2020M12 [2020M12]' 'cpi_2021M01,cpi_2020M12'; do
+        printf '%s\n' "iso,$names" 'DE,2,1' | convert-table --from-wide --time month |
+            expect_rows 'iso month value' 'DE 2020M12 1' 'DE 2021M01 2'
+    done
+    rows 'iso 2020 2020Q4 2021Q1' 'DE 9 1 2' >mixed.tsv
+    expect_error 1 'columns for years and for quarters' convert-table --from-wide mixed.tsv
+    convert-table --from-wide --time quarter mixed.tsv | expect_rows 'iso quarter value' 'DE 2020Q4 1' 'DE 2021Q1 2'
+    rows 'id q1_2020 q1_2021 mar2020 mar2021' 'a 1 2 3 4' | convert-table --from-wide |
+        expect_rows 'id year q1 mar' 'a 2020 1 3' 'a 2021 2 4'
+    expect_error 1 'no column is named' convert-table --from-wide <(rows 'id 2010-11 2011-12 2012-13' 'a 1 2 3')
+}
+
+test_complete_keeps_to_the_calendar() {
+    local times
+    for times in '202011 202012 202101 202102' '2020m11 2020m12 2021m1 2021m2' '2020-Q3 2020-Q4 2021-Q1 2021-Q2' \
+        '2020-02-28 2020-02-29 2020-03-01 2020-03-02' '2020-W52 2020-W53 2021-W01 2021-W02' \
+        '2020-01-31 2020-02-29 2020-03-31 2020-04-30'; do
+        read -r first second _ last <<<"$times"
+        expect_equal "$(rows 't value' "$last 4" "$first 1" "$second 2" | convert-table --complete --time t | field t | xargs)" "$times"
+    done
+}
+
 test_from_wide_refuses_what_is_not_wide() {
     expect_error 1 'no column is named after a year' convert-table --from-wide <(rows 'id year' 'a 1')
     expect_error 1 'second for 1990' convert-table --from-wide <(rows 'id 1990 1990' 'a 1 2')
@@ -158,6 +207,16 @@ test_mi_puts_the_gaps_back_in_imputation_zero() {
             '2 1 a 5 reported' '2 2 b 3 hier+redacted' '2 3 c 0 hier+reconciled'
     rows 'draw id x y' '1 a 1 5' '1 b 2 6' '2 a 1 7' '2 b 2 6' | convert-table --mi mice --where 'id == "a"' |
         expect_rows '.imp .id id x y' '0 1 a 1 _' '1 1 a 1 5' '2 1 a 1 7'
+}
+
+test_mi_takes_several_value_columns() {
+    rows 'draw id a b a_status a_lower a_upper b_status marital marital_status' '1 x 1 0 joint 0 3 reported 1 wed' \
+        '1 y 2 1 reported _ _ joint+censored 0 single' '2 x 3 0 joint 0 3 reported 1 wed' \
+        '2 y 2 1 reported _ _ joint+censored 0 single' | convert-table --mi mice |
+        expect_rows '.imp .id id a b a_status b_status marital marital_status' '0 1 x _ 0 missing reported 1 wed' \
+            '0 2 y 2 _ reported missing 0 single' '1 1 x 1 0 joint reported 1 wed' \
+            '1 2 y 2 1 reported joint+censored 0 single' '2 1 x 3 0 joint reported 1 wed' \
+            '2 2 y 2 1 reported joint+censored 0 single'
 }
 
 test_mi_refuses_draws_that_do_not_match() {
@@ -216,6 +275,7 @@ test_an_output_name_must_be_a_format_that_is_written() {
     expect_error 2 'cannot write .xlsx' convert-table -o out.xlsx
     expect_error 2 'needs --map' convert-table -o out.gpkg
     expect_error 2 'writes a GeoPackage' convert-table --map map.json -o out.csv
+    expect_error 2 'writes a GeoPackage' convert-table --map map.json -o out.png
     rows 'a b' '1 2' | convert-table -o OUT.CSV.gz
     expect_equal "$(zcat OUT.CSV.gz | tail -n 1)" 1,2
 }

@@ -44,6 +44,47 @@ test_codes_compared_with_text_are_text() {
     refuses 'g ~= "North"' 'holds only numbers' 1
 }
 
+test_the_operators_of_r_and_stata_have_their_precedence() {
+    picks 'g == 1 & dummy == 1' a
+    picks 'g == 2 | g == 1 & iso != "DEU"' 'b c'
+    picks '(g == 2 || g == 1) && iso != "FRA"' 'a c'
+    picks '!dummy & g == 1' c
+    picks '!g == 1 | id == "a"' 'a b d'
+    picks '!(g == 1 | g == 2)' d
+    picks '!!flag' a
+    picks 'flag == TRUE' a
+    picks '(g > 1 & iso == "DEU") == true' d
+    picks 'iso != "a | b & !c" & g > 2 -- or so' d
+    # shellcheck disable=SC2016 # R's backticks
+    picks '`FIPS code` == "01001"' a
+}
+
+test_a_missing_value_decides_only_where_it_matters() {
+    picks 'dummy == 1 | g == 3' 'a d'
+    picks '!(dummy == 1 & g == 1)' 'b c d'
+    picks '!(dummy == 1 | g == 2)' c
+    picks 'is.na(dummy)' d
+    picks '!missing(g, dummy) & g > 1' b
+}
+
+test_times_are_compared_as_times() {
+    data() {
+        rows 'id day month quarter digits' 'a 2020-09-30 2020m9 2020-Q3 202009' \
+            'b 2020-10-01 2020m10 2020-Q4 202010' 'c 2021-01-15 2021m1 2021-Q1 202101' 'd _ _ _ _'
+    }
+    picks 'month > "2020m9"' 'b c'
+    picks 'month <= 2020m10 & day != 2020-09-30' b
+    picks 'month >= tm(2020m10)' 'b c'
+    picks 'day < td(01oct2020) | day > as.Date("2021-01-01")' 'a c'
+    picks '"2020-10" >= day' 'a b'
+    picks 'day == 2020q4' b
+    picks 'quarter < 2021' 'a b'
+    picks 'quarter == "2021-02"' c
+    picks 'day == month' 'a b c'
+    picks 'digits > 202009' 'b c'
+    refuses 'digits > "2020-09"' "compares '202009' with the time" 1
+}
+
 test_what_lua_would_misread_is_refused() {
     refuses 'iso == "DEU" or "FRA"' "take 'FRA' by itself"
     refuses '(g == 1 or 2) and id ~= "a"' "take '2' by itself"

@@ -48,17 +48,12 @@ checks <- list(
     saveRDS(data.table::as.data.table(transform(frame, day = data.table::as.IDate(day))), "table.rds", compress = "xz")
     other <- c(1, 2)
     save(other, frame, convert, file = "frame.rda", compress = "bzip2")
-    stata <- transform(frame, name = replace(name, is.na(name), ""), level = as.character(level), whole = as.numeric(whole))
+    stata <- transform(frame, level = as.character(level), whole = as.numeric(whole))
+    stata$name[is.na(stata$name)] <- ""
     for (version in c(14, 15)) haven::write_dta(stata, paste0(version, ".dta"), version = version)
     for (file in c("gzip.rds", "table.rds", "frame.rda", "14.dta", "15.dta")) {
       convert(file, "-o", "back.rds")
       expect_same(readRDS("back.rds"), frame, file)
-    }
-    for (words in list(c(5L, 0L), c(-5L, -1L))) {
-      long <- data.frame(id = 1)
-      long$big <- structure(readBin(writeBin(words, raw()), "double"), class = "integer64")
-      saveRDS(long, "long.rds")
-      stopifnot(system2("convert-table", "long.rds -o back.rds", stderr = FALSE) == 1)
     }
     old <- frame[c("tiny", "real", "code", "day")]
     for (version in c(8, 12, 13)) {
@@ -70,6 +65,34 @@ checks <- list(
     openxlsx::write.xlsx(sheet, "sheet.xlsx", startRow = 3, startCol = 2)
     convert("sheet.xlsx", "-o", "back.rds")
     expect_same(readRDS("back.rds"), sheet, "xlsx")
+  },
+  types = function() {
+    frame <- readRDS(file.path(Sys.getenv("ROOT"), "fixtures/formats/types.rds"))
+    frame$rank <- ordered(c("b", "a", "b"), c("b", "a"))
+    frame$clock <- as.POSIXct("2020-06-01 12:00:00", "Europe/Berlin") + 0:2
+    frame$coded <- haven::labelled(c(1, 2, NA), c(yes = 1, no = 2), label = "An answer")
+    saveRDS(frame, "in.rds")
+    convert("in.rds", "-o", "out.rds")
+    stopifnot(isTRUE(all.equal(readRDS("out.rds"), frame, tolerance = 0)))
+    cat("R's classes and attributes come back as they were\n")
+    stata <- file.path(Sys.getenv("ROOT"), "fixtures/formats/times.dta")
+    convert(stata, "-o", "out.dta")
+    stopifnot(identical(haven::read_dta("out.dta"), haven::read_dta(stata)))
+    cat("Stata's times and formats come back as they were\n")
+  },
+  excel = function() {
+    for (book in c("datasets.xls", "datasets.xlsx")) {
+      file <- readxl::readxl_example(book)
+      for (sheet in readxl::excel_sheets(file)) {
+        convert("--table", sheet, file, "-o", "out.rds")
+        expect_same(readRDS("out.rds"), readxl::read_excel(file, sheet), paste(book, sheet))
+      }
+    }
+    # Dates and the results of formulas, as Excel itself saves them.
+    file <- readxl::readxl_example("deaths.xls")
+    convert("--cells", "--table", "arts", file, "-o", "cells.tsv")
+    theirs <- readxl::read_excel(file, range = "A5:F15")
+    expect_same(read.delim("cells.tsv", skip = 4, nrows = 10), theirs, "deaths.xls")
   },
   labels = function() {
     original <- haven::read_dta(shared("samples/panels/auto.dta"))
@@ -122,6 +145,19 @@ checks <- list(
     stopifnot(isTRUE(all.equal(ours, direct, tolerance = 1e-12)))
     convert("--mi", "stata", "draws.tsv", "-o", "long.dta")
     expect_same(haven::read_dta("long.dta"), readRDS("long.rds"), "as.mids pools as the draws do; Stata's form")
+  },
+  joint = function() {
+    set.seed(1)
+    panel <- expand.grid(year = 2001:2010, id = 1:20)
+    panel$a <- replace(rnorm(200) + panel$id, sample(200, 30), NA)
+    panel$b <- replace(rbinom(200, 1, 0.5), sample(200, 20), NA)
+    saveRDS(panel, "panel.rds")
+    stopifnot(system2("impute-joint", "--quiet --unit id --value a,b --draws 5 panel.rds -o draws.rds") == 0)
+    convert("--mi", "mice", "draws.rds", "-o", "long.rds")
+    imputed <- suppressWarnings(mice::as.mids(readRDS("long.rds")))
+    stopifnot(identical(imputed$nmis[c("a", "b")], c(a = 30L, b = 20L)), sum(imputed$nmis) == 50)
+    third <- subset(readRDS("draws.rds"), draw == 3)
+    expect_same(mice::complete(imputed, 3)[names(panel)], third[names(panel)], "as.mids gives the third draw")
   }
 )
 checks[[commandArgs(TRUE)]]()

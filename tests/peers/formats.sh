@@ -34,3 +34,18 @@ test_mice_pools_our_long_form() {
     need_r mice haven
     Rscript "$ROOT/tests/peers/formats.R" mice
 }
+
+test_mice_takes_several_imputed_columns() {
+    need_r mice
+    Rscript "$ROOT/tests/peers/formats.R" joint
+}
+
+test_types_and_formats_come_back() {
+    need_r haven bit64 zoo
+    Rscript "$ROOT/tests/peers/formats.R" types
+}
+
+test_excels_own_files_equal_what_readxl_reads() {
+    need_r readxl
+    Rscript "$ROOT/tests/peers/formats.R" excel
+}

@@ -166,11 +166,11 @@ static bool read_cell(Xlsx *file, Xml *xml, CellPlace place, Sheet *sheet, Error
         return refuse_damaged(file, error);
     }
     if (text_is(type, "s")) {
-        const size_t index = text_plain_number(value);
+        const size_t index = text_plain_number(text_trim(value));
         sheet_add_text(sheet, place, text_list_at(&file->book.strings, index));
         return index < file->book.strings.count || refuse_damaged(file, error);
     }
-    if (numeric && number_parse(value, &number)) {
+    if (numeric && number_parse(text_trim(value), &number)) {
         sheet_add_number(sheet, place, number, &file->book, style);
     } else {
         sheet_add_text(sheet, place, text_is(type, "d") ? iso_moment(&file->scratch) : value);
