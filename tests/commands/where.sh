@@ -68,6 +68,7 @@ test_a_missing_value_decides_only_where_it_matters() {
 }
 
 test_times_are_compared_as_times() {
+    # shellcheck disable=SC2317 # picks calls it
     data() {
         rows 'id day month quarter digits' 'a 2020-09-30 2020m9 2020-Q3 202009' \
             'b 2020-10-01 2020m10 2020-Q4 202010' 'c 2021-01-15 2021m1 2021-Q1 202101' 'd _ _ _ _'

@@ -6,7 +6,7 @@
 static const Token *add_time_call(const Token *open, Buffer *out) {
     const char *const start = open->source.start + 1;
     const Text time = text_trim((Text){start, (size_t)(open->partner->source.start - start)});
-    const char *const quote = open[1].kind == TOKEN_QUOTED ? "" : "\"";
+    const char *const quote = time.start[0] == '"' || time.start[0] == '\'' ? "" : "\"";
     buffer_add_string(out, quote);
     buffer_add(out, time);
     buffer_add_string(out, quote);
