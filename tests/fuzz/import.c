@@ -21,10 +21,11 @@ static void check_r(Text bytes) {
 }
 
 /* A zip whose every part is the input. */
-static bool extract_whole(Text zip, const char *name, size_t index, Buffer *out, Error *unused) {
-    (void)name, (void)index, (void)unused;
+static bool extract_whole(Text zip, const char *name, size_t index, Buffer *out, Consumer *consumer,
+                          Error *failure) {
+    (void)name, (void)index;
     buffer_add(out, zip);
-    return true;
+    return consumer == NULL || consumer->take(consumer, out, failure);
 }
 
 static bool read_as_parts(Text bytes, SheetText *sheet) {

@@ -14,6 +14,12 @@ typedef enum {
     CONDITION_LUA
 } ConditionKind;
 
+/* What stands on one side of a comparison. */
+typedef struct {
+    size_t operand; /* its place among the columns that are named, if it is one */
+    double number;  /* NAN unless it is a number */
+} Side;
+
 typedef struct Condition Condition;
 struct Condition {
     ConditionKind kind;
@@ -22,6 +28,7 @@ struct Condition {
     Text code;
     const Token
         *comparison; /* the sign, if the code is just two tokens with a comparison between */
+    Side sides[2];   /* of that, for the caller to find */
 };
 
 /* The same expression with Lua's spelling for what is R's or Stata's, and quotes around times. NULL

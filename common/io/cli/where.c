@@ -1,30 +1,19 @@
 #include "io/cli/where.h"
 
-#include "frame/column.h"
 #include "frame/number.h"
 #include "io/cli/chronology.h"
 #include "io/cli/condition.h"
-#include "io/cli/mention.h"
+#include "io/cli/operand.h"
 #include "io/cli/sandbox.h"
-#include "model/frame.h"
 
 #include <lauxlib.h>
 #include <math.h>
 
-typedef enum { AS_NUMBER, AS_LOGICAL, AS_TEXT, AS_WRITTEN } Reading;
-
-typedef struct {
-    Reading reading;
-    double *values;    /* by row, of numbers and logicals */
-    Category category; /* of the others */
-} Operand;
-
-typedef enum { VERDICT_DROP, VERDICT_KEEP, VERDICT_MISSING } Verdict;
+typedef enum { VERDICT_UNKNOWN, VERDICT_DROP, VERDICT_KEEP, VERDICT_MISSING } Verdict;
 
 typedef struct {
     const Table *table;
-    ColumnList named;  /* the columns whose names occur in the expression */
-    Operand *operands; /* one for each of those */
+    Operands operands;
     size_t row;
     bool met_missing;
     const char *unknown; /* a name that is not a column; it lives in the arena */
@@ -33,127 +22,9 @@ typedef struct {
     Error *error;
 } Scope;
 
-static bool starts_as_number(Text field) {
-    return field.length > 0 && strchr("0123456789+-.", field.start[0]) != NULL;
-}
-
-static bool read_truths(const Table *table, size_t column, double *values, Error *error) {
-    bool binary =
-        logical_read(table, column, values) || table_numbers(table, column, NULL, values, error);
-    for (size_t row = 0; binary && row < table->rows; row++) {
-        binary = isnan(values[row]) || values[row] == 0 || values[row] == 1;
-    }
-    return binary || error_usage(error,
-                                 "--where takes %s for true or false, but it has other values than "
-                                 "0 and 1; compare it, as in 'year > 0'",
-                                 table->header->names[column]);
-}
-
-/* Numbers in some style that cannot be settled are an error; other mixtures are read field by
-   field. */
-static bool read_operand(const Table *table, size_t column, Use use, Arena *arena, Operand *operand,
-                         Error *error) {
-    operand->reading = AS_TEXT;
-    if (use == USE_TEXT) {
-        return category_read(table, column, arena, &operand->category, error);
-    }
-    operand->values = ARENA_ARRAY(arena, double, table->rows);
-    if (arena->failed) {
-        return error_memory(error);
-    }
-    if (use == USE_TRUTH) {
-        operand->reading = AS_LOGICAL;
-        return read_truths(table, column, operand->values, error);
-    }
-    const bool logical = logical_read(table, column, operand->values);
-    operand->reading = logical && use == USE_ANY ? AS_LOGICAL : AS_NUMBER;
-    if (logical || table_numbers(table, column, NULL, operand->values, error)) {
-        return true;
-    }
-    for (size_t row = 0; row < table->rows; row++) {
-        const Text field = table_field(table, row, column);
-        if (!field_is_missing(field) &&
-            (!starts_as_number(field) ||
-             strspn(field.start + 1, "0123456789., '") < field.length - 1)) {
-            operand->reading = AS_WRITTEN;
-            return category_read(table, column, arena, &operand->category, error);
-        }
-    }
-    return false;
-}
-
-/* Sets the use of each named column, and the place among those columns of each mention. */
-static bool list_columns(Mentions mentions, Scope *scope, Use *uses, size_t *places, Error *error) {
-    static const char *const words[] = {"", "a number", "text", "true or false"};
-    ColumnList *const named = &scope->named;
-    for (size_t i = 0; i < mentions.count; i++) {
-        const Mention mention = mentions.mention[i];
-        const size_t column = header_find(scope->table->header, mention.name);
-        places[i] = NO_COLUMN;
-        if (column == NO_COLUMN) {
-            continue;
-        }
-        size_t place = 0;
-        while (place < named->count && named->index[place] != column) {
-            place++;
-        }
-        named->index[place] = column;
-        named->count += place == named->count;
-        if (uses[place] != USE_ANY && mention.use != USE_ANY && mention.use != uses[place]) {
-            return error_usage(error, "--where takes %s for %s and for %s; keep to one",
-                               mention.name, words[uses[place]], words[mention.use]);
-        }
-        uses[place] = mention.use != USE_ANY ? mention.use : uses[place];
-        places[i] = place;
-    }
-    return true;
-}
-
-/* A name or a value label never equals a code. One number is no evidence: it may be the code for
-   unknown, in a piece of a stream. */
-static bool check_comparable(Mention mention, const Factor *factor, Error *error) {
-    double number = 0;
-    size_t numbers = 0;
-    if (field_is_missing(mention.equals) || number_parse(mention.equals, &number)) {
-        return true;
-    }
-    for (size_t level = 0; level < factor->levels; level++) {
-        const Text key = factor_key(factor, level, 0);
-        if (number_parse(key, &number)) {
-            numbers++;
-        } else if (!field_is_missing(key)) {
-            return true;
-        }
-    }
-    return numbers < 2 ||
-           error_set(error,
-                     "%s: --where compares %s with \"%.*s\", but it holds only numbers; "
-                     "give the code, not its name or label",
-                     factor->table->header->source, mention.name, TEXT_ARGS(mention.equals));
-}
-
-static bool read_operands(Mentions mentions, Scope *scope, Error *error) {
-    scope->named.index = ARENA_ARRAY(scope->arena, size_t, mentions.count);
-    scope->operands = ARENA_ARRAY(scope->arena, Operand, mentions.count);
-    Use *const uses = ARENA_ARRAY(scope->arena, Use, mentions.count);
-    size_t *const places = ARENA_ARRAY(scope->arena, size_t, mentions.count);
-    bool ok = (!scope->arena->failed || error_memory(error)) &&
-              list_columns(mentions, scope, uses, places, error);
-    for (size_t place = 0; ok && place < scope->named.count; place++) {
-        ok = read_operand(scope->table, scope->named.index[place], uses[place], scope->arena,
-                          &scope->operands[place], error);
-    }
-    for (size_t i = 0; ok && i < mentions.count; i++) {
-        ok = places[i] == NO_COLUMN || mentions.mention[i].use != USE_TEXT ||
-             check_comparable(mentions.mention[i], &scope->operands[places[i]].category.factor,
-                              error);
-    }
-    return ok;
-}
-
 static int push_operand(lua_State *lua, Scope *scope, size_t place) {
-    const Operand *const operand = &scope->operands[place];
-    const Text field = table_field(scope->table, scope->row, scope->named.index[place]);
+    const Operand *const operand = &scope->operands.operand[place];
+    const Text field = table_field(scope->table, scope->row, scope->operands.named.index[place]);
     const bool parsed = operand->reading == AS_NUMBER || operand->reading == AS_LOGICAL;
     double value = parsed ? operand->values[scope->row] : 0;
     if (parsed ? isnan(value) : operand->category.level[scope->row] == NO_LEVEL) {
@@ -180,13 +51,11 @@ static int look_up(lua_State *lua) {
     if (lua_rawget(lua, lua_upvalueindex(2)) == LUA_TNUMBER) {
         return push_operand(lua, scope, (size_t)lua_tointeger(lua, -1));
     }
-    const size_t column = header_find(scope->table->header, name);
-    for (size_t place = 0; place < scope->named.count; place++) {
-        if (scope->named.index[place] == column) {
-            lua_pushinteger(lua, (lua_Integer)place);
-            lua_setfield(lua, lua_upvalueindex(2), name);
-            return push_operand(lua, scope, place);
-        }
+    const size_t place = operands_find(&scope->operands, name);
+    if (place != NO_COLUMN) {
+        lua_pushinteger(lua, (lua_Integer)place);
+        lua_setfield(lua, lua_upvalueindex(2), name);
+        return push_operand(lua, scope, place);
     }
     if (lua_getglobal(lua, name) != LUA_TNIL) {
         return 1;
@@ -230,9 +99,24 @@ static bool compile_code(const Scope *scope, Text expression, const void *key) {
     return true;
 }
 
-static bool compile(const Scope *scope, const Condition *condition) {
+static Side find_side(const Scope *scope, const Token *token) {
+    Side side = {NO_COLUMN, NAN};
+    const char *const name = arena_string(scope->arena, token->text.start, token->text.length);
+    if (token->kind == TOKEN_NAME && name != NULL) {
+        side.operand = operands_find(&scope->operands, name);
+    } else if (token->kind != TOKEN_NUMBER || !number_parse(token->text, &side.number)) {
+        side.number = NAN;
+    }
+    return side;
+}
+
+static bool compile(const Scope *scope, Condition *condition) {
+    if (condition->comparison != NULL) {
+        condition->sides[0] = find_side(scope, condition->comparison - 1);
+        condition->sides[1] = find_side(scope, condition->comparison + 1);
+    }
     bool ok = condition->parts != NULL || compile_code(scope, condition->code, condition);
-    for (const Condition *part = condition->parts; ok && part != NULL; part = part->next) {
+    for (Condition *part = condition->parts; ok && part != NULL; part = part->next) {
         ok = compile(scope, part);
     }
     return ok;
@@ -276,31 +160,28 @@ static bool judge_code(Scope *scope, const Condition *condition, bool only_teste
     return true;
 }
 
-/* The row's field if the token names a column, and otherwise its own text. */
-static Text side_of(const Scope *scope, const Token *token) {
-    const Header *const header = scope->table->header;
-    for (size_t i = 0; token->kind == TOKEN_NAME && i < scope->named.count; i++) {
-        const size_t column = scope->named.index[i];
-        if (text_is(token->text, header->names[column])) {
-            return table_field(scope->table, scope->row, column);
-        }
+static Text text_of_side(const Scope *scope, Side side, const Token *token) {
+    return side.operand == NO_COLUMN
+               ? token->text
+               : table_field(scope->table, scope->row, scope->operands.named.index[side.operand]);
+}
+
+/* NAN if it is none. */
+static double number_of_side(const Scope *scope, Side side) {
+    if (side.operand == NO_COLUMN) {
+        return side.number;
     }
-    for (size_t i = 0; token->kind == TOKEN_NAME && i < scope->named.count; i++) {
-        const size_t column = scope->named.index[i];
-        if (text_equal_folded(token->text, text_of(header->names[column]))) {
-            return table_field(scope->table, scope->row, column);
-        }
-    }
-    return token->text;
+    const Operand *const operand = &scope->operands.operand[side.operand];
+    return operand->reading == AS_NUMBER ? operand->values[scope->row] : NAN;
 }
 
 /* Two times are compared as such. One that is given in quotes cannot be put in order with
    anything else. */
-static bool judge_comparison(Scope *scope, const Condition *condition, Verdict *verdict) {
+static bool judge_times(Scope *scope, const Condition *condition, Verdict *verdict) {
     const Token *const sign = condition->comparison;
-    const Text sides[] = {side_of(scope, sign - 1), side_of(scope, sign + 1)};
-    double number = 0;
-    if (number_parse(sides[0], &number) && number_parse(sides[1], &number)) {
+    const Text sides[] = {text_of_side(scope, condition->sides[0], sign - 1),
+                          text_of_side(scope, condition->sides[1], sign + 1)};
+    if (text_is_digits(sides[0]) && text_is_digits(sides[1])) {
         return judge_code(scope, condition, false, verdict);
     }
     Interval times[2];
@@ -320,6 +201,19 @@ static bool judge_comparison(Scope *scope, const Condition *condition, Verdict *
                "--where compares '%.*s' with the time %.*s; write the column as 2020-03-31, "
                "2020-03 or 2020-Q1, or compare it with a number",
                TEXT_ARGS(sides[!given]), TEXT_ARGS(sides[given]));
+}
+
+/* Most comparisons are of two numbers, and need no Lua. */
+static bool judge_comparison(Scope *scope, const Condition *condition, Verdict *verdict) {
+    const double left = number_of_side(scope, condition->sides[0]);
+    const double right = number_of_side(scope, condition->sides[1]);
+    if (isnan(left) || isnan(right)) {
+        return judge_times(scope, condition, verdict);
+    }
+    const bool holds = intervals_compare((Interval){left, left}, condition->comparison->text,
+                                         (Interval){right, right});
+    *verdict = holds ? VERDICT_KEEP : VERDICT_DROP;
+    return true;
 }
 
 /* As in R: what is missing leaves a result open only if it could change it. */
@@ -346,22 +240,33 @@ static bool judge(Scope *scope, const Condition *condition, bool only_tested, Ve
     return true;
 }
 
-/* The expression runs once for each distinct combination of the fields that it names. */
+static bool is_varied(const Operands *operands) {
+    bool varied = false;
+    for (size_t i = 0; i < operands->named.count; i++) {
+        varied |= operands->table->column[operands->named.index[i]].repeats;
+    }
+    return varied;
+}
+
+/* Rows that agree in the fields that are named share one verdict, unless few would. */
 static bool judge_rows(Scope *scope, const Condition *condition, Selection *selection,
                        Error *error) {
-    Factor alike;
-    if (!factor_build(scope->table, scope->named, scope->arena, &alike, error)) {
+    const Table *const table = scope->table;
+    Factor alike = {.levels = 1};
+    if (!is_varied(&scope->operands) &&
+        !factor_build(table, scope->operands.named, scope->arena, &alike, error)) {
         return false;
     }
-    Verdict *const verdict = ARENA_ARRAY(scope->arena, Verdict, alike.levels);
+    Verdict *const verdicts = ARENA_ARRAY(scope->arena, Verdict, alike.levels);
     bool ok = !scope->arena->failed || error_memory(error);
-    for (size_t level = 0; ok && level < alike.levels; level++) {
-        scope->row = alike.first_row[level];
-        ok = judge(scope, condition, false, &verdict[level]);
-    }
-    for (size_t row = 0; ok && row < scope->table->rows; row++) {
-        selection->keep[row] = verdict[alike.level[row]] == VERDICT_KEEP;
-        selection->missing += verdict[alike.level[row]] == VERDICT_MISSING;
+    for (size_t row = 0; ok && row < table->rows; row++) {
+        Verdict *const verdict = &verdicts[alike.level != NULL ? alike.level[row] : 0];
+        if (alike.level == NULL || *verdict == VERDICT_UNKNOWN) {
+            scope->row = row;
+            ok = judge(scope, condition, false, verdict);
+        }
+        selection->keep[row] = *verdict == VERDICT_KEEP;
+        selection->missing += *verdict == VERDICT_MISSING;
     }
     return ok;
 }
@@ -377,11 +282,12 @@ static bool apply_in(Scope *scope, const char *expression, Selection *selection,
         !compile_code(scope, text_of(lua), lua)) {
         return false;
     }
-    const Condition *const condition = condition_parse(lua, scope->arena);
+    Condition *const condition = condition_parse(lua, scope->arena);
     if (condition == NULL) {
         return error_memory(error);
     }
-    return compile(scope, condition) && read_operands(mentions, scope, error) &&
+    return operands_read(mentions, scope->table, scope->arena, &scope->operands, error) &&
+           compile(scope, condition) &&
            (scope->table->rows == 0 || judge_rows(scope, condition, selection, error));
 }
 

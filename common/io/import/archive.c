@@ -52,8 +52,8 @@ size_t zip_find(const Zip *zip, const char *member) {
     return NO_MEMBER;
 }
 
-bool zip_extract(const Zip *zip, size_t index, Buffer *out, Error *error) {
-    return zip->module->extract(zip->bytes, zip->name, index, out, error);
+bool zip_extract(const Zip *zip, size_t index, Buffer *out, Consumer *consumer, Error *error) {
+    return zip->module->extract(zip->bytes, zip->name, index, out, consumer, error);
 }
 
 void zip_close(Zip *zip) {

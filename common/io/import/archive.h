@@ -23,8 +23,8 @@ typedef struct {
 bool zip_open(Text bytes, const char *name, Zip *zip, Error *error);
 /* Ignores case. */
 size_t zip_find(const Zip *zip, const char *member);
-/* Adds that file's bytes. */
-bool zip_extract(const Zip *zip, size_t index, Buffer *out, Error *error);
+/* Adds that file's bytes. The consumer may be NULL. */
+bool zip_extract(const Zip *zip, size_t index, Buffer *out, Consumer *consumer, Error *error);
 void zip_close(Zip *zip);
 
 #endif

@@ -56,17 +56,18 @@ bool dataset_finish(Dataset *dataset, Error *error);
 bool dataset_derive(Dataset *dataset, const Header *from, size_t rows, size_t columns,
                     Error *error);
 
-/* The code of any text as a field: trimmed, and with blanks for its tabs and line ends. */
-uint32_t column_enter_cell(Column *column, Text text);
-/* The code of a number, or of the time that it stands for. NAN is missing. */
-uint32_t column_enter_value(Column *column, VariableType type, double value);
+/* Adds any text as a field: trimmed, and with blanks for its tabs and line ends. */
+void column_add_cell(Column *column, Text text);
 
-static inline void column_add_cell(Column *column, Text text) {
-    column_add(column, column_enter_cell(column, text), 1);
-}
+enum { CACHE_BITS = 9 };
 
-static inline void column_add_value(Column *column, VariableType type, double value) {
-    column_add(column, column_enter_value(column, type, value), 1);
-}
+/* Most columns have few numbers, which are then written only once. Start with {0}. */
+typedef struct {
+    double value[1U << CACHE_BITS];
+    uint32_t code_after[1U << CACHE_BITS]; /* plus 1 */
+} ValueCache;
+
+/* Adds a number, or the time that it stands for. NAN is missing. */
+void column_add_value(Column *column, ValueCache *cache, VariableType type, double value);
 
 #endif

@@ -96,7 +96,7 @@ static bool read_member(Layer layer, const Zip *zip, Dataset *dataset, Error *er
     layer.name = name.bytes;
     layer.importer.wanted = chooses ? NULL : layer.importer.wanted;
     const bool ok = (!name.failed || error_memory(error)) &&
-                    zip_extract(zip, index, &member, error) &&
+                    zip_extract(zip, index, &member, NULL, error) &&
                     read_inner(layer, &member, dataset, error);
     buffer_free(&member);
     buffer_free(&name);

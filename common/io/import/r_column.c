@@ -99,26 +99,13 @@ static void read_strings(RReading *reading, const RObject *vector, Column *colum
     }
 }
 
-/* Most columns have few numbers, which are then written only once. `scale` makes periods of the
-   fractional years that zoo keeps. */
+/* `scale` makes periods of the fractional years that zoo keeps. */
 static void read_numbers(const RFile *file, const RObject *vector, VariableType type, double scale,
                          Column *column) {
-    enum { SLOT_BITS = 10 };
-    struct {
-        uint64_t bits;
-        uint32_t code_after;
-    } known[1U << SLOT_BITS] = {0};
+    ValueCache cache = {0};
     for (size_t row = 0; row < vector->length; row++) {
         const double value = r_number(file, vector, row);
-        const uint64_t bits = bits_of_double(value);
-        const size_t slot =
-            (bits ^ bits >> 32U) * UINT64_C(0x9E3779B97F4A7C15) >> (64U - SLOT_BITS);
-        if (known[slot].code_after == 0 || known[slot].bits != bits) {
-            known[slot].bits = bits;
-            known[slot].code_after =
-                column_enter_value(column, type, scale == 1 ? value : round(value * scale)) + 1;
-        }
-        column_add(column, known[slot].code_after - 1, 1);
+        column_add_value(column, &cache, type, scale == 1 ? value : round(value * scale));
     }
 }
 

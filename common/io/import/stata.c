@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <readstat.h>
+#include <stdlib.h>
 
 /* Bytes in memory, as the file that ReadStat expects. */
 typedef struct {
@@ -51,6 +52,7 @@ typedef struct {
     const char *name;
     Dataset *dataset;
     const char **label_sets; /* the name of each column's, or NULL */
+    ValueCache *caches;      /* of each column */
     ValueLabel *last_label;  /* of the set being read */
     const char *last_set;
     Error *error;
@@ -70,7 +72,9 @@ static int take_size(readstat_metadata_t *metadata, void *state) {
                                       columns, reading->error);
     if (!reading->refused) {
         reading->label_sets = ARENA_ARRAY(&reading->dataset->table.arena, const char *, columns);
-        reading->refused = reading->label_sets == NULL && !error_memory(reading->error);
+        reading->caches = calloc(columns, sizeof *reading->caches);
+        reading->refused = (reading->label_sets == NULL || reading->caches == NULL) &&
+                           !error_memory(reading->error);
     }
     return reading->refused ? READSTAT_HANDLER_ABORT : READSTAT_HANDLER_OK;
 }
@@ -104,7 +108,8 @@ static int take_value(int row, readstat_variable_t *variable, readstat_value_t v
     }
     const bool missing = value.is_system_missing || value.is_tagged_missing;
     const double number = missing ? NAN : readstat_double_value(value);
-    column_add_value(column, type, moment_from_stata(type, number));
+    column_add_value(column, &reading->caches[index], type,
+                     type == VARIABLE_NUMBER ? number : moment_from_stata(type, number));
     return READSTAT_HANDLER_OK;
 }
 
@@ -160,6 +165,7 @@ bool stata_read(Text bytes, const char *name, Dataset *dataset, Error *error) {
     StataReading reading = {.name = name, .dataset = dataset, .error = error};
     const readstat_error_t status = readstat_parse_dta(parser, name, &reading);
     readstat_parser_free(parser);
+    free(reading.caches);
     if (status != READSTAT_OK && status != READSTAT_ERROR_USER_ABORT) {
         return error_set(error, "%s: the Stata file is cut off or damaged (%s); save it again",
                          name, readstat_error_message(status));

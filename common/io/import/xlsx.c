@@ -24,7 +24,7 @@ static bool refuse_damaged(const Xlsx *file, Error *error) {
 static bool open_part(Xlsx *file, const char *path, Buffer *bytes, Xml *xml, Error *error) {
     const size_t index = zip_find(file->zip, path);
     bytes->length = 0;
-    const bool ok = index == NO_MEMBER || zip_extract(file->zip, index, bytes, error);
+    const bool ok = index == NO_MEMBER || zip_extract(file->zip, index, bytes, NULL, error);
     *xml = (Xml){.rest = buffer_text(bytes)};
     return ok;
 }
@@ -178,25 +178,57 @@ static bool read_cell(Xlsx *file, Xml *xml, CellPlace place, Sheet *sheet, Error
     return true;
 }
 
-static bool read_sheet(Workbook *book, size_t index, Sheet *sheet, Error *error) {
-    Xlsx *const file = (Xlsx *)book;
-    Xml xml;
-    bool ok = open_part(file, find_sheet(file, index), &file->part, &xml, error) &&
-              (file->part.length > 0 || refuse_damaged(file, error));
-    CellPlace place = {UINT32_MAX, 0};
-    bool within = false; /* a sheet that is a chart has no data */
+/* A sheet's XML is ten times its text, so it is read as it is unpacked. */
+typedef struct {
+    Consumer consumer; /* first, so that it can stand for the whole */
+    Xlsx *file;
+    Sheet *sheet;
+    CellPlace place;
+    bool within;     /* its data, which a sheet that is a chart does not have */
+    size_t searched; /* bytes in which no row ends */
+} SheetReading;
+
+static bool read_rows(SheetReading *reading, Text rows, Error *error) {
+    CellPlace *const place = &reading->place;
+    Xml xml = {.rest = rows};
+    bool ok = true;
     while (ok && xml_next(&xml)) {
-        if (within && xml_opens(&xml, "c")) {
-            place.column = column_of(xml_attribute(&xml, "r"), place.column);
-            ok = read_cell(file, &xml, place, sheet, error);
-            place.column++;
+        if (reading->within && xml_opens(&xml, "c")) {
+            place->column = column_of(xml_attribute(&xml, "r"), place->column);
+            ok = read_cell(reading->file, &xml, *place, reading->sheet, error);
+            place->column++;
         } else if (xml_opens(&xml, "row")) {
-            place = (CellPlace){(uint32_t)number_attribute(&xml, "r", place.row + 2U) - 1};
+            *place = (CellPlace){(uint32_t)number_attribute(&xml, "r", place->row + 2U) - 1};
         } else if (text_is(xml.name, "sheetData")) {
-            within = !xml.closes;
+            reading->within = !xml.closes;
         }
     }
-    return ok && (!within || refuse_damaged(file, error)) &&
+    return ok;
+}
+
+static bool take_whole_rows(Consumer *consumer, Buffer *bytes, Error *error) {
+    SheetReading *const reading = (SheetReading *)consumer;
+    Text rows = buffer_text(bytes);
+    while (rows.length > reading->searched && !text_ends_with(rows, "</row>") &&
+           !text_ends_with(rows, "</x:row>")) {
+        rows.length--;
+    }
+    rows.length = rows.length > reading->searched ? rows.length : 0;
+    const bool ok = read_rows(reading, rows, error);
+    buffer_drop(bytes, rows.length);
+    reading->searched = bytes->length;
+    return ok;
+}
+
+static bool read_sheet(Workbook *book, size_t index, Sheet *sheet, Error *error) {
+    Xlsx *const file = (Xlsx *)book;
+    const size_t member = zip_find(file->zip, find_sheet(file, index));
+    SheetReading reading = {{take_whole_rows}, file, sheet, {UINT32_MAX, 0}};
+    file->part.length = 0;
+    return (member != NO_MEMBER || refuse_damaged(file, error)) &&
+           zip_extract(file->zip, member, &file->part, &reading.consumer, error) &&
+           read_rows(&reading, buffer_text(&file->part), error) &&
+           (!reading.within || refuse_damaged(file, error)) &&
            (!file->scratch.failed || error_memory(error));
 }
 

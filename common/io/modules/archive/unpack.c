@@ -79,15 +79,15 @@ static bool next_file(Archive *archive, Error *error) {
     }
 }
 
-static bool read_file(const Archive *archive, Buffer *out, Error *error) {
-    enum { STEP = 1 << 20 };
+static bool read_file(const Archive *archive, Buffer *out, Consumer *consumer, Error *error) {
+    enum { STEP = 1 << 18 };
     if (archive->entry == NULL) {
         return refuse_damaged(archive, error);
     }
     if (archive_entry_size(archive->entry) > LIMIT_TABLE_BYTES) {
         return refuse_size(archive, error);
     }
-    while (out->length <= LIMIT_TABLE_BYTES) {
+    for (size_t total = 0; total <= LIMIT_TABLE_BYTES;) {
         if (!buffer_reserve(out, STEP)) {
             return error_memory(error);
         }
@@ -96,6 +96,10 @@ static bool read_file(const Archive *archive, Buffer *out, Error *error) {
             return count == 0 || refuse_damaged(archive, error);
         }
         out->length += (size_t)count;
+        total += (size_t)count;
+        if (consumer != NULL && !consumer->take(consumer, out, error)) {
+            return false;
+        }
     }
     return refuse_size(archive, error);
 }
@@ -111,13 +115,14 @@ static bool list(Text zip, const char *name, Buffer *members, double *size, Erro
     return ok && (!members->failed || error_memory(error));
 }
 
-static bool extract(Text zip, const char *name, size_t index, Buffer *out, Error *error) {
+static bool extract(Text zip, const char *name, size_t index, Buffer *out, Consumer *consumer,
+                    Error *error) {
     Archive archive;
     bool ok = open_archive(zip, name, true, &archive, error);
     for (size_t i = 0; ok && i <= index; i++) {
         ok = next_file(&archive, error);
     }
-    ok = ok && read_file(&archive, out, error);
+    ok = ok && read_file(&archive, out, consumer, error);
     close_archive(&archive);
     return ok;
 }
@@ -125,7 +130,7 @@ static bool extract(Text zip, const char *name, size_t index, Buffer *out, Error
 static bool unpack(Text packed, const char *name, Buffer *out, Error *error) {
     Archive archive;
     const bool ok = open_archive(packed, name, false, &archive, error) &&
-                    next_file(&archive, error) && read_file(&archive, out, error);
+                    next_file(&archive, error) && read_file(&archive, out, NULL, error);
     close_archive(&archive);
     return ok;
 }
