@@ -53,7 +53,8 @@ typedef struct {
     Dataset *dataset;
     const char **label_sets; /* the name of each column's, or NULL */
     ValueCache *caches;      /* of each column */
-    ValueLabel *last_label;  /* of the set being read */
+    size_t text_bytes;
+    ValueLabel *last_label; /* of the set being read */
     const char *last_set;
     Error *error;
     bool refused; /* by us, and `error` says why */
@@ -95,16 +96,17 @@ static int take_variable(int index, readstat_variable_t *theirs, const char *lab
 
 static int take_value(int row, readstat_variable_t *variable, readstat_value_t value, void *state) {
     (void)row;
-    const StataReading *const reading = state;
+    StataReading *const reading = state;
     const size_t index = (size_t)variable->index;
     Column *const column = &reading->dataset->table.column[index];
     const VariableType type = reading->dataset->variables[index].type;
     if (type == VARIABLE_TEXT) {
+        const size_t before = column->text.length;
         column_add_cell(column, text_of(value.v.string_value != NULL ? value.v.string_value : ""));
         /* Many rows may refer to one long string. */
-        const bool fits = variable->type != READSTAT_TYPE_STRING_REF;
-        return fits || dataset_fits(reading->dataset) ? READSTAT_HANDLER_OK
-                                                      : READSTAT_HANDLER_ABORT;
+        reading->text_bytes += column->text.length - before;
+        return reading->text_bytes <= LIMIT_TABLE_BYTES ? READSTAT_HANDLER_OK
+                                                        : READSTAT_HANDLER_ABORT;
     }
     const bool missing = value.is_system_missing || value.is_tagged_missing;
     const double number = missing ? NAN : readstat_double_value(value);
