@@ -19,48 +19,52 @@ ColumnList part_columns(const Header *header, size_t *room) {
     return keys;
 }
 
-static size_t run_end(const Table *table, size_t first) {
-    size_t room[2];
-    const ColumnList keys = part_columns(table->header, room);
-    size_t end = table->rows;
-    for (size_t k = 0; k < keys.count; k++) {
-        size_t row = first;
-        while (row < end && field_equal(table_field(table, row, keys.index[k]),
-                                        table_field(table, first, keys.index[k]))) {
-            row++;
-        }
-        end = row;
+static bool group_rows(MemoryInput *memory, Error *error) {
+    Arena *const arena = &memory->arena;
+    size_t *const room = ARENA_ARRAY(arena, size_t, 2);
+    if (room == NULL) {
+        return error_memory(error);
     }
-    return end;
+    const Table *const table = memory->table;
+    return factor_build(table, part_columns(table->header, room), arena, &memory->parts, error) &&
+           grouping_build(memory->parts.level, table->rows, memory->parts.levels, arena,
+                          &memory->rows, error);
 }
 
 static bool next_in_memory(Input *input, Table *rows, Error *error) {
     MemoryInput *const memory = (MemoryInput *)input;
-    const size_t first = memory->row;
-    memory->row = run_end(memory->table, first);
-    const size_t count = memory->row - first;
-    if (count == memory->table->rows) {
-        return table_view(memory->table, rows, error);
-    }
-    Arena arena = {0};
-    uint32_t *const run = ARENA_ARRAY(&arena, uint32_t, count);
-    for (size_t i = 0; run != NULL && i < count; i++) {
-        run[i] = (uint32_t)(first + i);
-    }
+    const Table *const table = memory->table;
+    size_t room[2];
     *rows = (Table){0};
-    const bool ok =
-        run != NULL ? table_select(memory->table, run, count, rows, error) : error_memory(error);
-    arena_free(&arena);
-    return ok;
+    if (table->rows == 0 || part_columns(table->header, room).count == 0) {
+        memory->served = table->rows;
+        return table_view(table, rows, error);
+    }
+    if (memory->rows.member == NULL && !group_rows(memory, error)) {
+        return false;
+    }
+    while (memory->parts.first_row[memory->parts.level[memory->row]] != memory->row) {
+        memory->row++;
+    }
+    const uint32_t *const first = memory->rows.first + memory->parts.level[memory->row++];
+    memory->served += first[1] - first[0];
+    return table_select(table, memory->rows.member + first[0], first[1] - first[0], rows, error);
 }
 
 static bool done_in_memory(const Input *input) {
     const MemoryInput *const memory = (const MemoryInput *)input;
-    return memory->row == memory->table->rows;
+    return memory->served == memory->table->rows;
+}
+
+static bool rewind_in_memory(Input *input, Error *error) {
+    (void)error;
+    MemoryInput *const memory = (MemoryInput *)input;
+    memory->served = memory->row = 0;
+    return true;
 }
 
 MemoryInput memory_input(const Table *table) {
-    return (MemoryInput){{table->header, next_in_memory, done_in_memory}, table};
+    return (MemoryInput){{table->header, next_in_memory, done_in_memory, rewind_in_memory}, table};
 }
 
 static bool write_to_memory(Output *output, const Table *table, Error *error) {

@@ -2,7 +2,7 @@
 #ifndef LACUNA_CALL_PORT_H
 #define LACUNA_CALL_PORT_H
 
-#include "frame/table.h"
+#include "frame/factor.h"
 
 typedef struct Input Input;
 struct Input {
@@ -10,6 +10,8 @@ struct Input {
     /* The next run of rows with one replicate and draw: all rows, if there are no such columns. */
     bool (*next)(Input *input, Table *rows, Error *error);
     bool (*done)(const Input *input);
+    /* Starts again. Tables and headers from before may no longer be used. */
+    bool (*rewind)(Input *input, Error *error);
 };
 
 /* The first table gives the columns, and may have no rows. One thread writes at a time. */
@@ -28,11 +30,16 @@ bool input_whole(Input *input, Table *table, Error *error);
 /* The columns `replicate` and `draw`, as far as the header has them. `room` holds two. */
 ColumnList part_columns(const Header *header, size_t *room);
 
-/* Serves a table, which must outlive it and all that it gives. */
+/* Serves a table, which must outlive it and all that it gives. The rows of a replicate and draw
+   need not be together, since R and Stata sort as they like. */
 typedef struct {
     Input input;
     const Table *table;
-    size_t row;
+    size_t served; /* rows */
+    size_t row;    /* no part that is still to come starts before it */
+    Factor parts;
+    Grouping rows;
+    Arena arena; /* the caller frees it */
 } MemoryInput;
 
 MemoryInput memory_input(const Table *table);

@@ -6,8 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 
-/* From the first row; 0 without such a column. */
-static bool read_label(const Table *table, size_t column, uint64_t *label, Error *error) {
+bool part_label(const Table *table, size_t column, uint64_t *label, Error *error) {
     double number = 0;
     const Text field = column != NO_COLUMN ? table_field(table, 0, column) : text_of("0");
     if (!number_parse(text_trim(field), &number) || number < 0 || number >= 0x1p53 ||
@@ -66,8 +65,8 @@ bool part_splitter_next(PartSplitter *splitter, Part *part, Error *error) {
     const size_t replicate = header_find(table->header, "replicate");
     const size_t draw = header_find(table->header, "draw");
     if ((first && !describe(splitter, table, error)) ||
-        !read_label(table, replicate, &part->replicate, error) ||
-        !read_label(table, draw, &part->draw, error)) {
+        !part_label(table, replicate, &part->replicate, error) ||
+        !part_label(table, draw, &part->draw, error)) {
         return false;
     }
     table->header = &splitter->header;

@@ -15,6 +15,8 @@ typedef struct {
 
 /* Sets the part's table, replicate and draw. An input with no rows is an error. */
 bool part_splitter_next(PartSplitter *splitter, Part *part, Error *error);
+/* A replicate's or draw's number, from a table's first row; 0 given NO_COLUMN. */
+bool part_label(const Table *table, size_t column, uint64_t *label, Error *error);
 void part_splitter_free(PartSplitter *splitter);
 
 #endif

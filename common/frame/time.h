@@ -39,6 +39,11 @@ bool time_parse(Text text, TimeUnit *unit, double *time);
 /* Writes a time as its column would, into `room`, which has TIME_BYTES. */
 Text time_write(const TimeForm *form, double time, char *room);
 
+/* Whether two columns' times can be compared. Years are plain numbers too. */
+static inline bool time_units_agree(TimeUnit a, TimeUnit b) {
+    return (a == TIME_YEAR ? TIME_NUMBER : a) == (b == TIME_YEAR ? TIME_NUMBER : b);
+}
+
 /* The periods in a year, or for days in a week; 0 where there is no such cycle. */
 size_t time_season(TimeUnit unit);
 /* "months", and so on. */

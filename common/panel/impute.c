@@ -55,7 +55,7 @@ static bool begin(void *state, const Header *input, Error *error) {
 static bool join_context(const Panel *context, ImputeJob *job, Error *error) {
     bool *const shadowed = ARENA_ARRAY(job->arena, bool, context->series_count);
     const TimeUnit unit = job->panel->time.unit;
-    if (context->time.unit != unit && context->period_count > 1 && job->panel->period_count > 1) {
+    if (!time_units_agree(context->time.unit, unit)) {
         return error_set(error, "%s: its times are %s, but the input's are %s",
                          context->cells.table->header->source, time_unit_name(context->time.unit),
                          time_unit_name(unit));

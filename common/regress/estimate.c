@@ -1,13 +1,12 @@
 #include "regress/estimate.h"
 
+#include "regress/fit/binary.h"
 #include "regress/margins.h"
 #include "regress/separation.h"
-#include "stats/normal.h"
-#include "stats/probit.h"
 
 #include <math.h>
 
-enum { BLOCK_ROWS = 1024 };
+enum { BLOCK_ROWS = 1024, FEW_CLUSTERS = 20 };
 
 typedef struct {
     const Estimator *estimator;
@@ -30,7 +29,7 @@ static bool check_outcome(Model *model, bool narrowed, Error *error) {
     const Design *const design = &model->design;
     const Frame *const frame = design->frame;
     const char *const source = frame->table->header->source;
-    const bool probit = model->estimator->link == LINK_PROBIT;
+    const bool binary = link_is_binary(model->estimator->link);
     size_t odd = SIZE_MAX;
     bool varies = false;
     model->events = 0;
@@ -41,10 +40,11 @@ static bool check_outcome(Model *model, bool narrowed, Error *error) {
         varies |= design->y[i] != design->y[0];
         model->events += design->y[i];
     }
-    if (odd != SIZE_MAX && probit) {
+    if (odd != SIZE_MAX && binary) {
         return table_error(frame->table, odd, frame->variables[0].column, error,
-                           "a probit's outcome must be 0 or 1, not '%.*s'; recode it, or give "
+                           "a %s's outcome must be 0 or 1, not '%.*s'; recode it, or give "
                            "--link linear",
+                           model->estimator->link->name,
                            TEXT_ARGS(table_field(frame->table, odd, frame->variables[0].column)));
     }
     model->events = odd == SIZE_MAX ? model->events : NAN;
@@ -90,8 +90,8 @@ static bool drop_levels(Model *model, Separation *search, Arena *arena, Error *e
 /* Dropping the rows that one column predicts can leave another to predict the rest. */
 static bool build_design(Model *model, Arena *arena, Error *error) {
     EstimationSample *const sample = model->sample;
-    const bool probit = model->estimator->link == LINK_PROBIT;
-    const bool levels = probit && separation_has_levels(sample->frame.formula);
+    const bool binary = link_is_binary(model->estimator->link);
+    const bool levels = binary && separation_has_levels(sample->frame.formula);
     Separation search = {&model->design, .keep = sample->keep,
                          .observer = model->estimator->observer};
     bool ok = true;
@@ -100,7 +100,7 @@ static bool build_design(Model *model, Arena *arena, Error *error) {
         before = search.dropped;
         ok = ok && design_rows(model, &sample->frame, &search, arena, error) &&
              doubt_build(&model->design, model->rows, sample->swap, arena, &model->doubt, error) &&
-             (!probit || separation_drop_columns(&search, error));
+             (!binary || separation_drop_columns(&search, error));
     }
     separation_summarise(&search);
     return ok;
@@ -111,9 +111,9 @@ static bool fit_model(Model *model, Error *error) {
     const Uncertainty *const uncertainty = &model->doubt.uncertainty;
     sample_note_sides(model->sample, model->estimator->observer);
     return sample_dependence(model->sample, model->rows, model->arena, &model->dependence, error) &&
-           (model->estimator->link == LINK_PROBIT
-                ? probit_fit(matrix_of(design), design->y, uncertainty, design->names, model->arena,
-                             &model->fit, error)
+           (link_is_binary(model->estimator->link)
+                ? binary_fit(model->estimator->link, matrix_of(design), design->y, uncertainty,
+                             design->names, model->arena, &model->fit, error)
                 : regression_fit_linear(matrix_of(design), design->y, uncertainty, model->arena,
                                         &model->fit, error)) &&
            covariance_estimate(&model->fit, &model->dependence, uncertainty, model->arena,
@@ -158,6 +158,23 @@ static bool add_coefficients(const Model *model, Results *results, Error *error)
     return true;
 }
 
+/* In the order of the coefficients' rows. */
+static bool add_covariances(const Model *model, Results *results, Error *error) {
+    const size_t count = model->design.columns;
+    const size_t shift = model->design.frame->formula->constant;
+    double *const matrix = ARENA_ARRAY(model->arena, double, (count * count));
+    results->covariance = ARENA_ARRAY(&results->arena, double, (count * count));
+    results->coefficients = count;
+    if (!covariance_matrix(&model->covariance, matrix, model->arena, error) ||
+        !results_check(results, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count * count; i++) {
+        results->covariance[i] = matrix[(i / count + shift) % count * count + (i + shift) % count];
+    }
+    return true;
+}
+
 static bool build_roc(const Model *model, Roc *roc, Error *error) {
     const Design *const design = &model->design;
     double *const index = ARENA_ARRAY(model->arena, double, design->rows);
@@ -172,10 +189,11 @@ static bool build_roc(const Model *model, Roc *roc, Error *error) {
     if (!roc_build(index, design->y, design->rows, model->arena, roc, error)) {
         return false;
     }
-    for (size_t i = 0; model->fit.link == LINK_PROBIT && i < roc->count; i++) {
+    for (size_t i = 0; i < roc->count; i++) {
         const double at = roc->points[i].threshold;
-        double density = 0;
-        normal_evaluate(&at, 1, &roc->points[i].threshold, &density);
+        double slope = 0;
+        double bend = 0;
+        model->fit.link->predict(&at, 1, &roc->points[i].threshold, &slope, &bend);
     }
     return true;
 }
@@ -200,16 +218,21 @@ static void add_measures(const Model *model, const Roc *roc, Results *results) {
     if (roc->count > 0) {
         results_add_fit(results, "events", model->events);
     }
-    if (dependence->groups > 0) {
-        results_add_fit(
-            results, "clusters",
-            (double)(dependence->members > 0 ? dependence->members : dependence->groups));
+    const size_t clusters = dependence_units(dependence);
+    if (clusters > 0) {
+        results_add_fit(results, "clusters", (double)clusters);
+    }
+    if (clusters > 0 && clusters < FEW_CLUSTERS) {
+        observer_note(model->estimator->observer,
+                      "there are only %zu clusters; with so few, clustered errors are often too "
+                      "small",
+                      clusters);
     }
     results_add_fit(results, "loglik", fit->loglik);
     if (roc->count > 0) {
         results_add_fit(results, "auc", roc->area);
     }
-    if (fit->link == LINK_LINEAR) {
+    if (!link_is_binary(fit->link)) {
         const double sse = fit->dispersion * (double)(fit->rows - fit->qr.rank);
         results_add_fit(results, "rmse", sqrt(fit->dispersion));
         results_add_fit(results, "r2", 1 - sse / total_squares(&model->design));
@@ -238,6 +261,7 @@ static bool report(const Model *model, Results *results, Roc *roc, Error *error)
     const Estimator *const estimator = model->estimator;
     *roc = (Roc){0};
     if (!add_coefficients(model, results, error) ||
+        (estimator->covariances && !add_covariances(model, results, error)) ||
         !(isnan(model->events) || build_roc(model, roc, error)) ||
         !margins_add(&model->doubt, model->rows, estimator->margins, &model->covariance,
                      estimator->observer, results, error)) {

@@ -2,12 +2,13 @@
 #ifndef LACUNA_REGRESS_ESTIMATE_H
 #define LACUNA_REGRESS_ESTIMATE_H
 
+#include "regress/fit/roc.h"
 #include "regress/results.h"
 #include "regress/sample.h"
-#include "stats/roc.h"
 
 typedef struct {
-    Link link;
+    const Link *link;
+    bool covariances;    /* of the coefficients are wanted */
     const bool *margins; /* of each variable of the formula */
     const Observer *observer;
 } Estimator;

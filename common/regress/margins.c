@@ -1,9 +1,9 @@
 #include "regress/margins.h"
 
-#include "stats/ambiguity.h"
-#include "stats/normal.h"
+#include "regress/fit/ambiguity.h"
+#include "stats/blas.h"
+#include "stats/dense.h"
 
-#include <cblas.h>
 #include <math.h>
 
 enum { BLOCK_ROWS = 512 };
@@ -92,36 +92,21 @@ typedef struct {
     double weight;
 } Block;
 
-/* The prediction F, F' and F'' at each linear predictor. */
-static void predict(Link link, const double *index, size_t count, double *value, double *slope,
-                    double *bend) {
-    if (link == LINK_PROBIT) {
-        normal_evaluate(index, count, value, slope);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (link == LINK_LINEAR) {
-            value[i] = index[i];
-            slope[i] = 1;
-        }
-        bend[i] = link == LINK_PROBIT ? -index[i] * slope[i] : 0;
-    }
-}
-
 /* Sets what the change does to the affected columns, and gives what it does to X b. For a slope
    that is a derivative; for a level, a difference. */
 static void apply_change(const Margin *margin, Change change, Block block, double *effect) {
     const Design *const design = margin->doubt->design;
     const Rows rows = {margin->rows.index + block.first, block.count};
-    const int count = (int)block.count;
+    const size_t count = block.count;
     memset(effect, 0, block.count * sizeof *effect);
     for (size_t k = 0; k < margin->affected_count; k++) {
         const size_t j = margin->affected[k];
         double *const column = margin->changed + k * block.count;
         design_evaluate(design, j, rows, change, column);
         if (change.kind == CHANGE_LEVEL) {
-            cblas_daxpy(count, -1, design->x + j * design->rows + block.first, 1, column, 1);
+            dense_add_scaled(design->x + j * design->rows + block.first, count, -1, column);
         }
-        cblas_daxpy(count, margin->fit->coefficient[j], column, 1, effect, 1);
+        dense_add_scaled(column, count, margin->fit->coefficient[j], effect);
     }
 }
 
@@ -130,7 +115,7 @@ static void apply_change(const Margin *margin, Change change, Block block, doubl
 static void add_block(const Margin *margin, Change change, Block block, Mean *mean) {
     const Design *const design = margin->doubt->design;
     const Matrix x = {design->x, design->rows, design->columns};
-    const int count = (int)block.count;
+    const size_t count = block.count;
     double index[BLOCK_ROWS];
     double effect[BLOCK_ROWS];
     double value[BLOCK_ROWS];
@@ -139,17 +124,17 @@ static void add_block(const Margin *margin, Change change, Block block, Mean *me
     linear_predictor(x, margin->fit->coefficient, block.first, block.count, index);
     apply_change(margin, change, block, effect);
     const bool level = change.kind == CHANGE_LEVEL;
-    cblas_daxpy(count, level, effect, 1, index, 1);
-    predict(margin->fit->link, index, block.count, value, slope, along_x);
+    dense_add_scaled(effect, count, level, index);
+    margin->fit->link->predict(index, block.count, value, slope, along_x);
     for (size_t i = 0; i < block.count; i++) {
         mean->value += block.weight * (level ? value[i] : slope[i] * effect[i]);
         along_x[i] = level ? slope[i] : along_x[i] * effect[i];
     }
-    cblas_dgemv(CblasColMajor, CblasTrans, count, (int)x.columns, block.weight,
-                x.cell + block.first, (int)x.rows, along_x, 1, 1, mean->gradient, 1);
+    blas_gemv('T', count, x.columns, block.weight, x.cell + block.first, x.rows, along_x, 1,
+              mean->gradient);
     for (size_t k = 0; k < margin->affected_count; k++) {
         mean->gradient[margin->affected[k]] +=
-            block.weight * cblas_ddot(count, margin->changed + k * block.count, 1, slope, 1);
+            block.weight * dense_dot(margin->changed + k * block.count, slope, count);
     }
 }
 
@@ -208,7 +193,7 @@ static void add_levels(const Margin *margin, size_t variable, const Covariance *
         if (first) {
             continue;
         }
-        cblas_daxpy((int)columns, -1, base.gradient, 1, mean.gradient, 1);
+        dense_add_scaled(base.gradient, columns, -1, mean.gradient);
         Buffer name = {0};
         buffer_add_string(&name, frame->formula->variables[variable].label);
         buffer_add(&name, factor_key(&category->factor, level, 0));

@@ -2,9 +2,9 @@
 #ifndef LACUNA_REGRESS_MARGINS_H
 #define LACUNA_REGRESS_MARGINS_H
 
-#include "regress/doubt.h"
+#include "regress/fit/covariance.h"
 #include "regress/results.h"
-#include "stats/covariance.h"
+#include "regress/stocks/doubt.h"
 
 /* Fills chosen[variable] from a comma-separated list of the formula's columns, or "all". Where a
    column appears in several forms, one stands for all. */

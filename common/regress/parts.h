@@ -1,14 +1,15 @@
-/* A file of any format, one replicate and draw at a time. Text is streamed. */
+/* An input one replicate and draw at a time, also where mice or Stata numbered the draws. */
 #ifndef LACUNA_REGRESS_PARTS_H
 #define LACUNA_REGRESS_PARTS_H
 
-#include "frame/factor.h"
-#include "io/stream/splitter.h"
+#include "call/splitter.h"
 
 typedef struct {
-    Splitter splitter; /* set its columns to NO_COLUMN to keep them from splitting the file */
+    PartSplitter splitter;
+    size_t replicate_column; /* set these to NO_COLUMN to keep them from splitting the input */
+    size_t draw_column;
     const Header *header;
-    Table whole;   /* a file that is not text, or whose parts may be mixed */
+    Table whole;   /* an input whose parts are not those of a stream */
     Grouping rows; /* of `whole`, by part */
     size_t count;  /* of those parts */
     size_t taken;
@@ -19,16 +20,15 @@ typedef struct {
     uint64_t replicate;
 } Parts;
 
-/* Draws are numbered by `draw`, or by mice's `.imp` or Stata's `_mi_m`. Call parts_close whether or
-   not this succeeds. */
-bool parts_open(const char *path, Parts *parts, Error *error);
+/* Draws are numbered by `draw`, or by mice's `.imp` or Stata's `_mi_m`. */
+void parts_open(Input *input, Parts *parts);
 /* Takes the draws from this column; with "none", neither draws nor replicates split the file. */
 bool parts_name_draws(Parts *parts, const char *name, Error *error);
 bool parts_have_draws(const Parts *parts);
-/* The table is indexed; free it whether or not this succeeds. */
-bool parts_next(Parts *parts, TextPart *part, Error *error);
+/* Free its table whether or not this succeeds. */
+bool parts_next(Parts *parts, Part *part, Error *error);
 /* Whether this is the incomplete original, which mice and Stata keep as draw 0. */
-bool parts_is_original(const Parts *parts, const TextPart *part);
+bool parts_is_original(const Parts *parts, const Part *part);
 bool parts_done(const Parts *parts);
 void parts_close(Parts *parts);
 

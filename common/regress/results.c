@@ -27,12 +27,35 @@ static bool same_term(const Result *a, const Result *b) {
            (a->kind == RESULT_FIT || isnan(a->estimate) == isnan(b->estimate));
 }
 
+/* Comes before the draw's estimates enter their means (Welford's update). */
+static void pool_covariances(Results *pooled, const Results *draw) {
+    const size_t count = draw->coefficients;
+    if (pooled->draws == 0) {
+        pooled->coefficients = count;
+        pooled->covariance = ARENA_ARRAY(&pooled->arena, double, (count * count));
+        pooled->between = ARENA_ARRAY(&pooled->arena, double, (count * count));
+    }
+    const double share = (double)pooled->draws / (double)(pooled->draws + 1);
+    const bool alike = count == pooled->coefficients && !pooled->arena.failed;
+    for (size_t at = 0; alike && at < count * count; at++) {
+        const size_t i = at / count;
+        const size_t j = at % count;
+        pooled->covariance[at] += draw->covariance[at];
+        pooled->between[at] += share *
+                               (results_at(draw, i)->estimate - results_at(pooled, i)->pool.mean) *
+                               (results_at(draw, j)->estimate - results_at(pooled, j)->pool.mean);
+    }
+}
+
 bool results_pool(Results *pooled, const Results *draw, Error *error) {
     const size_t count = results_count(draw);
     for (size_t i = 0; pooled->draws == 0 && i < count; i++) {
         const Result *const first = results_at(draw, i);
         results_add(pooled, first->kind, first->term, first->estimate,
                     (Spread){first->variance, first->df});
+    }
+    if (draw->covariance != NULL && !pooled->rows.failed) {
+        pool_covariances(pooled, draw);
     }
     if (!results_check(pooled, error)) {
         return false;
@@ -67,6 +90,11 @@ void results_finish(Results *pooled, const Observer *observer) {
             observer_note(observer, "the number of rows differs between draws; n is their mean. If "
                                     "these are not imputations, give --imputation none");
         }
+    }
+    const double draws = (double)pooled->draws;
+    for (size_t at = 0; at < pooled->coefficients * pooled->coefficients; at++) {
+        pooled->covariance[at] =
+            pooled->covariance[at] / draws + (1 + 1 / draws) * pooled->between[at] / (draws - 1);
     }
     results_add_fit(pooled, "draws", (double)pooled->draws);
 }

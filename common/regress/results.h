@@ -4,8 +4,8 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
-#include "stats/covariance.h"
-#include "stats/pool.h"
+#include "regress/fit/covariance.h"
+#include "regress/fit/pool.h"
 
 typedef enum { RESULT_COEF, RESULT_AME, RESULT_FIT } ResultKind;
 
@@ -23,7 +23,10 @@ typedef struct {
 typedef struct {
     Buffer rows;
     Arena arena;
-    size_t draws; /* how many results_pool has taken */
+    double *covariance; /* of the first rows, the coefficients; NULL unless it was wanted */
+    size_t coefficients;
+    double *between; /* likewise: the sums of products of their deviations over the draws */
+    size_t draws;    /* how many results_pool has taken */
 } Results;
 
 static inline size_t results_count(const Results *results) {

@@ -10,8 +10,8 @@ static bool read_groups(EstimationSample *sample, const char *names, Arena *aren
     if (!header_require_list(table->header, names, arena, columns, error)) {
         return false;
     }
-    if (sample->errors == ERRORS_CLUSTER && columns->count != 1) {
-        return error_usage(error, "--cluster takes one column; for pairs, see --dyadic");
+    if (sample->errors == ERRORS_CLUSTER && columns->count > 2) {
+        return error_usage(error, "--cluster takes one column or two");
     }
     if (sample->errors == ERRORS_DYADIC &&
         (columns->count != 2 || columns->index[0] == columns->index[1])) {
@@ -162,16 +162,18 @@ static bool find_dyads(const EstimationSample *sample, Rows rows, uint32_t *grou
     if (!radix_sort(keys, order, rows.count, error)) {
         return false;
     }
+    size_t pairs = 0;
     for (size_t i = 0; i < rows.count; i++) {
         if (i == 0 || keys[i] != keys[i - 1]) {
-            member[2 * dependence->groups] = (uint32_t)(keys[i] >> 32U);
-            member[2 * dependence->groups++ + 1] = (uint32_t)keys[i];
+            member[2 * pairs] = (uint32_t)(keys[i] >> 32U);
+            member[2 * pairs++ + 1] = (uint32_t)keys[i];
         }
-        group[order[i]] = (uint32_t)dependence->groups - 1;
+        group[order[i]] = (uint32_t)pairs - 1;
     }
+    dependence->by[0] = (Clustering){pairs, group};
     dependence->member = member;
-    dependence->members = renumber(member, 2 * dependence->groups,
-                                   sample->groups[0].factor.levels + second_levels, arena);
+    dependence->members =
+        renumber(member, 2 * pairs, sample->groups[0].factor.levels + second_levels, arena);
     return arena->failed ? error_memory(error)
                          : dependence->members > 3 ||
                                error_set(error, "dyadic errors need at least four members");
@@ -193,26 +195,37 @@ void sample_note_sides(const EstimationSample *sample, const Observer *observer)
                             "two ways; if they name the same states, give both the same codes");
 }
 
-bool sample_dependence(const EstimationSample *sample, Rows rows, Arena *arena,
-                       Dependence *dependence, Error *error) {
-    *dependence = (Dependence){.kind = sample->errors};
-    if (sample->group_columns.count == 0) {
-        return true;
-    }
+static bool cluster_by(const uint32_t *level, size_t levels, Rows rows, Arena *arena,
+                       Clustering *by, Error *error) {
     uint32_t *const group = ARENA_ARRAY(arena, uint32_t, rows.count);
+    for (size_t i = 0; group != NULL && i < rows.count; i++) {
+        group[i] = level[rows.index[i]];
+    }
+    *by = (Clustering){group != NULL ? renumber(group, rows.count, levels, arena) : 0, group};
     if (arena->failed) {
         return error_memory(error);
     }
-    dependence->group = group;
+    return by->groups > 1 ||
+           error_set(error, "all rows are in one cluster; clustered errors need at least two");
+}
+
+bool sample_dependence(const EstimationSample *sample, Rows rows, Arena *arena,
+                       Dependence *dependence, Error *error) {
+    const ColumnList columns = sample->group_columns;
+    *dependence = (Dependence){.kind = sample->errors};
     if (sample->errors == ERRORS_DYADIC) {
-        return find_dyads(sample, rows, group, arena, dependence, error);
+        return find_dyads(sample, rows, ARENA_ARRAY(arena, uint32_t, rows.count), arena, dependence,
+                          error);
     }
-    for (size_t i = 0; i < rows.count; i++) {
-        group[i] = sample->groups[0].level[rows.index[i]];
+    for (size_t way = 0; way < columns.count; way++) {
+        const Category *const category = &sample->groups[way];
+        if (!cluster_by(category->level, category->factor.levels, rows, arena, &dependence->by[way],
+                        error)) {
+            return false;
+        }
     }
-    dependence->groups = renumber(group, rows.count, sample->groups[0].factor.levels, arena);
-    return arena->failed ? error_memory(error)
-                         : dependence->groups > 1 ||
-                               error_set(error, "all rows are in one cluster; clustered errors "
-                                                "need at least two");
+    Factor both;
+    return columns.count < 2 ||
+           (factor_build(sample->frame.table, columns, arena, &both, error) &&
+            cluster_by(both.level, both.levels, rows, arena, &dependence->by[2], error));
 }

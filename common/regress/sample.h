@@ -3,14 +3,14 @@
 #define LACUNA_REGRESS_SAMPLE_H
 
 #include "model/design.h"
-#include "regress/swap.h"
-#include "stats/covariance.h"
+#include "regress/fit/covariance.h"
+#include "regress/stocks/swap.h"
 
 typedef struct {
     Frame frame;
     const Swap *swap;
     ErrorKind errors;
-    ColumnList group_columns; /* none, the cluster's, or the two members' */
+    ColumnList group_columns; /* of the clusters, or of the two members */
     Category groups[2];
     bool *keep; /* of each row of the table */
 } EstimationSample;

@@ -1,7 +1,9 @@
 #include "stats/least_squares.h"
 
-#include <cblas.h>
-#include <lapacke.h>
+#include "stats/blas.h"
+#include "stats/dense.h"
+#include "stats/elementary.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +14,19 @@ enum { BLOCK_ROWS = 512, SINGLE_DIGITS = 9 };
 /* A column is collinear if no more than this share of its length lies outside the earlier ones. */
 static const double COLLINEAR = 1e-9;
 static const double COLLINEAR_IN_SINGLE = 1e-7;
+
+double vector_length(const double *x, size_t count) {
+    double largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        largest = fabs(x[i]) > largest ? fabs(x[i]) : largest;
+    }
+    const double scale = largest > 0 ? largest : 1;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        squares += (x[i] / scale) * (x[i] / scale);
+    }
+    return scale * sqrt(squares);
+}
 
 static bool starts_with_ones(Matrix x) {
     size_t ones = 0;
@@ -34,19 +49,18 @@ static double rough_mean(const double *column, size_t rows) {
 /* Reduces [X y] to a triangle, a block of rows at a time so that the work stays in the cache. Given
    a constant, the other columns are centred meanwhile, so that an offset costs them no digits. */
 static bool triangulate(Matrix x, const double *y, size_t width, double *triangle) {
-    const size_t panel = width < 4 ? width : width < 128 ? 4 : 32;
-    double *const centre = malloc((1 + BLOCK_ROWS + 2 * panel) * width * sizeof(double));
+    double *const centre = malloc((1 + BLOCK_ROWS) * width * sizeof(double));
     if (centre == NULL) {
         return false;
     }
     double *const block = centre + width;
-    double *const reflectors = block + BLOCK_ROWS * width;
+    bool ok = true;
     const bool constant = starts_with_ones(x);
     for (size_t j = 0; j < width; j++) {
         const double *const column = j < x.columns ? x.cell + j * x.rows : y;
         centre[j] = constant && j > 0 ? rough_mean(column, x.rows) : 0;
     }
-    for (size_t first = 0; first < x.rows; first += BLOCK_ROWS) {
+    for (size_t first = 0; ok && first < x.rows; first += BLOCK_ROWS) {
         const size_t count = x.rows - first < BLOCK_ROWS ? x.rows - first : BLOCK_ROWS;
         for (size_t j = 0; j < width; j++) {
             const double *const column = (j < x.columns ? x.cell + j * x.rows : y) + first;
@@ -54,15 +68,13 @@ static bool triangulate(Matrix x, const double *y, size_t width, double *triangl
                 block[j * count + i] = column[i] - centre[j];
             }
         }
-        LAPACKE_dtpqrt_work(LAPACK_COL_MAJOR, (int)count, (int)width, 0, (int)panel, triangle,
-                            (int)width, block, (int)count, reflectors, (int)panel,
-                            reflectors + panel * width);
+        ok = lapack_tpqrt(count, width, triangle, width, block, count);
     }
     for (size_t j = 1; j < width; j++) {
         triangle[j * width] += centre[j] * triangle[0];
     }
     free(centre);
-    return true;
+    return ok;
 }
 
 /* Stata stores fractions in single precision, so its exact sums are off in the eighth digit. */
@@ -83,8 +95,8 @@ static bool looks_single_precision(const double *column, size_t rows) {
 }
 
 static bool is_collinear(Matrix x, size_t column, const double *reduced, size_t rank) {
-    const double outside = cblas_dnrm2((int)(column + 1 - rank), reduced + rank, 1);
-    const double length = cblas_dnrm2((int)(column + 1), reduced, 1);
+    const double outside = vector_length(reduced + rank, column + 1 - rank);
+    const double length = vector_length(reduced, column + 1);
     return outside <= COLLINEAR * length ||
            (outside <= COLLINEAR_IN_SINGLE * length &&
             looks_single_precision(x.cell + column * x.rows, x.rows));
@@ -94,10 +106,13 @@ static bool is_collinear(Matrix x, size_t column, const double *reduced, size_t 
 static void restore_triangle(double *triangle, size_t width, size_t column, size_t rank) {
     for (size_t row = column; row > rank; row--) {
         double *const lower = triangle + column * width + row;
-        const double length = hypot(lower[-1], lower[0]);
-        if (length > 0) {
-            cblas_drot((int)(width - column), lower - 1, (int)width, lower, (int)width,
-                       lower[-1] / length, lower[0] / length);
+        const double length = vector_length(lower - 1, 2);
+        const double cosine = lower[-1] / length;
+        const double sine = lower[0] / length;
+        for (double *at = lower; length > 0 && at < triangle + width * width; at += width) {
+            const double upper = at[-1];
+            at[-1] = cosine * upper + sine * at[0];
+            at[0] = cosine * at[0] - sine * upper;
         }
     }
 }
@@ -128,47 +143,67 @@ bool qr_factor(Matrix x, const double *y, Arena *arena, Qr *qr, Error *error) {
 void qr_inverse(const Qr *qr, double *inverse) {
     if (qr->rank > 0) {
         memcpy(inverse, qr->r, qr->rank * qr->rank * sizeof(double));
-        LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'U', 'N', (int)qr->rank, inverse, (int)qr->rank);
+        lapack_trtri('U', qr->rank, inverse, qr->rank);
     }
 }
 
-/* Sets the residuals and, unless it is NULL, the gradient X'(y - Xb), in extended precision. */
-static void find_residuals(Matrix x, const double *y, LeastSquares *fit, long double *gradient) {
-    const Qr *const qr = &fit->qr;
-    long double sse = 0;
+/* Adds a b to the sum high + low, and keeps both roundings in `low`: Dekker's product and Knuth's
+   sum. That is twice the working precision. */
+ALWAYS_INLINE void add_product(double a, double b, double *high, double *low) {
+    const double a_high = math_upper_half(a);
+    const double b_high = math_upper_half(b);
+    const double product = a * b;
+    const double rest = (a_high * b_high - product) + a_high * (b - b_high) +
+                        (a - a_high) * b_high + (a - a_high) * (b - b_high);
+    const double sum = *high + product;
+    const double taken = sum - *high;
+    *low += (*high - (sum - taken)) + (product - taken) + rest;
+    *high = sum;
+}
+
+VECTOR_CLONES static void find_residuals(Matrix x, const double *y, LeastSquares *fit) {
     for (size_t first = 0; first < x.rows; first += BLOCK_ROWS) {
         const size_t count = x.rows - first < BLOCK_ROWS ? x.rows - first : BLOCK_ROWS;
-        long double residual[BLOCK_ROWS];
-        for (size_t i = 0; i < count; i++) {
-            long double rest = y[first + i];
-            for (size_t j = 0; j < x.columns; j++) {
-                rest -= (long double)x.cell[j * x.rows + first + i] * fit->coefficient[j];
-            }
-            residual[i] = rest;
-            fit->residual[first + i] = (double)rest;
-            sse += rest * rest;
-        }
-        for (size_t k = 0; gradient != NULL && k < qr->rank; k++) {
-            const double *const column = x.cell + qr->kept[k] * x.rows + first;
-            long double sum = 0;
+        double high[BLOCK_ROWS];
+        double low[BLOCK_ROWS] = {0};
+        memcpy(high, y + first, count * sizeof *high);
+        for (size_t j = 0; j < x.columns; j++) {
+            const double *const column = x.cell + j * x.rows + first;
+            const double factor = -fit->coefficient[j];
             for (size_t i = 0; i < count; i++) {
-                sum += column[i] * residual[i];
+                add_product(column[i], factor, &high[i], &low[i]);
             }
-            gradient[k] += sum;
+        }
+        for (size_t i = 0; i < count; i++) {
+            fit->residual[first + i] = high[i] + low[i];
         }
     }
-    fit->sse = (double)sse;
+    fit->sse = dense_dot(fit->residual, fit->residual, x.rows);
 }
 
-static void solve_triangle(const Qr *qr, enum CBLAS_TRANSPOSE transpose, double *vector) {
-    if (qr->rank > 0) {
-        cblas_dtrsv(CblasColMajor, CblasUpper, transpose, CblasNonUnit, (int)qr->rank, qr->r,
-                    (int)qr->rank, vector, 1);
+VECTOR_CLONES static double precise_dot(const double *a, const double *b, size_t count) {
+    enum { LANES = 16 };
+    double high[LANES] = {0};
+    double low[LANES] = {0};
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            add_product(a[i + lane], b[i + lane], &high[lane], &low[lane]);
+        }
     }
+    double total = 0;
+    double rest = dense_sum(low, LANES);
+    for (; i < count; i++) {
+        add_product(a[i], b[i], &total, &rest);
+    }
+    for (size_t lane = 0; lane < LANES; lane++) {
+        add_product(high[lane], 1, &total, &rest);
+    }
+    return total + rest;
 }
 
 static void add_step(LeastSquares *fit, double *step) {
-    solve_triangle(&fit->qr, CblasNoTrans, step);
+    dense_back_substitute(fit->qr.r, fit->qr.rank, fit->qr.rank, step);
     for (size_t k = 0; k < fit->qr.rank; k++) {
         fit->coefficient[fit->qr.kept[k]] += step[k];
     }
@@ -178,7 +213,6 @@ bool least_squares_fit(Matrix x, const double *y, Arena *arena, LeastSquares *fi
     fit->coefficient = ARENA_ARRAY(arena, double, x.columns);
     fit->residual = ARENA_ARRAY(arena, double, x.rows);
     double *const step = ARENA_ARRAY(arena, double, x.columns);
-    long double *const gradient = ARENA_ARRAY(arena, long double, x.columns);
     if (!qr_factor(x, y, arena, &fit->qr, error)) {
         return false;
     }
@@ -186,12 +220,12 @@ bool least_squares_fit(Matrix x, const double *y, Arena *arena, LeastSquares *fi
     add_step(fit, step);
 
     /* One round of refinement, R'R d = X'(y - Xb), wins back digits that collinearity cost. */
-    find_residuals(x, y, fit, gradient);
+    find_residuals(x, y, fit);
     for (size_t k = 0; k < fit->qr.rank; k++) {
-        step[k] = (double)gradient[k];
+        step[k] = precise_dot(x.cell + fit->qr.kept[k] * x.rows, fit->residual, x.rows);
     }
-    solve_triangle(&fit->qr, CblasTrans, step);
+    dense_forward_substitute(fit->qr.r, fit->qr.rank, fit->qr.rank, step);
     add_step(fit, step);
-    find_residuals(x, y, fit, NULL);
+    find_residuals(x, y, fit);
     return true;
 }

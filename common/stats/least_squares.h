@@ -11,6 +11,9 @@ typedef struct {
     size_t columns;
 } Matrix;
 
+/* The Euclidean length, which neither overflows nor underflows on the way. */
+double vector_length(const double *x, size_t count);
+
 /* The R of X = QR. A column that earlier ones span is left out of it. */
 typedef struct {
     size_t rank;

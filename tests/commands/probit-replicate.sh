@@ -228,7 +228,7 @@ test_absent_stocks_are_dropped_only_when_asked() {
     local model=(fit 'y ~ logref1' --link linear --lag 1 dyads.tsv --stocks)
     expect_error 1 'host 20, origin 2 in 1999 .2 of' "${model[@]}" <(stocks)
     "${model[@]}" <(stocks) --absent drop 2>notes | diff - <("${model[@]}" <(stocks) --where 'year > 2000')
-    grep -q '2 rows dropped for a stock .* pair 20, 2 of 2000' notes
+    grep -q '2 rows dropped for a stock .* first line [0-9]' notes
     expect_error 1 'run an imputer' "${model[@]}" <(stocks | sed 's/15$//') --absent drop
 }
 

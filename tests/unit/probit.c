@@ -1,11 +1,11 @@
 /* Regressions against brute-force calculations, and by simulation with known coefficients. */
-#include "stats/probit.h"
 #include "base/text.h"
-#include "stats/covariance.h"
+#include "regress/fit/binary.h"
+#include "regress/fit/covariance.h"
+#include "regress/fit/pool.h"
+#include "regress/fit/roc.h"
 #include "stats/normal.h"
-#include "stats/pool.h"
 #include "stats/random.h"
-#include "stats/roc.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
@@ -39,10 +39,10 @@ static Matrix draw_case(size_t rows, Random *random) {
     return (Matrix){cells, rows, COLUMNS};
 }
 
-static Regression fit_with(Link link, Matrix x, const Uncertainty *uncertainty) {
+static Regression fit_with(LinkChoice link, Matrix x, const Uncertainty *uncertainty) {
     Regression fit;
-    assert_true(link == LINK_PROBIT
-                    ? probit_fit(x, y, uncertainty, NAMES, &arena, &fit, &error)
+    assert_true(link != LINK_LINEAR
+                    ? binary_fit(&LINKS[link], x, y, uncertainty, NAMES, &arena, &fit, &error)
                     : regression_fit_linear(x, y, uncertainty, &arena, &fit, &error));
     return fit;
 }
@@ -133,7 +133,8 @@ static void test_sandwiches_equal_sums_over_pairs_of_rows(void **state) {
     }
     assert_near(total, 0, 1e-13);
     for (ErrorKind kind = ERRORS_ROBUST; kind <= ERRORS_DYADIC; kind++) {
-        const Dependence dependence = {kind, PAIRS, group, MEMBERS, member};
+        const Dependence dependence = {
+            kind, {{kind >= ERRORS_CLUSTER ? PAIRS : 0, group}}, MEMBERS, member};
         assert_near(spread_of(&fit, &dependence, &CERTAIN, 0).variance, sums[kind], 1e-11);
     }
 }
@@ -171,7 +172,7 @@ static void test_separation_by_a_combination_is_named(void **state) {
             cells[2 * rows + i] = cells[rows + i] + off * (2 * y[i] - 1) * random_uniform(&random);
         }
         Regression fit;
-        assert_false(probit_fit(x, y, &CERTAIN, NAMES, &arena, &fit, &error));
+        assert_false(binary_fit(&LINKS[LINK_PROBIT], x, y, &CERTAIN, NAMES, &arena, &fit, &error));
         assert_non_null(strstr(error.message, "a, b predicts the outcome perfectly"));
     }
 }
@@ -241,7 +242,7 @@ static void test_rubin_by_hand(void **state) {
 }
 
 typedef struct {
-    Link link;
+    LinkChoice link;
     ErrorKind errors;
     size_t draws;
     double own;    /* the SD of a row's error of imputation */

@@ -46,9 +46,8 @@ static bool open_next(FileInput *input, Error *error) {
     }
     file->earlier = input->file;
     input->file = file;
-    input->paths_left--;
-    if (!import_open(*input->paths++, (Importer){.maps = true}, &file->reader, &file->dataset,
-                     error)) {
+    if (!import_open(input->paths[input->opened++], (Importer){.maps = true}, &file->reader,
+                     &file->dataset, error)) {
         return false;
     }
     if (file->reader == NULL) {
@@ -91,7 +90,7 @@ static bool next(Input *base, Table *rows, Error *error) {
     *rows = input->ahead;
     input->ahead = (Table){0};
     bool ok = rows->header != NULL || read_run(input, keys, rows, error);
-    while (ok && is_read(input->file) && input->paths_left > 0) {
+    while (ok && is_read(input->file) && input->opened < input->path_count) {
         ok = open_next(input, error) && read_run(input, keys, &input->ahead, error);
         if (!ok || !continues(rows, &input->ahead, keys)) {
             break;
@@ -104,12 +103,24 @@ static bool next(Input *base, Table *rows, Error *error) {
 
 static bool done(const Input *base) {
     const FileInput *const input = (const FileInput *)base;
-    return input->ahead.header == NULL && input->paths_left == 0 && is_read(input->file);
+    return input->ahead.header == NULL && input->opened == input->path_count &&
+           is_read(input->file);
+}
+
+static bool reopen(Input *base, Error *error) {
+    FileInput *const input = (FileInput *)base;
+    const FileInput old = *input;
+    if (strcmp(old.paths[0], "-") == 0) {
+        return error_usage(error, "standard input cannot be read again; give a file");
+    }
+    file_input_close(input);
+    return file_input_open(input, old.paths, old.path_count, old.names, error);
 }
 
 bool file_input_open(FileInput *input, const char *const *paths, size_t count, ColumnNames names,
                      Error *error) {
-    *input = (FileInput){{NULL, next, done}, .paths = paths, .paths_left = count, .names = names};
+    *input = (FileInput){
+        {NULL, next, done, reopen}, .paths = paths, .path_count = count, .names = names};
     if (!open_next(input, error)) {
         return false;
     }
@@ -122,6 +133,7 @@ void file_input_close(FileInput *input) {
     table_free(&input->ahead);
     for (InputFile *file = input->file; file != NULL; file = file->earlier) {
         reader_close(file->reader);
+        arena_free(&file->memory.arena);
         table_free(&file->dataset.table);
     }
     arena_free(&input->arena);

@@ -11,7 +11,8 @@ typedef struct {
     Input input;
     const Dataset *origin; /* the first file, for its labels and types */
     const char *const *paths;
-    size_t paths_left;
+    size_t path_count;
+    size_t opened;
     ColumnNames names;
     InputFile *file; /* the latest; earlier ones stay, since rows refer to their names */
     Table ahead;     /* rows that were read to see whether they continue the last ones */

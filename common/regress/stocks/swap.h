@@ -1,7 +1,9 @@
 /* Columns that are swapped into the data from elsewhere, and may come as several draws. */
-#ifndef LACUNA_REGRESS_SWAP_H
-#define LACUNA_REGRESS_SWAP_H
+#ifndef LACUNA_REGRESS_STOCKS_SWAP_H
+#define LACUNA_REGRESS_STOCKS_SWAP_H
 
+#include "call/port.h"
+#include "frame/selection.h"
 #include "model/frame.h"
 
 enum { SWAP_MOST_COLUMNS = 2 };
@@ -25,8 +27,8 @@ static inline double *swap_drawn(const Swap *swap, size_t column, size_t draw) {
     return swap->drawn + (column * swap->draws + draw) * swap->doubtful;
 }
 
-/* Adds the header line, or a row, of the data with the swap's columns in place. */
-void swap_write_header(const Swap *swap, const Header *header, Buffer *out);
-void swap_write_row(const Swap *swap, const Table *data, size_t row, Buffer *out);
+/* Writes the given rows of the data with the swap's columns in place. */
+bool swap_write(const Swap *swap, const Table *data, const Selection *rows, Output *output,
+                Error *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* Rubin's rules for one quantity that was estimated on each of several imputations. */
-#ifndef LACUNA_STATS_POOL_H
-#define LACUNA_STATS_POOL_H
+#ifndef LACUNA_REGRESS_FIT_POOL_H
+#define LACUNA_REGRESS_FIT_POOL_H
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-#include "regress/doubt.h"
+#include "regress/stocks/doubt.h"
 
 #include <math.h>
 

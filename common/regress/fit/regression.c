@@ -1,9 +1,10 @@
-#include "stats/regression.h"
+#include "regress/fit/regression.h"
 
 #include "base/vector.h"
+#include "stats/blas.h"
+#include "stats/dense.h"
+#include "stats/elementary.h"
 
-#include <cblas.h>
-#include <lapacke.h>
 #include <math.h>
 #include <string.h>
 
@@ -13,8 +14,8 @@ void uncertainty_move(const Uncertainty *uncertainty, const double *coefficient,
                       size_t first, size_t count, double *move) {
     memset(move, 0, count * sizeof *move);
     for (size_t k = 0; k < uncertainty->columns; k++) {
-        cblas_daxpy((int)count, coefficient[uncertainty->column[k]],
-                    uncertainty_deviation(uncertainty, k, draw) + first, 1, move, 1);
+        dense_add_scaled(uncertainty_deviation(uncertainty, k, draw) + first, count,
+                         coefficient[uncertainty->column[k]], move);
     }
 }
 
@@ -32,6 +33,13 @@ VECTOR_CLONES static void combine_columns(Matrix x, const double *coefficient, s
 void linear_predictor(Matrix x, const double *coefficient, size_t first, size_t count,
                       double *out) {
     combine_columns(x, coefficient, first, count, out);
+}
+
+void symmetric_times(const double *matrix, size_t size, const double *x, double *out) {
+    for (size_t k = 0; k < size; k++) {
+        out[k] = dense_dot(matrix + k * size, x, k + 1);
+        dense_add_scaled(matrix + k * size, k, x[k], out);
+    }
 }
 
 bool regression_create(Matrix x, Arena *arena, Regression *fit, Error *error) {
@@ -60,8 +68,7 @@ void regression_set_basis(Matrix x, Regression *fit) {
             memcpy(fit->basis + k * x.rows + first, x.cell + fit->qr.kept[k] * x.rows + first,
                    count * sizeof(double));
         }
-        cblas_dtrmm(CblasColMajor, CblasRight, CblasUpper, CblasNoTrans, CblasNonUnit, (int)count,
-                    (int)rank, 1, fit->inverse, (int)rank, fit->basis + first, (int)x.rows);
+        blas_trmm('R', 'U', 'N', count, rank, 1, fit->inverse, rank, fit->basis + first, x.rows);
     }
 }
 
@@ -77,15 +84,16 @@ void regression_to_basis(const Regression *fit, const double *by_column, double 
         by_basis[k] = by_column[fit->qr.kept[k]];
     }
     for (size_t k = rank; k-- > 0;) {
-        by_basis[k] = cblas_ddot((int)k + 1, fit->inverse + k * rank, 1, by_basis, 1);
+        by_basis[k] = dense_dot(fit->inverse + k * rank, by_basis, k + 1);
     }
 }
 
 void regression_advance(Regression *fit, const double *step) {
     const size_t rank = fit->qr.rank;
     for (size_t k = 0; k < rank; k++) {
-        fit->coefficient[fit->qr.kept[k]] +=
-            cblas_ddot((int)(rank - k), fit->inverse + k * rank + k, (int)rank, step + k, 1);
+        for (size_t j = k; j < rank; j++) {
+            fit->coefficient[fit->qr.kept[k]] += fit->inverse[j * rank + k] * step[j];
+        }
     }
 }
 
@@ -101,16 +109,15 @@ static void find_noise(const Regression *fit, const Uncertainty *uncertainty, si
             weighted[i] = weight[i] * deviation[i] / (draws * (draws - 1));
         }
         for (size_t other = 0; other < uncertainty->columns; other++) {
-            noise[uncertainty->column[other]] +=
-                cblas_ddot((int)uncertainty->rows, weighted, 1,
-                           uncertainty_deviation(uncertainty, other, draw), 1);
+            noise[uncertainty->column[other]] += dense_dot(
+                weighted, uncertainty_deviation(uncertainty, other, draw), uncertainty->rows);
         }
     }
 }
 
 bool regression_allow_for_draws(Regression *fit, const Uncertainty *uncertainty, const double *lost,
                                 Arena *arena, Error *error) {
-    const int rank = (int)fit->qr.rank;
+    const size_t rank = fit->qr.rank;
     double *const weighted = ARENA_ARRAY(arena, double, uncertainty->rows);
     double *const noise = ARENA_ARRAY(arena, double, fit->columns);
     double *const unit = ARENA_ARRAY(arena, double, fit->columns);
@@ -120,7 +127,7 @@ bool regression_allow_for_draws(Regression *fit, const Uncertainty *uncertainty,
     if (arena->failed) {
         return error_memory(error);
     }
-    cblas_dcopy(rank * rank, fit->information, 1, fit->bread, 1);
+    memcpy(fit->bread, fit->information, rank * rank * sizeof(double));
     for (size_t k = 0; k < uncertainty->columns; k++) {
         const size_t column = uncertainty->column[k];
         find_noise(fit, uncertainty, k, weighted, noise);
@@ -128,16 +135,17 @@ bool regression_allow_for_draws(Regression *fit, const Uncertainty *uncertainty,
         unit[column] = 1;
         regression_to_basis(fit, unit, left);
         unit[column] = 0;
-        cblas_dger(CblasColMajor, rank, rank, -1, left, 1, right, 1, fit->bread, rank);
-        cblas_daxpy(rank, fit->coefficient[column], right, 1, linear_lost, 1);
+        for (size_t j = 0; j < rank; j++) {
+            dense_add_scaled(left, rank, -right[j], fit->bread + j * rank);
+        }
+        dense_add_scaled(right, rank, fit->coefficient[column], linear_lost);
     }
-    if (LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', rank, fit->bread, rank) != 0) {
+    if (!lapack_potrf('U', rank, fit->bread, rank)) {
         return error_set(error, "the draws differ so much that their means are mere noise; use "
                                 "more draws, or fewer terms with the stocks in them");
     }
-    LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'U', rank, fit->bread, rank);
-    cblas_dsymv(CblasColMajor, CblasUpper, rank, 1, fit->bread, rank,
-                lost != NULL ? lost : linear_lost, 1, 0, left, 1);
+    lapack_potri('U', rank, fit->bread, rank);
+    symmetric_times(fit->bread, rank, lost != NULL ? lost : linear_lost, left);
     regression_advance(fit, left);
     return true;
 }
@@ -153,11 +161,12 @@ bool regression_fit_linear(Matrix x, const double *y, const Uncertainty *uncerta
                          x.rows, x.columns);
     }
     const double rows = (double)x.rows;
-    *fit = (Regression){
-        .link = LINK_LINEAR,
-        .qr = squares.qr,
-        .dispersion = squares.sse / (rows - (double)squares.qr.rank),
-        .loglik = squares.sse > 0 ? -rows / 2 * (log(2 * M_PI * squares.sse / rows) + 1) : NAN};
+    *fit = (Regression){.link = &LINKS[LINK_LINEAR],
+                        .qr = squares.qr,
+                        .dispersion = squares.sse / (rows - (double)squares.qr.rank),
+                        .loglik = squares.sse > 0
+                                      ? -rows / 2 * (math_log(2 * MATH_PI * squares.sse / rows) + 1)
+                                      : NAN};
     if (!regression_create(x, arena, fit, error)) {
         return false;
     }

@@ -1,14 +1,14 @@
-#include "stats/likelihood.h"
+#include "regress/fit/likelihood.h"
 
 #include "base/vector.h"
+#include "stats/dense.h"
+#include "stats/elementary.h"
 #include "stats/gram.h"
-#include "stats/normal.h"
 
-#include <cblas.h>
 #include <math.h>
 #include <string.h>
 
-/* Threads take slabs, whose sums are added in order. They call only level 1 of BLAS. */
+/* Threads take slabs, whose sums are added in order. */
 enum { BLOCK_ROWS = GRAM_ROWS, SLAB_ROWS = 32 * BLOCK_ROWS };
 
 /* Below this chance its square underflows, and a row in doubt is taken at its mean. */
@@ -25,11 +25,12 @@ typedef struct {
     double curvature[BLOCK_ROWS];
 } Block;
 
-/* Sums over the draws of Phi and phi, at each draw's t, and of the deviations times these. */
+/* Sums over the draws of F, its density and its bend, at each draw's t, and of the deviations times
+ * these. */
 typedef struct {
     double cdf[BLOCK_ROWS];
     double density[BLOCK_ROWS];
-    double density_t[BLOCK_ROWS];
+    double bend[BLOCK_ROWS];
     double cdf_cdf[BLOCK_ROWS];
     double cdf_density[BLOCK_ROWS];
     struct {
@@ -62,19 +63,19 @@ static void derivatives_clear(Derivatives *derivatives, size_t rank) {
 
 static void derivatives_add(Derivatives *total, const Derivatives *part, size_t rank) {
     total->loglik += part->loglik;
-    cblas_daxpy((int)rank, 1, part->gradient, 1, total->gradient, 1);
-    cblas_daxpy((int)rank, 1, part->lost, 1, total->lost, 1);
-    cblas_daxpy((int)(rank * rank), 1, part->information, 1, total->information, 1);
+    dense_add_scaled(part->gradient, rank, 1, total->gradient);
+    dense_add_scaled(part->lost, rank, 1, total->lost);
+    dense_add_scaled(part->information, rank * rank, 1, total->information);
 }
 
 /* Adds the block's rows, each times its factor. */
 static void add_rows(const Block *block, size_t rank, const double *factor, double *sum) {
     for (size_t k = 0; k < rank; k++) {
-        sum[k] += cblas_ddot((int)block->count, block->basis + k * block->count, 1, factor, 1);
+        sum[k] += dense_dot(block->basis + k * block->count, factor, block->count);
     }
 }
 
-VECTOR_CLONES static void sum_draws(const ProbitLikelihood *likelihood, const Block *block,
+VECTOR_CLONES static void sum_draws(const Likelihood *likelihood, const Block *block,
                                     DrawSums *restrict sums) {
     const Uncertainty *const uncertainty = likelihood->uncertainty;
     const size_t first = block->first - (likelihood->fit->rows - uncertainty->rows);
@@ -88,11 +89,12 @@ VECTOR_CLONES static void sum_draws(const ProbitLikelihood *likelihood, const Bl
         for (size_t i = 0; i < count; i++) {
             t[i] = block->t[i] + block->sign[i] * t[i];
         }
-        normal_evaluate(t, count, cdf, density);
+        double bend[BLOCK_ROWS];
+        likelihood->fit->link->predict(t, count, cdf, density, bend);
         for (size_t i = 0; i < count; i++) {
             sums->cdf[i] += cdf[i];
             sums->density[i] += density[i];
-            sums->density_t[i] += density[i] * t[i];
+            sums->bend[i] += bend[i];
             sums->cdf_cdf[i] += cdf[i] * cdf[i];
             sums->cdf_density[i] += cdf[i] * density[i];
         }
@@ -111,8 +113,8 @@ static bool is_mixed(const DrawSums *sums, size_t i) {
 }
 
 /* The score is a ratio of two means over M draws, so it is biased. With s_m a draw's own score and
-   w_m = Phi_m / sum Phi, the bias is -M / (M - 1) sum w_m^2 (s_m - s). */
-static void add_lost_score(const ProbitLikelihood *likelihood, Workspace *work) {
+   w_m = F_m / sum F, the bias is -M / (M - 1) sum w_m^2 (s_m - s). */
+static void add_lost_score(const Likelihood *likelihood, Workspace *work) {
     const Uncertainty *const uncertainty = likelihood->uncertainty;
     const Regression *const fit = likelihood->fit;
     const Block *const block = work->block;
@@ -135,13 +137,13 @@ static void add_lost_score(const ProbitLikelihood *likelihood, Workspace *work) 
     }
     double *const by_basis = work->by_column + fit->columns;
     regression_to_basis(fit, work->by_column, by_basis);
-    cblas_daxpy((int)fit->qr.rank, 1, by_basis, 1, work->slab.lost, 1);
+    dense_add_scaled(by_basis, fit->qr.rank, 1, work->slab.lost);
     add_rows(block, fit->qr.rank, along_row, work->slab.lost);
 }
 
-/* The gradient of mean Phi(x_m b) is mean(phi_m) times the mean of x_m weighted by phi_m. So the
+/* The gradient of mean F(x_m b) is mean(F'_m) times the mean of x_m weighted by F'_m. So the
    row acts as a plain one that stands at that weighted mean. */
-static void shift_basis(const ProbitLikelihood *likelihood, Workspace *work) {
+static void shift_basis(const Likelihood *likelihood, Workspace *work) {
     const Uncertainty *const uncertainty = likelihood->uncertainty;
     const Regression *const fit = likelihood->fit;
     const Block *const block = work->block;
@@ -157,8 +159,7 @@ static void shift_basis(const ProbitLikelihood *likelihood, Workspace *work) {
         work->by_column[uncertainty->column[k]] = 1;
         regression_to_basis(fit, work->by_column, direction);
         for (size_t j = 0; j < fit->qr.rank; j++) {
-            cblas_daxpy((int)block->count, direction[j], shift, 1, block->basis + j * block->count,
-                        1);
+            dense_add_scaled(shift, block->count, direction[j], block->basis + j * block->count);
         }
     }
     for (size_t k = 0; likelihood->settles && k < fit->qr.rank; k++) {
@@ -167,16 +168,16 @@ static void shift_basis(const ProbitLikelihood *likelihood, Workspace *work) {
     }
 }
 
-static void mix_draws(const ProbitLikelihood *likelihood, Workspace *work) {
+static void mix_draws(const Likelihood *likelihood, Workspace *work) {
     Block *const block = work->block;
     const DrawSums *const sums = work->sums;
     sum_draws(likelihood, block, work->sums);
     for (size_t i = 0; i < block->count; i++) {
         if (is_mixed(sums, i)) {
             const double slope = sums->density[i] / sums->cdf[i];
-            block->loglik[i] = log(sums->cdf[i] / (double)likelihood->uncertainty->draws);
+            block->loglik[i] = math_log(sums->cdf[i] / (double)likelihood->uncertainty->draws);
             block->slope[i] = slope;
-            block->curvature[i] = fmax(slope * slope + sums->density_t[i] / sums->cdf[i], 0);
+            block->curvature[i] = fmax(slope * slope - sums->bend[i] / sums->cdf[i], 0);
         }
     }
     if (likelihood->settles) {
@@ -188,20 +189,16 @@ static void mix_draws(const ProbitLikelihood *likelihood, Workspace *work) {
 VECTOR_CLONES static void add_block(Regression *fit, const Block *block, Derivatives *slab) {
     const size_t count = block->count;
     double *const score = fit->score + block->first;
-    double loglik = 0;
-#pragma omp simd reduction(+ : loglik)
     for (size_t i = 0; i < count; i++) {
-        loglik += block->loglik[i];
         score[i] = block->sign[i] * block->slope[i];
         fit->weight[block->first + i] = block->curvature[i];
     }
-    slab->loglik += loglik;
+    slab->loglik += dense_sum(block->loglik, count);
     add_rows(block, fit->qr.rank, score, slab->gradient);
     gram_add((Matrix){block->basis, count, fit->qr.rank}, block->curvature, slab->information);
 }
 
-static void evaluate_block(const ProbitLikelihood *likelihood, const double *position,
-                           Block *block) {
+static void evaluate_block(const Likelihood *likelihood, const double *position, Block *block) {
     const Regression *const fit = likelihood->fit;
     regression_copy_basis(fit, block->first, block->count, block->basis);
     linear_predictor((Matrix){block->basis, block->count, fit->qr.rank}, position, 0, block->count,
@@ -210,7 +207,7 @@ static void evaluate_block(const ProbitLikelihood *likelihood, const double *pos
         block->sign[i] = 2 * likelihood->y[block->first + i] - 1;
         block->t[i] *= block->sign[i];
     }
-    normal_log_cdf(block->t, block->count, block->loglik, block->slope, block->curvature);
+    fit->link->log_chance(block->t, block->count, block->loglik, block->slope, block->curvature);
     for (size_t i = 0; likelihood->copies[0] * likelihood->copies[1] > 1 && i < block->count; i++) {
         const double copies = likelihood->copies[block->sign[i] > 0];
         block->loglik[i] *= copies;
@@ -223,7 +220,7 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static void evaluate_slab(const ProbitLikelihood *likelihood, const double *position, size_t first,
+static void evaluate_slab(const Likelihood *likelihood, const double *position, size_t first,
                           Workspace *work) {
     const size_t known = likelihood->fit->rows - likelihood->uncertainty->rows;
     const size_t end = least(first + SLAB_ROWS, likelihood->fit->rows);
@@ -240,7 +237,7 @@ static void evaluate_slab(const ProbitLikelihood *likelihood, const double *posi
     }
 }
 
-static bool workspace_create(const ProbitLikelihood *likelihood, Workspace *work) {
+static bool workspace_create(const Likelihood *likelihood, Workspace *work) {
     const Regression *const fit = likelihood->fit;
     Error ignored;
     work->block = ARENA_ARRAY(&work->arena, Block, 1);
@@ -254,8 +251,8 @@ static bool workspace_create(const ProbitLikelihood *likelihood, Workspace *work
     return true;
 }
 
-bool likelihood_evaluate(const ProbitLikelihood *likelihood, const double *position,
-                         Derivatives *total, Error *error) {
+bool likelihood_evaluate(const Likelihood *likelihood, const double *position, Derivatives *total,
+                         Error *error) {
     const size_t rank = likelihood->fit->qr.rank;
     const size_t slabs = (likelihood->fit->rows + SLAB_ROWS - 1) / SLAB_ROWS;
     bool ok = true;

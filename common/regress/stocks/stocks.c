@@ -1,10 +1,10 @@
-#include "regress/stocks.h"
+#include "regress/stocks/stocks.h"
 
-#include "frame/number.h"
-#include "regress/match.h"
+#include "frame/styled.h"
+#include "regress/stocks/match.h"
+#include "stats/elementary.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 /* Later draws are kept as their differences from the first. */
 typedef struct {
@@ -25,7 +25,8 @@ typedef struct {
 static bool name_columns(Stocks *stocks, size_t rows, Error *error) {
     Swap *const swap = &stocks->swap;
     Text rest = text_of(stocks->options->columns);
-    for (Text name; text_split(&rest, ',', &name);) {
+    const bool one_state = stocks->key.count == 2;
+    for (Text name; !(one_state && swap->count == 1) && text_split(&rest, ',', &name);) {
         name = text_trim(name);
         if (swap->count == SWAP_MOST_COLUMNS || name.length == 0) {
             return error_usage(error, "--stock-columns takes one name or two");
@@ -39,7 +40,7 @@ static bool name_columns(Stocks *stocks, size_t rows, Error *error) {
     return !stocks->arena.failed || error_memory(error);
 }
 
-static bool take_draw(Stocks *stocks, Loader *loader, const TextPart *part, Error *error) {
+static bool take_draw(Stocks *stocks, Loader *loader, const Part *part, Error *error) {
     const uint32_t draw = (uint32_t)stocks->swap.draws++;
     if (draw == 0) {
         return match_draw(&loader->match, &part->table, &loader->columns, loader->first,
@@ -65,15 +66,24 @@ static bool find_panel_columns(const StockOptions *options, const Header *header
                                PanelColumns *columns, Error *error) {
     ColumnNames names = options->panel;
     names.counts = COUNTS_YES;
-    return panel_columns_find(header, &names, arena, columns, error) &&
-           ((columns->unit.count == 2 && columns->time != NO_COLUMN) ||
-            error_usage(error, "%s: stocks need two --unit columns, host and origin, and a --time",
-                        header->source));
+    const bool by_host = header_find(header, "host") != NO_COLUMN;
+    if (names.unit == NULL && by_host != (header_find(header, "origin") != NO_COLUMN)) {
+        names.unit = by_host ? "host" : "origin";
+    }
+    if (!panel_columns_find(header, &names, arena, columns, error)) {
+        return false;
+    }
+    const size_t states = columns->unit.count;
+    return ((states == 1 || states == 2) && columns->time != NO_COLUMN) ||
+           error_usage(error,
+                       "%s: stocks need a --time, and as their --unit a host and an origin or one "
+                       "country",
+                       header->source);
 }
 
 static void close_file(Stocks *stocks) {
     table_free(&stocks->ahead.table);
-    stocks->ahead = (TextPart){0};
+    stocks->ahead = (Part){0};
     if (stocks->open) {
         parts_close(&stocks->parts);
     }
@@ -81,23 +91,27 @@ static void close_file(Stocks *stocks) {
 }
 
 static bool follows_replicates(const Stocks *stocks) {
-    return stocks->paired && stocks->open && stocks->parts.splitter.replicate_column != NO_COLUMN;
+    return stocks->paired && stocks->open && stocks->parts.replicate_column != NO_COLUMN;
 }
 
 static bool open_file(Stocks *stocks, Error *error) {
-    if (stocks->open && strcmp(stocks->options->path, "-") == 0) {
-        return error_usage(error, "the data's replicates or draws have different rows, so --stocks "
-                                  "must be a file that can be read again");
-    }
+    Input *const input = stocks->options->input;
+    const bool again = stocks->open;
     close_file(stocks);
+    if (again && !input->rewind(input, error)) {
+        error_prefix(error, "the data's replicates or draws have different rows, so --stocks is "
+                            "read for each");
+        return false;
+    }
     stocks->open = true;
-    return parts_open(stocks->options->path, &stocks->parts, error);
+    parts_open(input, &stocks->parts);
+    return true;
 }
 
 /* Takes the draws of one replicate, and stops at the first part after them. */
 static bool read_draws(Stocks *stocks, Loader *loader, const Observer *observer, Error *error) {
     Parts *const parts = &stocks->parts;
-    TextPart *const part = &stocks->ahead;
+    Part *const part = &stocks->ahead;
     const bool follows = follows_replicates(stocks);
     uint64_t wanted = stocks->replicate;
     while (part->table.rows > 0 || !parts_done(parts)) {
@@ -114,8 +128,10 @@ static bool read_draws(Stocks *stocks, Loader *loader, const Observer *observer,
             return false;
         }
         table_free(&part->table);
-        *part = (TextPart){0};
-        observer_progress(observer, "draws", stocks->swap.draws, 0);
+        *part = (Part){0};
+        if (!observer_progress(observer, "draws", stocks->swap.draws, 0)) {
+            return error_cancelled(error);
+        }
     }
     return stocks->swap.draws > 0 ||
            error_set(error,
@@ -124,7 +140,7 @@ static bool read_draws(Stocks *stocks, Loader *loader, const Observer *observer,
 }
 
 static double logarithm(const Stocks *stocks, double people) {
-    return people > 0 ? log1p(people / stocks->options->scale) : 0;
+    return people > 0 ? math_log1p(people / stocks->options->scale) : 0;
 }
 
 /* Gives each row that differs between draws a place, and all its draws. */
@@ -166,17 +182,51 @@ static bool spread_draws(Stocks *stocks, const Loader *loader, Error *error) {
 static bool load(Stocks *stocks, const Table *data, const Observer *observer, Error *error) {
     Arena arena = {0};
     const size_t slots = stocks->swap.count * data->rows;
-    Loader loader = {.first = ARENA_ARRAY(&arena, double, slots),
+    Loader loader = {.match = {.form = stocks->time, .time = stocks->times},
+                     .first = ARENA_ARRAY(&arena, double, slots),
                      .people = ARENA_ARRAY(&arena, double, slots),
                      .gap = ARENA_ARRAY(&arena, uint8_t, slots)};
     const bool ok =
         (!arena.failed || error_memory(error)) &&
-        match_prepare(stocks->options, data, stocks->key, stocks->swap.count, &arena, &loader.match,
-                      error) &&
         find_panel_columns(stocks->options, stocks->parts.header, &arena, &loader.columns, error) &&
+        match_prepare(stocks->options, data, stocks->key, loader.columns.unit.count,
+                      stocks->swap.count, &arena, &loader.match, error) &&
         read_draws(stocks, &loader, observer, error) && spread_draws(stocks, &loader, error);
+    stocks->totals = loader.columns.unit.count == 1;
     buffer_free(&loader.differences);
     arena_free(&arena);
+    return ok;
+}
+
+/* A row may lack its time, and then has no stock. */
+static bool read_times(Stocks *stocks, const Table *data, Error *error) {
+    const size_t column = stocks->key.index[stocks->key.count - 1];
+    const Column *const spellings = &data->column[column];
+    uint32_t *const rows = ARENA_ARRAY(&stocks->arena, uint32_t, spellings->entries);
+    uint32_t *const place_after = ARENA_ARRAY(&stocks->arena, uint32_t, spellings->entries);
+    double *const times = ARENA_ARRAY(&stocks->arena, double, spellings->entries);
+    stocks->times = ARENA_ARRAY(&stocks->arena, double, data->rows);
+    if (stocks->arena.failed) {
+        return error_memory(error);
+    }
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < data->rows; row++) {
+        const uint32_t code = column_code(spellings, row);
+        if (place_after[code] == 0 && !field_is_missing(column_entry(spellings, code))) {
+            rows[count] = row;
+            place_after[code] = ++count;
+        }
+    }
+    Table dated;
+    const bool ok = table_select(data, rows, count, &dated, error) &&
+                    table_times(&dated, column, &stocks->time, times, error);
+    for (size_t row = 0; ok && row < data->rows; row++) {
+        const uint32_t after = place_after[column_code(spellings, row)];
+        stocks->times[row] = after == 0 ? NAN
+                                        : times[column_code(&dated.column[column], after - 1)] -
+                                              (double)stocks->options->lag;
+    }
+    table_free(&dated);
     return ok;
 }
 
@@ -190,7 +240,7 @@ static uint64_t sign_keys(const Table *data, ColumnList key) {
     return signature;
 }
 
-bool stocks_join(Stocks *stocks, const TextPart *part, const Observer *observer, Error *error) {
+bool stocks_join(Stocks *stocks, const Part *part, const Observer *observer, Error *error) {
     const Table *const data = &part->table;
     const bool advances = follows_replicates(stocks) && part->replicate != stocks->replicate;
     if (!advances && stocks->open && stocks->signature == sign_keys(data, stocks->key)) {
@@ -204,34 +254,37 @@ bool stocks_join(Stocks *stocks, const TextPart *part, const Observer *observer,
     stocks->replicate = part->replicate;
     if (!header_require_list(data->header, stocks->options->key, &stocks->arena, &stocks->key,
                              error)) {
-        error_append(error, "; name the pair's and the year's columns with --stock-key");
+        error_append(error, "; name the states' and the year's columns with --stock-key");
         return false;
     }
-    if (stocks->key.count != 3) {
-        return error_usage(error, "--stock-key takes three columns: two states and a year");
+    if (stocks->key.count != 2 && stocks->key.count != 3) {
+        return error_usage(error, "--stock-key takes one state or two, and a time");
     }
     stocks->signature = sign_keys(data, stocks->key);
-    return name_columns(stocks, data->rows, error) && load(stocks, data, observer, error);
+    return name_columns(stocks, data->rows, error) && read_times(stocks, data, error) &&
+           load(stocks, data, observer, error);
 }
 
 static bool report_gap(const Stocks *stocks, const Table *data, size_t column, size_t row,
                        size_t count, Error *error) {
-    const size_t *const key = stocks->key.index;
-    Text year = table_field(data, row, key[2]);
-    char lagged[32];
-    double number = 0;
-    if (number_parse(year, &number)) {
-        snprintf(lagged, sizeof lagged, "%.10g", number - (double)stocks->options->lag);
-        year = text_of(lagged);
+    const ColumnList key = stocks->key;
+    (void)table_error(data, row, NO_COLUMN, error, "%s has no stock for %s%.*s",
+                      stocks->parts.header->source, stocks->totals ? "" : "host ",
+                      TEXT_ARGS(table_field(data, row, key.index[column])));
+    if (!stocks->totals) {
+        error_append(error, ", origin %.*s",
+                     TEXT_ARGS(table_field(data, row, key.index[1 - column])));
     }
-    return table_error(
-        data, row, NO_COLUMN, error,
-        "%s has no stock for host %.*s, origin %.*s in %.*s (%zu of the model's rows lack one); %s",
-        stocks->options->path, TEXT_ARGS(table_field(data, row, key[column])),
-        TEXT_ARGS(table_field(data, row, key[1 - column])), TEXT_ARGS(year), count,
-        stocks->gap[column * data->rows + row] == GAP_UNFILLED
-            ? "the cell is a gap, so run an imputer on the panel first"
-            : "leave such rows out with --absent drop, or map the panel's codes with --alias");
+    char room[TIME_BYTES];
+    const Text time = isnan(stocks->times[row])
+                          ? text_of("a missing year")
+                          : time_write(&stocks->time, stocks->times[row], room);
+    error_append(error, " in %.*s (%zu of the model's rows lack one); %s", TEXT_ARGS(time), count,
+                 stocks->gap[column * data->rows + row] == GAP_UNFILLED
+                     ? "the cell is a gap, so run an imputer on the panel first"
+                     : "leave such rows out with --absent drop, or map the panel's codes with "
+                       "--alias");
+    return false;
 }
 
 static bool is_in_formula(const Frame *frame, const double *values) {
@@ -258,14 +311,10 @@ static void drop_absent(const Stocks *stocks, const Frame *frame, const Observer
         }
     }
     if (dropped > 0) {
-        const size_t *const key = stocks->key.index;
         observer_note(observer,
-                      "%zu %s dropped for a stock that %s does not have, first the pair "
-                      "%.*s, %.*s of %.*s",
-                      dropped, dropped == 1 ? "row" : "rows", stocks->parts.header->source,
-                      TEXT_ARGS(table_field(data, first, key[0])),
-                      TEXT_ARGS(table_field(data, first, key[1])),
-                      TEXT_ARGS(table_field(data, first, key[2])));
+                      "%zu row%s dropped for a stock that %s does not have, first line %zu",
+                      dropped, plural_ending(dropped), stocks->parts.header->source,
+                      table_locate(data, first).line);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "stats/pool.h"
+#include "regress/fit/pool.h"
 
 #include <math.h>
 

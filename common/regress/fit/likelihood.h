@@ -1,9 +1,10 @@
-/* The probit log-likelihood and its derivatives. For a row in doubt, the chance of its outcome is
-   the mean over the draws, so that draws weigh as much as they agree with the outcome. */
-#ifndef LACUNA_STATS_LIKELIHOOD_H
-#define LACUNA_STATS_LIKELIHOOD_H
+/* The log-likelihood of a binary outcome, and its derivatives. For a row in doubt, the chance of
+   its outcome is the mean over the draws, so that draws weigh as much as they agree with the
+   outcome. */
+#ifndef LACUNA_REGRESS_FIT_LIKELIHOOD_H
+#define LACUNA_REGRESS_FIT_LIKELIHOOD_H
 
-#include "stats/regression.h"
+#include "regress/fit/regression.h"
 
 typedef struct {
     double loglik;
@@ -20,10 +21,10 @@ typedef struct {
     const Uncertainty *uncertainty;
     double copies[2]; /* how many rows one stands for, by outcome */
     bool settles;     /* moves the basis of each row in doubt to its draws' weighted mean */
-} ProbitLikelihood;
+} Likelihood;
 
 /* `position` is R times the fit's coefficients. */
-bool likelihood_evaluate(const ProbitLikelihood *likelihood, const double *position,
-                         Derivatives *total, Error *error);
+bool likelihood_evaluate(const Likelihood *likelihood, const double *position, Derivatives *total,
+                         Error *error);
 
 #endif

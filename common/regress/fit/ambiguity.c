@@ -1,6 +1,8 @@
-#include "stats/ambiguity.h"
+#include "regress/fit/ambiguity.h"
 
-#include <cblas.h>
+#include "stats/dense.h"
+#include "stats/elementary.h"
+
 #include <math.h>
 
 /* Well above the rounding of columns that are collinear only to single precision. */
@@ -19,19 +21,19 @@ bool ambiguity_find(Matrix x, const Qr *qr, Arena *arena, Ambiguity *ambiguity, 
     }
     for (size_t j = 0; j < x.columns; j++) {
         const double *const column = x.cell + j * x.rows;
-        const double length = cblas_dnrm2((int)x.rows, column, 1);
+        const double length = vector_length(column, x.rows);
         ambiguity->length[j] = length > 0 ? length : 1;
         if (qr->dropped[j]) {
             /* No sum of these weights with small whole factors is 0. */
-            ambiguity->direction[j] = (2 + sin((double)(j * j))) / ambiguity->length[j];
-            cblas_daxpy((int)x.rows, ambiguity->direction[j], column, 1, blend, 1);
+            ambiguity->direction[j] = (2 + math_sin((double)(j * j))) / ambiguity->length[j];
+            dense_add_scaled(column, x.rows, ambiguity->direction[j], blend);
         }
     }
     LeastSquares fit;
     if (!least_squares_fit(x, blend, arena, &fit, error)) {
         return false;
     }
-    cblas_daxpy((int)x.columns, -1, fit.coefficient, 1, ambiguity->direction, 1);
+    dense_add_scaled(fit.coefficient, x.columns, -1, ambiguity->direction);
     return true;
 }
 

@@ -1,11 +1,10 @@
-/* What probit and linear fits have in common. They work on a basis X R^-1 of the kept columns,
+/* What binary and linear fits have in common. They work on a basis X R^-1 of the kept columns,
    which is well conditioned however X is scaled. */
-#ifndef LACUNA_STATS_REGRESSION_H
-#define LACUNA_STATS_REGRESSION_H
+#ifndef LACUNA_REGRESS_FIT_REGRESSION_H
+#define LACUNA_REGRESS_FIT_REGRESSION_H
 
+#include "regress/fit/link.h"
 #include "stats/least_squares.h"
-
-typedef enum { LINK_PROBIT, LINK_LINEAR } Link;
 
 enum { UNCERTAIN_MOST_COLUMNS = 64 };
 
@@ -28,7 +27,7 @@ void uncertainty_move(const Uncertainty *uncertainty, const double *coefficient,
                       size_t first, size_t count, double *move);
 
 typedef struct {
-    Link link;
+    const Link *link;
     size_t rows;
     size_t columns;
     Qr qr;
@@ -62,6 +61,9 @@ bool regression_allow_for_draws(Regression *fit, const Uncertainty *uncertainty,
 /* Least squares. Regressing on the means of draws is regression calibration. */
 bool regression_fit_linear(Matrix x, const double *y, const Uncertainty *uncertainty, Arena *arena,
                            Regression *fit, Error *error);
+
+/* out = A x, for a symmetric A that is given by its upper triangle. */
+void symmetric_times(const double *matrix, size_t size, const double *x, double *out);
 
 /* X b. Rows that are equal give equal bits, which ties in a ranking need. */
 void linear_predictor(Matrix x, const double *coefficient, size_t first, size_t count, double *out);

@@ -1,10 +1,10 @@
 /* The rows of a design whose swapped-in columns differ between draws. They are its last rows. */
-#ifndef LACUNA_REGRESS_DOUBT_H
-#define LACUNA_REGRESS_DOUBT_H
+#ifndef LACUNA_REGRESS_STOCKS_DOUBT_H
+#define LACUNA_REGRESS_STOCKS_DOUBT_H
 
 #include "model/design.h"
-#include "regress/swap.h"
-#include "stats/regression.h"
+#include "regress/fit/regression.h"
+#include "regress/stocks/swap.h"
 
 typedef struct {
     Design *design;

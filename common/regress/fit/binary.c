@@ -1,9 +1,9 @@
-#include "stats/probit.h"
+#include "regress/fit/binary.h"
 
-#include "stats/likelihood.h"
+#include "regress/fit/likelihood.h"
+#include "stats/blas.h"
+#include "stats/dense.h"
 
-#include <cblas.h>
-#include <lapacke.h>
 #include <math.h>
 #include <string.h>
 
@@ -27,7 +27,7 @@ static const double NEGLIGIBLE = 1e-10;
 typedef struct {
     Matrix x;
     const char *const *names;
-    ProbitLikelihood likelihood;
+    Likelihood likelihood;
     Regression *fit;
     Derivatives at; /* after factor_information, `information` is its Cholesky factor */
     double *position;
@@ -54,7 +54,7 @@ static bool factor_information(Newton *newton) {
     double *const matrix = newton->at.information;
     double *const whole = newton->fit->information;
     memcpy(whole, matrix, rank * rank * sizeof(double));
-    bool sound = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', (int)rank, matrix, (int)rank) == 0;
+    bool sound = lapack_potrf('U', rank, matrix, rank);
     for (size_t k = 0; sound && k < rank; k++) {
         sound = matrix[k * rank + k] * matrix[k * rank + k] > LEAST_PIVOT * whole[k * rank + k];
     }
@@ -62,11 +62,10 @@ static bool factor_information(Newton *newton) {
 }
 
 static void solve_step(Newton *newton) {
-    const int rank = (int)newton->fit->qr.rank;
-    cblas_dcopy(rank, newton->at.gradient, 1, newton->step, 1);
-    LAPACKE_dpotrs_work(LAPACK_COL_MAJOR, 'U', rank, 1, newton->at.information, rank, newton->step,
-                        rank);
-    newton->decrement = cblas_ddot(rank, newton->at.gradient, 1, newton->step, 1);
+    const size_t rank = newton->fit->qr.rank;
+    memcpy(newton->step, newton->at.gradient, rank * sizeof(double));
+    dense_cholesky_solve(newton->at.information, rank, newton->step);
+    newton->decrement = dense_dot(newton->at.gradient, newton->step, rank);
 }
 
 static bool fail_to_converge(Error *error) {
@@ -95,16 +94,15 @@ static bool rebase(Newton *newton, Error *error) {
     }
     fit->qr.r = weighted.r;
     regression_set_basis(newton->x, fit);
-    cblas_dtrmv(CblasColMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)rank, weighted.r,
-                (int)rank, newton->position, 1);
+    blas_trmm('L', 'U', 'N', rank, 1, 1, weighted.r, rank, newton->position, rank);
     return evaluate(newton, error) && (factor_information(newton) || fail_to_converge(error));
 }
 
 /* Takes the step, halved until the likelihood does not fall by more than its rounding. */
 static bool climb(Newton *newton, Error *error) {
-    const int rank = (int)newton->fit->qr.rank;
+    const size_t rank = newton->fit->qr.rank;
     const double floor = newton->at.loglik - 1e-11 * (1 + fabs(newton->at.loglik));
-    cblas_daxpy(rank, 1, newton->step, 1, newton->position, 1);
+    dense_add_scaled(newton->step, rank, 1, newton->position);
     for (int halvings = 1; halvings <= MOST_HALVINGS; halvings++) {
         if (!evaluate(newton, error)) {
             return false;
@@ -112,20 +110,22 @@ static bool climb(Newton *newton, Error *error) {
         if (newton->at.loglik >= floor) {
             return true;
         }
-        cblas_daxpy(rank, -ldexp(1, -halvings), newton->step, 1, newton->position, 1);
+        dense_add_scaled(newton->step, rank, -ldexp(1, -halvings), newton->position);
     }
     return fail_to_converge(error);
 }
 
 static void apply_basis(const Regression *fit, const double *vector, double *out) {
-    cblas_dgemv(CblasColMajor, CblasNoTrans, (int)fit->rows, (int)fit->qr.rank, 1, fit->basis,
-                (int)fit->rows, vector, 1, 0, out, 1);
+    blas_gemv('N', fit->rows, fit->qr.rank, 1, fit->basis, fit->rows, vector, 0, out);
 }
 
 /* Whether no row's fit worsens along this change of the linear predictor. */
 static bool separates(const Newton *newton, const double *change, double tolerance) {
     const size_t rows = newton->x.rows;
-    const double largest = fabs(change[cblas_idamax((int)rows, change, 1)]);
+    double largest = 0;
+    for (size_t i = 0; i < rows; i++) {
+        largest = fmax(largest, fabs(change[i]));
+    }
     for (size_t i = 0; i < rows; i++) {
         if ((2 * newton->likelihood.y[i] - 1) * change[i] < -tolerance * largest) {
             return false;
@@ -137,13 +137,13 @@ static bool separates(const Newton *newton, const double *change, double toleran
 static bool name_separation(Newton *newton, const double *direction, const double *change,
                             Error *error) {
     Regression *const fit = newton->fit;
-    const int rows = (int)fit->rows;
+    const size_t rows = fit->rows;
     memset(fit->coefficient, 0, fit->columns * sizeof(double));
     regression_advance(fit, direction);
     (void)error_set(error, "a combination of");
-    const double least = 1e-5 * cblas_dnrm2(rows, change, 1);
+    const double least = 1e-5 * vector_length(change, rows);
     for (size_t j = 0, named = 0; j < fit->columns && named <= MOST_NAMED; j++) {
-        const double length = cblas_dnrm2(rows, newton->x.cell + j * fit->rows, 1);
+        const double length = vector_length(newton->x.cell + j * fit->rows, rows);
         if (fabs(fit->coefficient[j]) * length > least) {
             error_append(error, "%s %s", named > 0 ? "," : "",
                          named < MOST_NAMED ? newton->names[j] : "...");
@@ -190,7 +190,7 @@ static bool maximise(Newton *newton, Error *error) {
             return false;
         }
         if (converged) {
-            cblas_daxpy((int)newton->fit->qr.rank, 1, newton->step, 1, newton->position, 1);
+            dense_add_scaled(newton->step, newton->fit->qr.rank, 1, newton->position);
             set_coefficients(newton);
             return true;
         }
@@ -203,10 +203,10 @@ static bool maximise(Newton *newton, Error *error) {
 
 /* Copies every so many rows of each outcome, and their basis, into `sample`. A rare outcome, which
    holds most of the information, keeps all its rows. False if that would save little. */
-static bool take_sample(const Newton *newton, Arena *arena, ProbitLikelihood *sample) {
+static bool take_sample(const Newton *newton, Arena *arena, Likelihood *sample) {
     const Regression *const fit = newton->fit;
     const double *const y = newton->likelihood.y;
-    const size_t events = (size_t)cblas_dasum((int)fit->rows, y, 1);
+    const size_t events = (size_t)dense_sum(y, fit->rows);
     const size_t count[] = {fit->rows - events, events};
     size_t room = 0;
     size_t stride[2];
@@ -225,8 +225,9 @@ static bool take_sample(const Newton *newton, Arena *arena, ProbitLikelihood *sa
         const size_t outcome = y[i] != 0;
         if (++waited[outcome] == stride[outcome]) {
             waited[outcome] = 0;
-            cblas_dcopy((int)fit->qr.rank, fit->basis + i, (int)fit->rows, basis + taken,
-                        (int)room);
+            for (size_t k = 0; k < fit->qr.rank; k++) {
+                basis[k * room + taken] = fit->basis[k * fit->rows + i];
+            }
             outcomes[taken++] = y[i];
         }
     }
@@ -244,7 +245,7 @@ static void warm_up(const Newton *newton) {
     Regression small = *newton->fit;
     Newton warm = *newton;
     warm.fit = &small;
-    warm.likelihood = (ProbitLikelihood){.fit = &small, .uncertainty = &certain};
+    warm.likelihood = (Likelihood){.fit = &small, .uncertainty = &certain};
     warm.decrement = INFINITY;
     bool ok = take_sample(newton, &arena, &warm.likelihood) && evaluate(&warm, &ignored);
     for (int steps = 0; ok && warm.decrement > WARM_DECREMENT; steps++) {
@@ -262,15 +263,15 @@ static void warm_up(const Newton *newton) {
 
 static void invert_information(const Newton *newton) {
     Regression *const fit = newton->fit;
-    const int rank = (int)fit->qr.rank;
-    cblas_dcopy(rank * rank, newton->at.information, 1, fit->bread, 1);
-    LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'U', rank, fit->bread, rank);
+    const size_t rank = fit->qr.rank;
+    memcpy(fit->bread, newton->at.information, rank * rank * sizeof(double));
+    lapack_potri('U', rank, fit->bread, rank);
     fit->loglik = newton->at.loglik;
 }
 
-bool probit_fit(Matrix x, const double *y, const Uncertainty *uncertainty, const char *const *names,
-                Arena *arena, Regression *fit, Error *error) {
-    *fit = (Regression){.link = LINK_PROBIT, .dispersion = 1};
+bool binary_fit(const Link *link, Matrix x, const double *y, const Uncertainty *uncertainty,
+                const char *const *names, Arena *arena, Regression *fit, Error *error) {
+    *fit = (Regression){.link = link, .dispersion = 1};
     Newton newton = {.x = x,
                      .names = names,
                      .likelihood = {fit, y, uncertainty, {1, 1}},

@@ -1,6 +1,6 @@
 /* The receiver operating characteristic of a score for an outcome of 0 or 1. */
-#ifndef LACUNA_STATS_ROC_H
-#define LACUNA_STATS_ROC_H
+#ifndef LACUNA_REGRESS_FIT_ROC_H
+#define LACUNA_REGRESS_FIT_ROC_H
 
 #include "base/arena.h"
 #include "base/error.h"

@@ -1,22 +1,31 @@
 /* The sampling variance of a regression's coefficients, and of functions of them. */
-#ifndef LACUNA_STATS_COVARIANCE_H
-#define LACUNA_STATS_COVARIANCE_H
+#ifndef LACUNA_REGRESS_FIT_COVARIANCE_H
+#define LACUNA_REGRESS_FIT_COVARIANCE_H
 
-#include "stats/regression.h"
+#include "regress/fit/regression.h"
 
 #include <stdint.h>
 
 typedef enum { ERRORS_CLASSICAL, ERRORS_ROBUST, ERRORS_CLUSTER, ERRORS_DYADIC } ErrorKind;
 
-/* Which rows may be correlated: those of one group, and with dyadic errors also those whose groups
+typedef struct {
+    size_t groups;
+    const uint32_t *group; /* of each row */
+} Clustering;
+
+/* Which rows may be correlated: those that share a cluster or, with dyadic errors, whose pairs
    share a member. */
 typedef struct {
     ErrorKind kind;
-    size_t groups;
-    const uint32_t *group; /* of each row: its cluster, or its unordered pair */
+    /* By the unordered pair, or by the cluster. With two-way clusters: by the first column, by the
+       second, and by both. */
+    Clustering by[3];
     size_t members;
-    const uint32_t *member; /* two for each group */
+    const uint32_t *member; /* two for each pair */
 } Dependence;
+
+/* The members, or the clusters of the column that has fewer; 0 if rows are independent. */
+size_t dependence_units(const Dependence *dependence);
 
 /* Covariances of the total score, on the fit's basis; upper triangles. */
 typedef struct {
@@ -38,8 +47,11 @@ typedef struct {
     double df; /* lower where few draws measure much of the variance */
 } Spread;
 
-/* The variance of gradient' b, where the gradient has an entry for each column of X. A dyadic
-   variance can be negative. */
+/* The variance of gradient' b, where the gradient has an entry for each column of X. A dyadic or
+   two-way variance can be negative. */
 Spread covariance_along(const Covariance *covariance, const double *gradient);
+
+/* The covariances of the coefficients, a row and a column for each column of X. */
+bool covariance_matrix(const Covariance *covariance, double *matrix, Arena *arena, Error *error);
 
 #endif

@@ -1,8 +1,8 @@
 /* With collinear columns, many sets of coefficients fit equally well. A function of them can be
    estimated only if it is the same for all: if its gradient is orthogonal to the null space
    of X. */
-#ifndef LACUNA_STATS_AMBIGUITY_H
-#define LACUNA_STATS_AMBIGUITY_H
+#ifndef LACUNA_REGRESS_FIT_AMBIGUITY_H
+#define LACUNA_REGRESS_FIT_AMBIGUITY_H
 
 #include "stats/least_squares.h"
 

@@ -1,4 +1,4 @@
-#include "stats/roc.h"
+#include "regress/fit/roc.h"
 
 #include "stats/radix.h"
 
