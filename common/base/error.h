@@ -5,7 +5,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_STYLE gnu_printf /* its "printf" is Microsoft's, without %zu */
+#else
+#define PRINTF_STYLE printf
+#endif
+#define PRINTF_LIKE(at) __attribute__((format(PRINTF_STYLE, at, (at) + 1)))
 
 enum { ERROR_CAPACITY = 8192, ERROR_NAME_BYTES = 256 };
 

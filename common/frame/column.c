@@ -346,7 +346,7 @@ static void rewrite(const Reading *reading, Column *column) {
         codes[code] = enter_plain(reading, code, &plain);
     }
     for (size_t row = 0; codes != NULL && row < column->rows; row++) {
-        column_add(&plain, codes[column_code(column, row)], 1);
+        column_push(&plain, codes[column_code(column, row)]);
     }
     free(codes);
     column_free(column);

@@ -22,7 +22,7 @@ bool table_start(Table *table, const Header *header, Error *error) {
 }
 
 bool table_start_named(Table *table, const char *names, Error *error) {
-    static const Header ours = {.source = "the result", .separator = '\t', .stream = true};
+    static const Header ours = {.source = "the result", .preamble = "", .separator = '\t', .stream = true};
     if (!table_start(table, &ours, error)) {
         return false;
     }
@@ -115,7 +115,7 @@ void table_rename_column(Table *table, size_t column, const char *name) {
 
 static void put_code(Table *table, uint32_t code, ColumnType type) {
     Column *const column = &table->column[table->cursor];
-    column_add(column, code, 1);
+    column_push(column, code);
     column->type = column->rows == 1 || column->type == type ? type : COLUMN_UNTYPED;
     if (++table->cursor >= table->columns) {
         table->cursor = 0;

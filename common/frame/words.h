@@ -64,6 +64,14 @@ static inline void column_set(Column *column, size_t row, uint32_t code) {
     }
 }
 
+static inline void column_push(Column *column, uint32_t code) {
+    const size_t bytes = column->wide ? sizeof(uint32_t) : sizeof(uint16_t);
+    if (buffer_reserve(&column->codes, bytes)) {
+        column->codes.length += bytes;
+        column_set(column, column->rows++, code);
+    }
+}
+
 /* Adds `count` fields of `text`, which lies in a Buffer. Field i starts at starts[i * step], and
    ends one byte before starts[i * step + 1]. */
 void column_add_fields(Column *column, const char *text, const uint32_t *starts, size_t step,

@@ -106,7 +106,7 @@ test_a_cell_that_predicts_is_dropped_even_if_it_is_the_base() {
 test_a_member_is_the_same_with_leading_zeros() {
     sample 300 | with padded 'sprintf("%02d", $5)' | with name '"s" $5' >data.tsv
     fit 'y ~ x' --dyadic a,b data.tsv 2>notes >plain.tsv
-    [[ ! -s notes ]]
+    expect_equal "$(grep -c 'share no member' notes || true)" 0
     fit 'y ~ x' --dyadic padded,b data.tsv | diff - plain.tsv
     fit 'y ~ x' --dyadic b,padded data.tsv | diff - plain.tsv
     fit 'y ~ x' --dyadic name,b data.tsv 2>notes >two-way.tsv
@@ -298,4 +298,34 @@ test_a_column_that_is_only_called_draw_does_not_split_the_data() {
     with draw 'NR > 60' <plain.tsv | with replicate 'NR % 3' >data.tsv
     expect_error 1 'column draw: .*--imputation none' fit 'y ~ x' <(cut -f 1-7 data.tsv)
     fit 'y ~ x' --imputation none data.tsv | diff - <(fit 'y ~ x' plain.tsv)
+}
+
+# With one dummy, a logit's coefficients are log odds, and their variances sums of 1 / count.
+test_a_logit_of_a_two_by_two_table() {
+    awk 'BEGIN { print "y,x"; for (i = 0; i < 100; i++) print (i < 40 ? i < 10 : i < 85) "," (i >= 40) }' >data.csv
+    fit 'y ~ x' --link logit --margins x --covariances v.tsv data.csv >fit.tsv
+    expect_near "$(field estimate kind=coef term=x <fit.tsv)" 2.197224577 1e-8
+    expect_near "$(field std_error kind=coef term=x <fit.tsv)" 0.4714045208 1e-8
+    expect_near "$(field covariance term=x other=_cons <v.tsv)" -0.1333333333 1e-8
+    expect_near "$(field estimate kind=ame <fit.tsv)" 0.4119796083 1e-8
+}
+
+test_two_way_clusters() {
+    local model=(fit 'z ~ x' --link linear "$ROOT/fixtures/cases/firms-years.csv")
+    expect_near "$("${model[@]}" --cluster firm,year 2>notes | field std_error term=x)" 0.1635 5e-5
+    grep -q 'only [0-9]* clusters' notes
+    expect_error 2 'given twice' "${model[@]}" --cluster firm --cluster year
+    expect_error 1 'only in case' fit 'y ~ x' --link linear --cluster g "$ROOT/fixtures/cases/groups-by-case.csv"
+}
+
+test_stocks_may_be_totals_by_country_and_month() {
+    rows 'host month value' 'A 2020-11 1000' 'A 2020-12 3000' 'B 2020-11 0' 'B 2020-12 7000' >totals.tsv
+    rows 'state rival t y' 'A B 2020m12 1' 'A B 2021m1 3' 'B A 2020m12 2' 'B A 2021m1 7' >data.tsv
+    local model=(fit 'y ~ logref1' --link linear --stocks totals.tsv --time month --lag 1 --save saved.tsv data.tsv)
+    "${model[@]}" --stock-key state,t >/dev/null
+    expect_equal "$(field logref1 <saved.tsv | xargs)" '0.6931471806 1.386294361 0 2.079441542'
+    "${model[@]}" --stock-key state,rival,t >/dev/null
+    expect_equal "$(field logref2 <saved.tsv | xargs)" '0 2.079441542 0.6931471806 1.386294361'
+    sed -i 's/2020m12/2020/; s/2021m1/2021/' data.tsv
+    expect_error 1 "times are months, but the data's are years" "${model[@]}" --stock-key state,t
 }

@@ -59,6 +59,24 @@ sample_data <- function(n) {
     data
 }
 
+check_logit <- function() {
+    data <- sample_data(900)
+    model <- y ~ x * factor(g) + log(z)
+    fits <- list(logit = glm(model, binomial, data, control = list(epsilon = 1e-15, maxit = 100)),
+                 linear = lm(model, data))
+    for (link in names(fits)) {
+        fit <- fits[[link]]
+        terms <- names(coef(fit))
+        expect_close(link, ours(data, model, "--link", link)[terms, "estimate"], coef(fit), 1e-9)
+        expect_close("errors", ours(data, model, "--link", link)[terms, "std_error"], sqrt(diag(vcov(fit))), 1e-7)
+        ours(data, model, "--link", link, "--cluster", "a,b", "--covariances", "v.tsv")
+        cells <- read.delim("v.tsv")
+        order <- c(terms[-1], terms[1])
+        expect_close("two-way covariances", cells$covariance,
+                     as.vector(sandwich::vcovCL(fit, data[c("a", "b")])[order, order]), 1e-6)
+    }
+}
+
 check_models <- function() {
     data <- sample_data(900)
     n <- nrow(data)

@@ -57,3 +57,8 @@ test_intervals_cover_the_synthetic_coefficients_and_zeros_attenuate() {
                 }'
     done
 }
+
+test_logits_and_two_way_clusters_equal_r() {
+    need_r sandwich
+    peer logit
+}
