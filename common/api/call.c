@@ -132,7 +132,8 @@ const lacuna_table *lacuna_call_run(lacuna_call *call, const lacuna_table *input
 const lacuna_table *lacuna_call_output(const lacuna_call *call, const char *option) {
     for (size_t i = 0; !call->failed && i < call->settings.count; i++) {
         const lacuna_table *const output = &call->attached[i].output;
-        if (output->held.table.header != NULL && strcmp(call->settings.items[i].text, option) == 0) {
+        if (output->held.table.header != NULL &&
+            strcmp(call->settings.items[i].text, option) == 0) {
             return output;
         }
     }

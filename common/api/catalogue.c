@@ -75,18 +75,19 @@ static const char *initial_value(const Setting *setting, Arena *arena) {
 
 bool lacuna_describe_option(lacuna_call *call, size_t index, lacuna_option *option) {
     static const lacuna_option_kind kinds[] = {
-        [OPTION_FLAG] = LACUNA_FLAG,     [OPTION_STRING] = LACUNA_TEXT,
-        [OPTION_LIST] = LACUNA_TEXTS,    [OPTION_CHOICE] = LACUNA_CHOICE,
-        [OPTION_COUNT] = LACUNA_NUMBER,  [OPTION_NUMBER] = LACUNA_NUMBER,
-        [OPTION_SHARD] = LACUNA_TEXT,    [OPTION_TABLE] = LACUNA_TABLE,
-        [OPTION_INPUT] = LACUNA_TABLE,   [OPTION_OUTPUT] = LACUNA_OUTPUT};
+        [OPTION_FLAG] = LACUNA_FLAG,    [OPTION_STRING] = LACUNA_TEXT,
+        [OPTION_LIST] = LACUNA_TEXTS,   [OPTION_CHOICE] = LACUNA_CHOICE,
+        [OPTION_COUNT] = LACUNA_NUMBER, [OPTION_NUMBER] = LACUNA_NUMBER,
+        [OPTION_SHARD] = LACUNA_TEXT,   [OPTION_TABLE] = LACUNA_TABLE,
+        [OPTION_INPUT] = LACUNA_TABLE,  [OPTION_OUTPUT] = LACUNA_OUTPUT};
     Settings *const settings = &call->settings;
     for (const Setting *setting = settings->items; setting < settings->items + settings->count;
          setting++) {
         const Option *const own = &setting->option;
         if (own->kind != OPTION_WHERE && index-- == 0) {
-            *option = (lacuna_option){own->name, kinds[own->kind], own->argument, own->help,
-                                      own->implied, initial_value(setting, &settings->arena),
+            *option = (lacuna_option){own->name,     kinds[own->kind],
+                                      own->argument, own->help,
+                                      own->implied,  initial_value(setting, &settings->arena),
                                       own->required};
             return true;
         }

@@ -47,7 +47,8 @@ void lacuna_table_free(lacuna_table *table) {
 
 static bool refuse(lacuna_table *table, const char *name, const char *why) {
     if (table->fault == NULL) {
-        const char *const fault = arena_printf(&table->held.table.arena, "column %s: %s", name, why);
+        const char *const fault =
+            arena_printf(&table->held.table.arena, "column %s: %s", name, why);
         table->fault = fault != NULL ? fault : OUT_OF_MEMORY;
     }
     return false;

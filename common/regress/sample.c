@@ -1,6 +1,7 @@
 #include "regress/sample.h"
 
 #include "base/vector.h"
+#include "frame/spelling.h"
 #include "regress/codes.h"
 #include "stats/radix.h"
 
@@ -19,7 +20,8 @@ static bool read_groups(EstimationSample *sample, const char *names, Arena *aren
     }
     bool ok = true;
     for (size_t i = 0; ok && i < columns->count; i++) {
-        ok = category_read(table, columns->index[i], arena, &sample->groups[i], error);
+        ok = category_read(table, columns->index[i], arena, &sample->groups[i], error) &&
+             spelling_check(&sample->groups[i].factor, error);
     }
     return ok;
 }
