@@ -1,6 +1,7 @@
 #include "methods/lasso/path.h"
 
 #include "base/vector.h"
+#include "stats/elementary.h"
 
 #include <math.h>
 
@@ -32,8 +33,8 @@ void lasso_solver_allocate(size_t rows, size_t predictors, Arena *arena, LassoSo
     solver->response = ARENA_ARRAY(arena, double, rows);
     for (size_t i = 0; i < LASSO_PENALTIES; i++) {
         const double along = (double)i / (LASSO_PENALTIES - 1);
-        solver->grids[false][i] = pow(LAST_SHARE_TALL, along);
-        solver->grids[true][i] = pow(LAST_SHARE_WIDE, along);
+        solver->grids[false][i] = math_pow(LAST_SHARE_TALL, along);
+        solver->grids[true][i] = math_pow(LAST_SHARE_WIDE, along);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "methods/lasso/pool.h"
 
 #include "methods/interp/interp.h"
+#include "stats/elementary.h"
 #include "stats/order.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static void take_logarithms(const Panel *panel, size_t series, double *values) {
                                  : values[i];
         if (count != previous) {
             previous = count;
-            logarithm = log1p(count);
+            logarithm = math_log1p(count);
         }
         values[i] = logarithm;
     }
@@ -193,7 +194,8 @@ void lasso_pool_resample(const LassoPool *pool, const Predictor *predictor, cons
             const double before = panel_time(panel, first + at - 1);
             const double share = (times[i] - before) / (time - before);
             const double change = values[at] - values[at - 1];
-            out[i] = values[at - 1] + (counts ? log1p(share * expm1(change)) : share * change);
+            out[i] =
+                values[at - 1] + (counts ? math_log1p(share * math_expm1(change)) : share * change);
         }
     }
 }

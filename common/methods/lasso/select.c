@@ -25,16 +25,31 @@ bool lasso_sources_join(const LassoPool *stream, const LassoPool *context, const
 }
 
 static PoolGroup group_of(const LassoSources *sources, size_t source, size_t relation,
-                          size_t series, Text *key) {
-    return lasso_pool_group(sources->pools[source], relation,
-                            &sources->pools[FROM_STREAM]->panel->unit, series, key);
+                          size_t series, size_t most, Text *key) {
+    const LassoPool *const pool = sources->pools[source];
+    const Factor *const unit = &sources->pools[FROM_STREAM]->panel->unit;
+    const PoolGroup group = lasso_pool_group(pool, relation, unit, series, key);
+    if (group.count <= most) {
+        return group;
+    }
+    const size_t rank = lasso_pool_rank(pool, unit, series);
+    size_t first = 0;
+    for (size_t last = group.count - most; first < last;) {
+        const size_t middle = (first + last) / 2;
+        if (group.members[middle + most / 2] < rank) {
+            first = middle + 1;
+        } else {
+            last = middle;
+        }
+    }
+    return (PoolGroup){group.members + first, most};
 }
 
-size_t lasso_select_bound(const LassoSources *sources, size_t series, Text *key) {
+size_t lasso_select_bound(const LassoSources *sources, size_t series, size_t most, Text *key) {
     size_t bound = 0;
     for (size_t source = 0; source < SOURCE_COUNT; source++) {
         for (size_t relation = 0; relation < sources->pools[source]->relation_count; relation++) {
-            bound += group_of(sources, source, relation, series, key).count;
+            bound += group_of(sources, source, relation, series, most, key).count;
         }
     }
     return bound;
@@ -70,12 +85,12 @@ static void merge_group(const LassoSources *sources, size_t source, PoolGroup gr
 }
 
 /* Only the series itself is in more than one of its groups. */
-static size_t gather_tickets(const LassoSources *sources, size_t series, Text *key,
+static size_t gather_tickets(const LassoSources *sources, size_t series, size_t most, Text *key,
                              uint64_t *tickets) {
     size_t count = 0;
     for (size_t source = 0; source < SOURCE_COUNT; source++) {
         for (size_t relation = 0; relation < sources->pools[source]->relation_count; relation++) {
-            const PoolGroup group = group_of(sources, source, relation, series, key);
+            const PoolGroup group = group_of(sources, source, relation, series, most, key);
             merge_group(sources, source, group, tickets, count);
             count += group.count;
         }
@@ -88,12 +103,12 @@ static bool covers(const Predictor *predictor, uint32_t start, size_t rows) {
            start + rows <= predictor->first_period + predictor->unbroken;
 }
 
-bool lasso_select(const LassoSources *sources, size_t series, Text *key, LassoProblem *problem,
-                  LassoSelection *selection) {
+bool lasso_select(const LassoSources *sources, size_t series, size_t most, Text *key,
+                  LassoProblem *problem, LassoSelection *selection) {
     const Panel *const panel = sources->pools[FROM_STREAM]->panel;
     const size_t first = panel->first[series];
     const size_t rows = panel->first[series + 1] - first;
-    if (!reserve(rows, lasso_select_bound(sources, series, key), selection)) {
+    if (!reserve(rows, lasso_select_bound(sources, series, most, key), selection)) {
         return false;
     }
     for (size_t i = 0; i < rows; i++) {
@@ -107,7 +122,7 @@ bool lasso_select(const LassoSources *sources, size_t series, Text *key, LassoPr
 
     *problem = (LassoProblem){panel->observed + first, selection->columns, rows, 0};
     double *room = selection->resampled;
-    const size_t count = gather_tickets(sources, series, key, selection->chosen);
+    const size_t count = gather_tickets(sources, series, most, key, selection->chosen);
     for (size_t i = 0; i < count; i++) {
         const uint64_t ticket = selection->chosen[i];
         const bool borrowed = (uint32_t)ticket == IN_CONTEXT;

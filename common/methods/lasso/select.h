@@ -27,12 +27,13 @@ typedef struct {
     const double **columns;
 } LassoSelection;
 
-/* No less than the number of a series' predictors. `key` is room for the parts of a key. */
-size_t lasso_select_bound(const LassoSources *sources, size_t series, Text *key);
+/* No less than the number of a series' predictors. Of a group with more than `most`, it gets those
+   whose keys are nearest to its own. `key` is room for the parts of a key. */
+size_t lasso_select_bound(const LassoSources *sources, size_t series, size_t most, Text *key);
 
 /* The regression for a series of the stream, without the predictors that never vary in its years.
    It lasts until the next call. False if memory is short. */
-bool lasso_select(const LassoSources *sources, size_t series, Text *key, LassoProblem *problem,
-                  LassoSelection *selection);
+bool lasso_select(const LassoSources *sources, size_t series, size_t most, Text *key,
+                  LassoProblem *problem, LassoSelection *selection);
 
 #endif

@@ -1,12 +1,17 @@
-#include "methods/lasso/lasso.h"
+#include "methods/lasso/fill.h"
 
 #include "methods/interp/interp.h"
+#include "methods/lasso/guard.h"
 #include "methods/lasso/select.h"
 #include "stats/random.h"
 
 #include <stdatomic.h>
 
 enum { LEAST_DISTINCT = 3, FOLDS = 10 };
+
+/* A few observed values cannot pick from thousands of predictors, so the guarded rules offer only
+   this many for each. That also keeps the cost linear in the number of series. */
+enum { PREDICTORS_A_VALUE = 25 };
 
 /* Periods times predictors in one regression, at up to 24 bytes each. */
 static const double LIMIT_CELLS = 5e7;
@@ -16,6 +21,7 @@ static const double LIMIT_EFFORT = 1e13;
 typedef struct {
     ImputeJob *job;
     LassoRule rule;
+    bool guarded;
     LassoSources sources;
     size_t count;
     uint32_t *targets; /* the series to regress */
@@ -28,6 +34,8 @@ typedef struct {
     Text *key;
     uint32_t *fold;
     double *predicted;
+    double *fitted;
+    Buffer coefficients; /* of the whole path */
     LassoSelection selection;
     LassoWork *lasso;
     size_t isolated; /* series that had no predictor */
@@ -35,8 +43,8 @@ typedef struct {
 
 bool lasso_prepare(void *state, const Panel *context, Arena *arena, Error *error) {
     LassoImputer *const imputer = state;
-    return context == NULL || lasso_pool_build(context, (PredictorRule)imputer->predictors, arena,
-                                               &imputer->context, error);
+    return context == NULL || lasso_pool_build(context, (PredictorRule)imputer->options->predictors,
+                                               arena, &imputer->context, error);
 }
 
 static bool has_gap(const Panel *panel, size_t series) {
@@ -46,6 +54,15 @@ static bool has_gap(const Panel *panel, size_t series) {
         }
     }
     return false;
+}
+
+static size_t most_predictors(const Plan *plan, size_t series) {
+    const Panel *const panel = plan->job->panel;
+    size_t observed = 0;
+    for (size_t cell = panel->first[series]; cell < panel->first[series + 1]; cell++) {
+        observed += isnan(panel->observed[cell]) ? 0 : 1;
+    }
+    return plan->guarded ? PREDICTORS_A_VALUE * observed : SIZE_MAX;
 }
 
 static bool find_targets(Plan *plan, Error *error) {
@@ -63,7 +80,8 @@ static bool find_targets(Plan *plan, Error *error) {
             continue;
         }
         const size_t rows = panel_series_length(panel, series);
-        const size_t predictors = lasso_select_bound(&plan->sources, series, key);
+        const size_t predictors =
+            lasso_select_bound(&plan->sources, series, most_predictors(plan, series), key);
         const double cells = (double)rows * (double)predictors;
         effort += cells * (double)(rows < predictors ? rows : predictors);
         if (cells > LIMIT_CELLS || effort > LIMIT_EFFORT) {
@@ -131,13 +149,21 @@ static void withdraw_negatives(const double *y, size_t rows, double *predicted) 
 static bool regress(const Plan *plan, size_t series, Worker *worker) {
     LassoProblem problem;
     LassoCurve curve;
-    if (!lasso_select(&plan->sources, series, worker->key, &problem, &worker->selection) ||
-        !lasso_fit(&problem, &curve, NULL, worker->lasso)) {
+    if (!lasso_select(&plan->sources, series, most_predictors(plan, series), worker->key, &problem,
+                      &worker->selection)) {
         return false;
     }
     if (problem.predictors == 0) {
         worker->isolated++;
         return true;
+    }
+    const size_t path_bytes = LASSO_PENALTIES * problem.predictors * sizeof(double);
+    if (plan->guarded && !buffer_reserve(&worker->coefficients, path_bytes)) {
+        return false;
+    }
+    double *const coefficients = (void *)worker->coefficients.bytes;
+    if (!lasso_fit(&problem, &curve, coefficients, worker->lasso)) {
+        return false;
     }
     size_t place = 0;
     if (curve.length > 0) {
@@ -145,8 +171,19 @@ static bool regress(const Plan *plan, size_t series, Worker *worker) {
         lasso_validate(worker->fold, folds, &curve, worker->lasso);
         place = lasso_choose(&curve, plan->rule);
     }
-    lasso_predict(place, worker->predicted, worker->lasso);
-    cap_ends(problem.y, problem.rows, worker->predicted);
+    if (plan->guarded) {
+        const GuardedFit fit = {&problem,
+                                worker->selection.times,
+                                coefficients + place * problem.predictors,
+                                curve.length > 0 ? curve.error[place] + curve.error_se[place]
+                                                 : INFINITY,
+                                worker->fitted,
+                                worker->fold};
+        guard_predict(&fit, worker->predicted);
+    } else {
+        lasso_predict(place, worker->predicted, worker->lasso);
+        cap_ends(problem.y, problem.rows, worker->predicted);
+    }
     if (!plan->job->panel->cells.columns.counts) {
         withdraw_negatives(problem.y, problem.rows, worker->predicted);
     }
@@ -160,12 +197,14 @@ static bool worker_create(const Plan *plan, Worker *worker) {
     *worker = (Worker){.lasso = lasso_work_create()};
     worker->key = ARENA_ARRAY(&worker->arena, Text, plan->job->panel->unit.columns.count);
     worker->fold = ARENA_ARRAY(&worker->arena, uint32_t, plan->longest);
+    worker->fitted = ARENA_ARRAY(&worker->arena, double, plan->longest);
     worker->predicted = ARENA_ARRAY(&worker->arena, double, plan->longest);
     return worker->lasso != NULL && !worker->arena.failed;
 }
 
 static void worker_free(Worker *worker) {
     lasso_work_free(worker->lasso);
+    buffer_free(&worker->coefficients);
     arena_free(&worker->selection.arena);
     arena_free(&worker->arena);
 }
@@ -180,27 +219,39 @@ static bool regress_all(const Plan *plan, Error *error) {
         enough_memory = worker_create(plan, &worker);
 #pragma omp for schedule(dynamic)
         for (size_t i = 0; i < plan->count; i++) {
-            enough_memory = enough_memory && regress(plan, plan->targets[i], &worker);
-            observer_progress(plan->job->observer, "series", ++done, plan->count);
+            if (observer_progress(plan->job->observer, "series", ++done, plan->count)) {
+                enough_memory = enough_memory && regress(plan, plan->targets[i], &worker);
+            }
         }
         isolated += worker.isolated;
         worker_free(&worker);
     }
     if (isolated > 0) {
         observer_note(
-            plan->job->observer,
+            plan->job->notes,
             "interpolated %zu series for want of a predictor; see --predictors and --context",
             (size_t)isolated);
     }
-    return enough_memory || error_memory(error);
+    return (enough_memory || error_memory(error)) &&
+           (observer_progress(plan->job->observer, "series", plan->count, plan->count) ||
+            error_cancelled(error));
+}
+
+static bool is_guarded(const LassoOptions *options, const Panel *panel) {
+    const bool pairs =
+        panel_host_part(panel->cells.table->header, panel->unit.columns) != NO_COLUMN;
+    return options->rules == RULES_BY_KEY ? !(pairs && panel->cells.columns.counts)
+                                          : options->rules == RULES_GUARDED;
 }
 
 bool lasso_fill(void *state, ImputeJob *job, Error *error) {
     const LassoImputer *const imputer = state;
-    Plan plan = {.job = job, .rule = (LassoRule)imputer->rule};
+    Plan plan = {.job = job,
+                 .rule = (LassoRule)imputer->options->lambda,
+                 .guarded = is_guarded(imputer->options, job->panel)};
     LassoPool stream;
-    const bool filled = lasso_pool_build(job->panel, (PredictorRule)imputer->predictors, job->arena,
-                                         &stream, error) &&
+    const bool filled = lasso_pool_build(job->panel, (PredictorRule)imputer->options->predictors,
+                                         job->arena, &stream, error) &&
                         lasso_sources_join(&stream, &imputer->context, job->shadowed, job->arena,
                                            &plan.sources, error) &&
                         find_targets(&plan, error) &&
