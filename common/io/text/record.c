@@ -1,15 +1,7 @@
 #include "io/text/record.h"
 
-/* A stray CR within a line is text, where libcsv would end the record. */
-static int is_line_end(unsigned char byte) {
-    return byte == '\n';
-}
-
 void record_start(Record *record, char separator, const Header *stream) {
     *record = (Record){.separator = separator, .stream = stream};
-    csv_init(&record->parser, CSV_STRICT);
-    csv_set_term_func(&record->parser, is_line_end);
-    csv_set_delim(&record->parser, (unsigned char)separator);
 }
 
 static void end_field(Record *record, bool filled) {
@@ -97,18 +89,46 @@ static bool needs_parser(const Record *record, Text line) {
     return false;
 }
 
-static void on_csv_field(void *bytes, size_t length, void *record) {
-    add_field(record, text_trim((Text){bytes, length}));
+static Text csv_field(const Record *record) {
+    return text_trim((Text){record->field.bytes, record->field.length});
 }
 
-static void on_csv_record(int terminator, void *record) {
-    (void)terminator;
-    ((Record *)record)->open = false;
+static void end_csv_field(Record *record) {
+    add_field(record, csv_field(record));
+    record->text.failed |= record->field.failed;
+    record->field.length = 0;
 }
 
-static bool parse_csv(Record *record, Text text) {
-    return csv_parse(&record->parser, text.start, text.length, on_csv_field, on_csv_record,
-                     record) == text.length;
+/* RFC 4180, but blanks may stand around a field's quotes. */
+static RecordState parse_csv(Record *record, Text line) {
+    bool closed = false;
+    for (size_t i = 0; i < line.length; i++) {
+        const char byte = line.start[i];
+        const bool quote = byte == '"';
+        if (record->open) {
+            closed = quote && (i + 1 == line.length || line.start[i + 1] != '"');
+            record->open = !closed;
+            if (!closed) {
+                buffer_add_byte(&record->field, byte);
+                i += quote;
+            }
+        } else if (byte == record->separator) {
+            end_csv_field(record);
+            closed = false;
+        } else if (quote && !closed && csv_field(record).length == 0) {
+            record->open = true;
+        } else if (quote || (closed && byte != ' ' && byte != '\t')) {
+            return RECORD_BAD_QUOTE;
+        } else {
+            buffer_add_byte(&record->field, byte);
+        }
+    }
+    if (record->open) {
+        buffer_add_byte(&record->field, '\n');
+        return RECORD_OPEN;
+    }
+    end_csv_field(record);
+    return RECORD_DONE;
 }
 
 RecordState record_feed(Record *record, Text line) {
@@ -117,22 +137,16 @@ RecordState record_feed(Record *record, Text line) {
     }
     if (!record->open) {
         record->text.length = record->fields = record->filled = record->width = 0;
+        record->field.length = 0;
         if (!needs_parser(record, line)) {
             split_line(record, line);
             return RECORD_DONE;
         }
     }
-    record->open = true;
-    if (!parse_csv(record, line) || !parse_csv(record, text_of("\n"))) {
-        const char separator = record->separator;
-        record_free(record);
-        record_start(record, separator, NULL);
-        return RECORD_BAD_QUOTE;
-    }
-    return record->open ? RECORD_OPEN : RECORD_DONE;
+    return parse_csv(record, line);
 }
 
 void record_free(Record *record) {
-    csv_free(&record->parser);
+    buffer_free(&record->field);
     buffer_free(&record->text);
 }

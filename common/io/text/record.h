@@ -4,8 +4,6 @@
 
 #include "frame/table.h"
 
-#include <csv.h>
-
 typedef enum { RECORD_DONE, RECORD_OPEN, RECORD_BAD_QUOTE } RecordState;
 
 typedef struct {
@@ -16,7 +14,7 @@ typedef struct {
     size_t filled; /* fields that are not empty */
     size_t width;  /* fields up to the last that is not empty */
     bool open;     /* a quoted field runs on into the next line */
-    struct csv_parser parser;
+    Buffer field;  /* what has been read of that field */
 } Record;
 
 void record_start(Record *record, char separator, const Header *stream);
