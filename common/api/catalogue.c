@@ -1,16 +1,22 @@
 /* The operations that the library offers, and their descriptions. */
 #include "api/handles.h"
 
+#include "evaluate/mask.h"
+#include "evaluate/score.h"
 #include "frame/number.h"
 #include "methods/hier/hier.h"
 #include "methods/interp/interp.h"
+#include "methods/joint/joint.h"
 #include "methods/lasso/lasso.h"
+#include "panel/totals.h"
+#include "refugees/harmonize.h"
 #include "regress/regress.h"
 
 #include <math.h>
 
-static const Operation *const OPERATIONS[] = {&IMPUTE_ZERO, &IMPUTE_INTERP, &IMPUTE_LASSO,
-                                              &IMPUTE_HIER, &PROBIT_REPLICATE};
+static const Operation *const OPERATIONS[] = {
+    &HARMONIZE,    &IMPUTE_ZERO, &IMPUTE_INTERP, &IMPUTE_LASSO, &IMPUTE_HIER,
+    &IMPUTE_JOINT, &MASK,        &SCORE,         &AGGREGATE,    &PROBIT_REPLICATE};
 
 const char *lacuna_version(void) {
     return LACUNA_VERSION;

@@ -8,10 +8,13 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's first byte i
 
 /* Up to eight bytes from `at`, as a number. */
 static inline uint64_t field_word(Text field, size_t at) {
+    static const uint64_t masks[] = {0,          0xFF,         0xFFFF,         0xFFFFFF,
+                                     0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF,
+                                     UINT64_MAX};
     const size_t left = field.length - at;
     uint64_t word = 0;
     memcpy(&word, field.start + at, sizeof word);
-    return left < sizeof word ? word & ((UINT64_C(1) << (8 * left)) - 1) : word;
+    return word & masks[left < WORD ? left : WORD];
 }
 
 static inline bool field_equal(Text a, Text b) {

@@ -7,6 +7,9 @@ enum { LONGEST_STYLED = 64 };
 bool field_is_missing(Text field) {
     static const char *const marks[] = {"NA",   ".", "..",  "NaN",  "N/A",
                                         "n.a.", ":", "...", "#N/A", "NULL"};
+    if (field.length > 0 && field.start[0] >= '0' && field.start[0] <= '9') {
+        return false;
+    }
     field = text_trim(field);
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         if (text_equal_folded(field, text_of(marks[i]))) {

@@ -22,7 +22,8 @@ bool table_start(Table *table, const Header *header, Error *error) {
 }
 
 bool table_start_named(Table *table, const char *names, Error *error) {
-    static const Header ours = {.source = "the result", .preamble = "", .separator = '\t', .stream = true};
+    static const Header ours = {
+        .source = "the result", .preamble = "", .separator = '\t', .stream = true};
     if (!table_start(table, &ours, error)) {
         return false;
     }

@@ -179,12 +179,17 @@ VECTOR_CLONES static size_t add_known(Column *column, const char *text, const ui
                                       size_t step, size_t count) {
     const Column known = *column;
     uint16_t *const codes = (void *)buffer_end(&column->codes);
+    uint64_t last = HASHED;
+    uint32_t code_after = 0;
     size_t i = 0;
     for (; i < count; i++, starts += step) {
         const Text field = {text + starts[0], starts[1] - starts[0] - 1};
-        const uint32_t code_after = find_slot(&known, field, sign(field))->code_after;
-        if (code_after == 0) {
-            break;
+        if (field.length > WORD || field_word(field, 0) != last) {
+            last = sign(field);
+            code_after = find_slot(&known, field, last)->code_after;
+            if (code_after == 0) {
+                break;
+            }
         }
         codes[i] = (uint16_t)(code_after - 1);
     }

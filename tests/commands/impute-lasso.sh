@@ -39,11 +39,11 @@ test_counts_enter_as_logarithms() {
     expect_near "$(field value id=y year=6 <out)" 50 1
 }
 
-test_ends_are_capped_and_only_counts_floored() {
+test_the_papers_ends_are_capped_and_only_counts_floored() {
     wide x=500,40,50,60,70,80,90,0 y=_,10,20,30,40,50,60,_ >in
-    fill --unit id --counts yes in >out
+    fill --rules paper --unit id --counts yes in >out
     expect_equal "$(field value id=y year=1 <out) $(field value id=y year=8 <out)" "10 0"
-    wide x=500,40,50,60,70,80,90,0 y=_,-10,0,10,20,30,40,_ | fill --unit id >out
+    wide x=500,40,50,60,70,80,90,0 y=_,-10,0,10,20,30,40,_ | fill --rules paper --unit id >out
     expect_equal "$(field value id=y year=1 <out)" -10
     expect_near "$(field value id=y year=8 <out)" -50 3
 }
@@ -66,7 +66,27 @@ test_other_series_are_interpolated() {
 }
 
 test_predictors_that_tell_nothing_leave_the_mean() {
-    expect_equal "$(wide y=1,_,2,9 x=4,5,4,4 | fill --unit id | field value id=y year=2)" 4
+    expect_equal "$(wide y=1,_,2,9 x=4,5,4,4 | fill --rules paper --unit id | field value id=y year=2)" 4
+}
+
+test_the_guarded_rules_are_the_default_off_the_refugee_panel() {
+    local cases=$ROOT/fixtures/cases
+    expect_equal "$(fill --unit id "$cases/lasso-mean.csv" | field value status=interp | xargs)" '150 600'
+    expect_equal "$(fill --unit country --value deaths "$cases/lasso-spike.csv" | field deaths country=Aa year=2005)" 210
+    expect_near "$(fill --unit id "$cases/lasso-end.csv" | field value id=s0 year=2019)" 290 0.01
+    sed '1s/^id/host,origin/; 2,$s/^/1,/' "$cases/lasso-mean.csv" >pairs.csv
+    expect_equal "$(fill pairs.csv | field value origin=a year=2001)" 375
+    expect_equal "$(fill --counts no pairs.csv | field value origin=a year=2001)" 150
+}
+
+# Each series is a multiple of its neighbour by key, and unlike all the others.
+test_a_large_panel_offers_the_nearest_keys() {
+    awk 'BEGIN { print "id,year,value"; state = 1
+        for (pair = 0; pair < 1000; pair++) for (year = 1; year <= 12; year++) {
+            x = (state = state * 16807 % 2147483647) % 100
+            print 2 * pair "," year "," x; print 2 * pair + 1 "," year "," (year == 6 ? "" : 3 * x)
+        } }' | fill --unit id | gzip -dcf |
+        awk '$2 == 6 { if ($1 % 2) exact += ($3 - 3 * x) ^ 2 < 25; else x = $3 } END { exit exact < 950 }'
 }
 
 # The twins a and b agree wherever y is observed, and 9 comes before 10.

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { EXIT_DATA = 1, EXIT_USAGE = 2 };
 
@@ -125,11 +126,20 @@ static bool execute(Command *command, const Observer *observer, Error *error) {
     return command_run(command, error);
 }
 
+/* glibc hands freed memory back to the system until it has seen a block of this size freed. Every
+   replicate would then start on fresh pages, which takes a quarter longer. */
+static void keep_freed_memory(void) {
+    enum { BLOCK_BYTES = 24 << 20 };
+    void *volatile block = malloc(BLOCK_BYTES);
+    free(block);
+}
+
 int cli_main(const Tool *tool, int argc, char **argv) {
     /* `| head` ends us quietly even under R or Python, which ignore SIGPIPE; a limit on file size
        is an error like a full disk. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
+    keep_freed_memory();
     const Observer *const observer = messages_start(tool->operation->name);
     Command command = {tool};
     Settings *const settings = &command.settings;
