@@ -1,64 +1,74 @@
 #include "io/cli/cli.h"
-#include "methods/spatial/group.h"
+#include "io/geometry/geometry.h"
+#include "methods/spatial/spatial.h"
 
-static SpatialOptions spatial = {.link_values = LINKS_UNSTATED,
-                                 .unit = "id",
-                                 .transform = TRANSFORM_NONE,
-                                 .absent = ABSENT_REFUSE,
-                                 .level = 0.9};
+/* What says how to read the files of --weights and --map. */
+typedef struct {
+    int link_values;
+    const char *id;
+    const char *layer;
+} Reading;
 
-static const OldOption OPTIONS[] = {
-    {"weights", OPTION_STRING, &spatial.weights, "FILE",
-     "the map's neighbours, as a GAL or GWT file", .required = true},
-    {"link-values", OPTION_CHOICE, &spatial.link_values, LINK_VALUES_CHOICES, LINK_VALUES_HELP},
-    {"unit", OPTION_STRING, &spatial.unit, "COLS",
-     "the column of the map's ids; several are joined (default: id)"},
-    {"formula", OPTION_STRING, &spatial.formula, "'y ~ a + b'",
-     "the column to fill, and its covariates (default: value ~ 1)"},
-    {"model", OPTION_CHOICE, &spatial.model, MODEL_CHOICES,
-     "see below (default: auto, the one with the least AICc)"},
-    {"predict", OPTION_CHOICE, &spatial.predict, "conditional|trend",
-     "from all observed rows (the default), or from the covariates alone"},
-    {"noise", OPTION_CHOICE, &spatial.noise, "none|residual",
-     "add nothing (the default), or a draw from N(0, sigma2) in place of an interval"},
-    {"level", OPTION_NUMBER, &spatial.level, "P", "of the intervals (default: 0.9)", 0.01, 0.9999},
-    {"draws", OPTION_COUNT, &spatial.draws, "M", "write M multiple imputations", 1, 10000},
-    {"fit", OPTION_STRING, &spatial.fit, "FILE",
-     "write the estimates, standard errors, log-likelihood and Moran's I of the residuals",
-     .writes = true},
-    {"transform", OPTION_CHOICE, &spatial.transform, "log|logit",
-     "keep values from going below 0 (log), or keep fractions and percentages in range (logit)"},
-    {"absent", OPTION_CHOICE, &spatial.absent, "fill|drop",
-     "add and impute the map's units that have no row, or use the rest of the map (default: stop)"},
-    {"by", OPTION_STRING, &spatial.by, "COLS", "fit each group, such as a year, by itself"},
+static Reading reading = {.link_values = LINKS_UNSTATED};
+static Table map_links;
+
+static const Option OPTIONS[] = {
+    {"id", OPTION_STRING, offsetof(Reading, id), "FIELD",
+     "the field of --map that has the units' ids (default: as --unit)"},
+    {"layer", OPTION_STRING, offsetof(Reading, layer), "NAME", "of a --map that has several"},
+    {"link-values", OPTION_CHOICE, offsetof(Reading, link_values), LINK_VALUES_CHOICES,
+     LINK_VALUES_HELP},
     {0}};
 
-static bool run(const Run *settings, Error *error) {
-    return spatial_impute(settings, &spatial, error);
+static bool read_weights(const char *path, void *options, const Run *run, Table *links,
+                         Error *error) {
+    (void)options;
+    (void)run;
+    return links_read(path, (LinkValues)reading.link_values, links, error);
+}
+
+/* The map gives the neighbours too, unless --weights has. */
+static bool read_map(const char *path, void *given, const Run *run, Table *centroids,
+                     Error *error) {
+    SpatialOptions *const options = given;
+    const char *const unit = options->unit != NULL ? options->unit : "id";
+    const MapRequest request = {path, reading.layer, reading.id != NULL ? reading.id : unit,
+                                run->observer};
+    Table *const links = options->weights == NULL ? &map_links : NULL;
+    options->weights = links != NULL ? links : options->weights;
+    return map_read_tables(&request, (MapTables){centroids, links}, error);
+}
+
+/* The table's ids are in a column of the field's name, if it has one. */
+static bool impute(const Run *run, const Files *files, void *given, Error *error) {
+    (void)files;
+    SpatialOptions *const options = given;
+    if (reading.id != NULL && options->map == NULL) {
+        return error_usage(error, "--id is a field of --map; name the table's column with --unit");
+    }
+    if (options->unit == NULL && reading.id != NULL &&
+        header_find(run->in->header, reading.id) != NO_COLUMN) {
+        options->unit = reading.id;
+    }
+    return IMPUTE_SPATIAL.run(run, options, error);
 }
 
 int main(int argc, char **argv) {
-    static const OldTool tool = {
-        .name = "impute-spatial",
-        .summary = "Fill the holes in a map from neighbours and covariates, with intervals.",
+    static const OptionReader readers[] = {{"weights", read_weights}, {"map", read_map}, {0}};
+    static const Tool tool = {
+        .operation = &IMPUTE_SPATIAL,
         .examples =
-            "impute-spatial --weights map.gal --formula 'tfr ~ anc + unmet' survey.csv -o "
-            "full.tsv\n"
-            "impute-spatial --weights map.gal --value literacy --transform logit --absent fill "
-            "survey.csv\n"
-            "impute-spatial --weights map.gal --formula 'teen ~ tfr' --after tfr full.tsv -o "
-            "both.tsv\n"
-            "impute-spatial --weights map.gal --formula 'y ~ x' --by year --draws 20 --fit fit.tsv "
-            "panel.tsv -o draws.tsv.gz",
-        .description =
-            "The models are a plain regression (ols); with the neighbours' covariates (slx), their "
-            "outcome (slm) or their errors (sem); and slm and sem with the neighbours' covariates "
-            "too (sdm, sdem). Each is fitted by the likelihood of the observed rows on the whole "
-            "map.\n\n"
-            "If the draws are to be a regressor, put that regression's outcome in the formula, or "
-            "its slope will be too small.",
+            "impute-spatial --map districts.zip --id id --formula 'tfr ~ anc' survey.csv -o "
+            "full.csv\n"
+            "impute-spatial --coords lon,lat --formula 'deaths ~ offset(log(births))' counts.csv\n"
+            "impute-spatial --weights map.gal --value cases --totals states.csv --draws 20 "
+            "cases.csv\n"
+            "impute-spatial --weights map.gal --unit state --time year --value income panel.dta",
+        .readers = readers,
         .options = OPTIONS,
-        .takes = TAKES_STREAM | TAKES_SEED | TAKES_VALUE | TAKES_COUNTS | TAKES_AFTER,
-        .run = run};
-    return old_cli_main(&tool, argc, argv);
+        .own = &reading,
+        .run = impute};
+    const int status = cli_main(&tool, argc, argv);
+    table_free(&map_links);
+    return status;
 }

@@ -1,6 +1,6 @@
 #include "model/design.h"
 
-#include <math.h>
+#include "stats/elementary.h"
 
 enum { THREADED_CELLS = 1000000 };
 
@@ -24,7 +24,10 @@ bool design_depends(const Design *design, size_t column, size_t variable) {
 }
 
 static double transform(VariableKind kind, double value) {
-    return kind == VARIABLE_LOG ? log(value) : kind == VARIABLE_LOG1P ? log1p(value) : value;
+    if (kind == VARIABLE_LOG) {
+        return math_log(value);
+    }
+    return kind == VARIABLE_LOG1P ? math_log1p(value) : value;
 }
 
 static double transform_slope(VariableKind kind, double value) {
@@ -233,6 +236,12 @@ static bool fill_design(const Buffer *columns, Rows rows, Arena *arena, Design *
         design_evaluate(design, j, rows, (Change){0}, design->x + j * rows.count);
     }
     evaluate_column(design->frame, &(DesignColumn){.term.order = 1}, rows, (Change){0}, design->y);
+    const uint16_t offset = (uint16_t)design->frame->formula->offset;
+    design->offset = offset > 0 ? ARENA_ARRAY(arena, double, rows.count) : NULL;
+    if (design->offset != NULL) {
+        evaluate_column(design->frame, &(DesignColumn){.term = {{offset}, 1}}, rows, (Change){0},
+                        design->offset);
+    }
     return !arena->failed || error_memory(error);
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     const char **names; /* as in R, such as factor(g)2:x; the constant comes first, as _cons */
     double *x;          /* x[column * rows + row]; NAN where a variable is missing */
     double *y;          /* likewise */
+    double *offset;     /* likewise; NULL if the formula has none */
 } Design;
 
 /* A factor gets a column for each level in these rows, less the first where R would leave it out.

@@ -1,6 +1,7 @@
 /* The grammar, by recursive descent:
      formula = variable "~" sum
-     sum     = ["-"] (product | "0" | "1") {("+" | "-") (product | "0" | "1")}
+     sum     = ["-"] summand {("+" | "-") summand}
+     summand = product | "0" | "1" | "offset(" variable ")"
      product = crossing {"*" crossing}
      crossing = atom {":" atom}
      atom    = variable | "(" sum ")"
@@ -236,6 +237,33 @@ static bool parse_chain(Parser *parser, char symbol, Buffer *set) {
     return ok;
 }
 
+static bool accept_offset(Parser *parser) {
+    static const char word[] = "offset";
+    const char *const start = parser->at;
+    if (strncmp(start, word, sizeof word - 1) == 0) {
+        parser->at += sizeof word - 1;
+        if (accept(parser, '(')) {
+            return true;
+        }
+    }
+    parser->at = start;
+    return false;
+}
+
+static bool parse_offset(Parser *parser, bool added) {
+    Formula *const formula = parser->formula;
+    if (!added || parser->depth > 0 || formula->offset > 0) {
+        return error_usage(parser->error, "it may add one offset(), outside any brackets");
+    }
+    uint16_t variable = 0;
+    if (!parse_variable(parser, &variable) || !(accept(parser, ')') || expected(parser, ")"))) {
+        return false;
+    }
+    formula->offset = variable;
+    return formula->variables[variable].kind != VARIABLE_FACTOR ||
+           error_usage(parser->error, "an offset must be a number, not a factor()");
+}
+
 static bool parse_summand(Parser *parser, bool added, Buffer *set) {
     const char first = peek(parser);
     if ((first == '0' || first == '1') && !is_name_byte(parser->at[1])) {
@@ -243,6 +271,9 @@ static bool parse_summand(Parser *parser, bool added, Buffer *set) {
         parser->formula->constant = (first == '1') == added;
         return parser->depth == 0 ||
                error_usage(parser->error, "the constant, %c, cannot stand in brackets", first);
+    }
+    if (accept_offset(parser)) {
+        return parse_offset(parser, added);
     }
     Buffer terms = {0};
     const bool ok = parse_chain(parser, '*', &terms) && (!added || set_unite(parser, set, &terms));
@@ -293,7 +324,7 @@ static bool parse_formula(Parser *parser, Buffer *set) {
            store_terms(parser, set);
 }
 
-bool formula_parse(const char *text, Arena *arena, Formula *formula, Error *error) {
+bool formula_parse_with_offset(const char *text, Arena *arena, Formula *formula, Error *error) {
     const size_t length = strlen(text);
     if (length > MOST_BYTES) {
         return error_usage(error, "the formula is longer than %d bytes", MOST_BYTES);
@@ -311,4 +342,11 @@ bool formula_parse(const char *text, Arena *arena, Formula *formula, Error *erro
         error_prefix(error, "the formula");
     }
     return ok;
+}
+
+bool formula_parse(const char *text, Arena *arena, Formula *formula, Error *error) {
+    return formula_parse_with_offset(text, arena, formula, error) &&
+           (formula->offset == 0 ||
+            error_usage(error, "the formula: this model takes no offset(); add %s as a term",
+                        formula->variables[formula->offset].label));
 }

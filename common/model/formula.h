@@ -29,10 +29,12 @@ typedef struct {
     Term *terms; /* main effects first, then by order, as in R */
     size_t term_count;
     bool constant;
+    size_t offset; /* the variable in offset(), which has no coefficient; 0 if there is none */
 } Formula;
 
-/* A fault in the text is a usage error. */
+/* A fault in the text is a usage error. So is offset(), but for the second. */
 bool formula_parse(const char *text, Arena *arena, Formula *formula, Error *error);
+bool formula_parse_with_offset(const char *text, Arena *arena, Formula *formula, Error *error);
 bool formula_has_term(const Formula *formula, const Term *term);
 
 #endif

@@ -1,6 +1,7 @@
 #include "model/frame.h"
 
 #include "frame/column.h"
+#include "frame/spelling.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -50,6 +51,7 @@ bool category_read(const Table *table, size_t column, Arena *arena, Category *ca
 static bool read_factor(const Table *table, size_t column, Arena *arena, Category *category,
                         Error *error) {
     return factor_build_column(table, column, arena, &category->factor, error) &&
+           spelling_check(&category->factor, error) &&
            factor_order_by_value(&category->factor, arena, error) &&
            read_levels(table, arena, category, error);
 }
@@ -172,6 +174,20 @@ bool frame_read(const Formula *formula, const Table *table, const Supplied *supp
         ok = find_variable(frame, i,
                            find_supplied(formula->variables[i].column, supplied, supplied_count),
                            arena, error);
+    }
+    return ok && read_columns(frame, arena, error);
+}
+
+bool frame_read_covariates(const Formula *formula, const Table *table, double *outcome,
+                           Arena *arena, Frame *frame, Error *error) {
+    *frame = (Frame){formula, table, ARENA_ARRAY(arena, FrameVariable, formula->variable_count)};
+    bool ok = !arena->failed || error_memory(error);
+    for (size_t i = 1; ok && i < formula->variable_count; i++) {
+        ok = find_variable(frame, i, NULL, arena, error);
+    }
+    if (ok) {
+        frame->variables[0].column = NO_COLUMN;
+        frame->variables[0].values = outcome;
     }
     return ok && read_columns(frame, arena, error);
 }

@@ -39,6 +39,10 @@ typedef struct {
 bool frame_read(const Formula *formula, const Table *table, const Supplied *supplied,
                 size_t supplied_count, Arena *arena, Frame *frame, Error *error);
 
+/* For a caller that has read the outcome itself. */
+bool frame_read_covariates(const Formula *formula, const Table *table, double *outcome,
+                           Arena *arena, Frame *frame, Error *error);
+
 /* Clears keep[row] where the variable is missing, and says how many rows that was. */
 size_t frame_drop_missing(const Frame *frame, size_t variable, bool *keep);
 

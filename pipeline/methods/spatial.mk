@@ -1,10 +1,10 @@
-METHOD_spatial = pipeline/spatial/fill-hosts.sh build/contiguity.gal "$CONTEXT" | gzip -1
-LABEL_spatial = Spatial error model
-NEEDS_spatial = build/contiguity.gal $(wildcard pipeline/spatial/*) bin/impute-interp bin/impute-spatial
+METHOD_spatial = impute-spatial --quiet --weights build/contiguity.tsv --time year
+LABEL_spatial = Own series and neighbours
+NEEDS_spatial = build/contiguity.tsv bin/impute-spatial
 OUR_METHODS += spatial
 
-build/contiguity.gal: data/cow-contiguity.rda pipeline/spatial/contiguity.awk bin/convert-table
-	@$(call whole,bin/convert-table --to tsv --plain $< | awk -f pipeline/spatial/contiguity.awk)
+build/contiguity.tsv: data/cow-contiguity.rda pipeline/contiguity.lua bin/convert-table
+	@$(call whole,bin/convert-table --to tsv --plain $< | lua5.4 pipeline/contiguity.lua)
 
 # Borders have no synthetic stand-in: without them, this is not among the default methods.
 ifeq ($(call real,cow-contiguity.rda),)

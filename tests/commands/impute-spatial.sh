@@ -34,8 +34,10 @@ rmse() {
 
 test_neighbours_help_and_the_choice_is_named() {
     grid 12
-    impute-spatial --weights map.gal --formula 'y ~ x' data.tsv -o out.tsv 2>note
+    impute-spatial --weights map.gal --formula 'y ~ x' --model aicc data.tsv -o out.tsv 2>note
     grep -qE 'chose the model (sem|sdm|sdem)$' note
+    impute-spatial --weights map.gal --formula 'y ~ x' data.tsv -o out.tsv 2>note
+    grep -qE 'on the linear scale, with the lag model (sem|sdm|sdem)$' note
     expect_near "$(rmse <out.tsv)" 0 0.4
     expect_near "$(fill --model ols data.tsv | rmse)" 2.9 0.4
     expect_equal "$(fill --model sem --predict trend data.tsv | rmse | awk '{ print ($1 > 2.5) }')" 1
@@ -73,7 +75,7 @@ test_ids_on_one_side_only() {
     grep -vP '^(4|11)\t' data.tsv >fewer.tsv
     expect_error 1 "2 units of map.gal have no row: '4', '11'.*--absent fill.*--absent drop" fill fewer.tsv
     expect_error 1 "line 27.*'25' has a row already, on line 26.*--by" fill <(sed '$p' data.tsv)
-    expect_error 1 "covariate is missing for '4'" fill --absent fill fewer.tsv
+    expect_error 1 "covariate is missing for '4'" fill --model sem --absent fill fewer.tsv
     diff <(fill --formula 'y ~ 1' --absent fill fewer.tsv | cut -f 1,2,6- | sort) \
         <(fill --formula 'y ~ 1' data.tsv | cut -f 1,2,6- | sort)
 }
@@ -120,8 +122,9 @@ test_islands_are_not_dragged_towards_zero_and_drag_nothing() {
     edit "if (\$2 != \"\") \$2 += 1000" data.tsv >mainland.tsv
     sed '1s/100/102/; $a isle 0\nskerry 0' map.gal >isles.gal
     { cat mainland.tsv && rows 'isle _ 0 south _' 'skerry 1011 1 south _'; } >data.tsv
-    fill --weights isles.gal data.tsv >auto.tsv
-    head -n 101 auto.tsv | diff - <(fill mainland.tsv)
+    expect_near "$(fill --weights isles.gal data.tsv | field y id=isle)" 1011 3
+    fill --weights isles.gal --model aicc data.tsv >auto.tsv
+    head -n 101 auto.tsv | diff - <(fill --model aicc mainland.tsv)
     diff <(grep isle auto.tsv) <(fill --weights isles.gal --model ols data.tsv | grep isle)
     expect_near "$(fill --weights isles.gal --draws 1 data.tsv | field y id=isle)" 1011 15
     expect_near "$(fill --weights isles.gal --formula 'y ~ 1' --model slm <(sed '$s/1011//' data.tsv) | field y id=isle)" 0 400
@@ -151,8 +154,8 @@ test_a_second_column_does_not_take_the_status_of_the_first() {
     expect_error 2 "has a column 'x_status' already" fill --after x second.tsv
 
     edit "if (NR % 5 == 0) \$3 = \"\"" data.tsv | fill --formula 'x ~ 1' --draws 3 >draws.tsv
-    expect_error 2 'give --draws 1' fill --after x --draws 3 draws.tsv
     fill --after x --draws 1 draws.tsv >both.tsv
+    fill --after x draws.tsv | cmp - both.tsv
     expect_equal "$(field draw id=4 <both.tsv | xargs) $(field y id=4 <both.tsv | sort -u | wc -l)" '1 2 3 3'
 }
 
@@ -199,7 +202,7 @@ CASES
 
 test_bad_models_are_named() {
     grid 5
-    expect_error 1 "line 3, column 'x'|line 3, column x" fill <(edit "if (NR == 3) \$3 = \"\"" data.tsv)
+    expect_error 1 "line 3, column 'x'|line 3, column x" fill --model slm <(edit "if (NR == 3) \$3 = \"\"" data.tsv)
     expect_error 1 'too few observed rows: 4, where model sdm needs 5' fill --model sdm <(edit "if (NR > 6) \$2 = \"\"" data.tsv)
     edit "\$4 = 2 * \$1" data.tsv >doubled.tsv
     expect_error 1 "'half' is collinear" fill --formula 'y ~ id + half' doubled.tsv
@@ -229,13 +232,14 @@ test_transforms_keep_the_range() {
     grid 10
     edit "if (\$2 != \"\") \$2 = \$2 < 8 ? 0 : \$2 > 13 ? 100 : 20 * (\$2 - 8)" data.tsv >shares.tsv
     outside() { awk -F '\t' -v top="$1" '$6 == "spatial" { n += $7 < 0 || $8 > top || $2 < $7 || $2 > $8 } END { print n }'; }
-    (($(fill shares.tsv | outside 100) > 0))
+    (($(fill --model aicc shares.tsv | outside 100) > 0))
+    expect_equal "$(fill shares.tsv | outside 100)" 0
     expect_equal "$(fill --transform logit shares.tsv | outside 100)" 0
     expect_equal "$(fill --transform log shares.tsv | outside 1e300)" 0
     diff <(fill --transform log data.tsv) <(fill --formula 'log(y) ~ x' data.tsv)
-    expect_near "$(fill --transform log data.tsv | field y id=4)" \
-        "$(edit "if (\$2 != \"\") \$2 = sprintf(\"%.15g\", log(\$2))" data.tsv | fill | field y id=4 | awk '{ print exp($1) }')" 1e-3
-    impute-spatial --weights map.gal --formula 'y ~ x' --draws 5 shares.tsv 2>&1 >/dev/null | grep 'below 0.*--transform'
+    expect_near "$(fill --model sem --transform log data.tsv | field y id=4)" \
+        "$(edit "if (\$2 != \"\") \$2 = sprintf(\"%.15g\", log(\$2))" data.tsv | fill --model sem | field y id=4 | awk '{ print exp($1) }')" 1e-3
+    impute-spatial --weights map.gal --formula 'y ~ x' --model aicc --draws 5 shares.tsv 2>&1 >/dev/null | grep 'below 0.*--transform'
     # The north's percentages are all below 1, and are percentages none the less.
     edit "if (\$2 != \"\" && \$4 == \"north\") \$2 /= 100" shares.tsv | fill --transform logit --by half --level 0.999 |
         field upper half=north | awk '$1 > 1 { above++ } END { exit !above }'
@@ -255,14 +259,14 @@ test_draws_and_replicates_on_any_threads() {
     [[ $(fill --draws 1 --seed 2 data.tsv | field y id=4) != "$(fill --draws 1 data.tsv | field y id=4)" ]]
 }
 
-# Past 2,000 units the search starts on a rough determinant, and auto refines only the contenders.
-test_auto_on_a_large_map_is_the_best_single_model() {
+# Past 2,000 units the search starts on a rough determinant, and aicc refines only the contenders.
+test_aicc_on_a_large_map_is_the_best_single_model() {
     grid 46
     local model
     for model in ols slx slm sem sdm sdem; do
         fill --model $model --fit - -o /dev/null data.tsv | grep aicc
     done | sort -g -k 3 | sed -n 1p >best
-    fill --fit - -o /dev/null data.tsv | grep aicc | diff - best
+    fill --model aicc --fit - -o /dev/null data.tsv | grep aicc | diff - best
 }
 
 # like_spatialreg FITS DATA FORMULA compares estimates and standard errors, on shuffled rows.

@@ -1,7 +1,7 @@
 /* Any bytes are either refused with a message, or give a well-formed matrix that can be solved. */
 #include "check.h"
 #include "io/geometry/geometry.h"
-#include "methods/spatial/autoregression.h"
+#include "methods/spatial/lag/autoregression.h"
 
 #include <math.h>
 #include <stdlib.h>

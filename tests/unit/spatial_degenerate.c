@@ -1,7 +1,7 @@
 /* Tiny maps with ties, chains, islands and hardly any data: a fit is either refused with a
    message, or gives finite values at the highest likelihood near by. */
-#include "methods/spatial/estimates.h"
-#include "methods/spatial/predict.h"
+#include "methods/spatial/lag/estimates.h"
+#include "methods/spatial/lag/predict.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -77,7 +77,7 @@ static void fits_are_sound_or_refused(void **state) {
             y[i] = random_below(&random, 3) == 0 ? NAN : scale * (double)random_below(&random, 3);
         }
         PreparedMap *const map = prepared_create(&weights, NULL, 0, &error);
-        const Observations observations = {y, x, 1 + seed % 2, 0, names};
+        const Regressors observations = {y, x, 1 + seed % 2, 0, names};
         SpatialFit fit;
         if (spatial_fit(map, &observations, (SpatialModel)(seed % MODEL_COUNT), &fit, &error)) {
             check_fit(&fit, &random);

@@ -1,7 +1,7 @@
 /* The sparse likelihood and predictions against the textbook's dense formulas, which work with the
    covariance of the observed rows and share no step with them. */
-#include "methods/spatial/estimates.h"
-#include "methods/spatial/predict.h"
+#include "methods/spatial/lag/estimates.h"
+#include "methods/spatial/lag/predict.h"
 
 #include <lapacke.h>
 #include <math.h>
@@ -29,7 +29,7 @@ typedef struct {
     double y[N];
     Arena arena;
     PreparedMap *map;
-    Observations observations;
+    Regressors observations;
 } Problem;
 
 static void invert(double matrix[N][N], int size, double *log_determinant) {
@@ -106,7 +106,7 @@ static void make_problem(Problem *problem, uint64_t seed, double rho, double mis
         const bool hole = (i == 0 && missing > 0) || (i > 1 && random_uniform(&random) < missing);
         problem->y[i] = hole ? NAN : dot(inverse[i], shock);
     }
-    problem->observations = (Observations){problem->y, problem->x[0], PLAIN, 0, NAMES};
+    problem->observations = (Regressors){problem->y, problem->x[0], PLAIN, 0, NAMES};
 }
 
 static void free_problem(Problem *problem) {
@@ -264,14 +264,14 @@ static void auto_takes_the_least_criterion(void **state) {
         make_problem(&problem, seed, 0.02 * (double)seed, 0.2);
         double criteria[MODEL_COUNT];
         double least = INFINITY;
-        for (SpatialModel model = MODEL_AUTO; model < MODEL_COUNT; model++) {
+        for (SpatialModel model = MODEL_AICC; model < MODEL_COUNT; model++) {
             SpatialFit fit;
             assert_true(spatial_fit(problem.map, &problem.observations, model, &fit, &error));
             criteria[model] = fit.aicc;
             least = fit.likelihood.rho > -1 ? fmin(least, fit.aicc) : least;
             spatial_fit_free(&fit);
         }
-        assert_near(criteria[MODEL_AUTO], least, 1e-5);
+        assert_near(criteria[MODEL_AICC], least, 1e-5);
         free_problem(&problem);
     }
 }

@@ -1,24 +1,21 @@
+#include "call/parts.h"
 #include "frame/column.h"
-#include "frame/number.h"
 #include "io/cli/cli.h"
-#include "io/stream/driver.h"
-#include "weights/map.h"
+#include "io/geometry/geometry.h"
+#include "stats/dense.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-static const char *weights_path;
-static const char *variables;
-
-static const OldOption OPTIONS[] = {
-    {"weights", OPTION_STRING, &weights_path, "FILE", "the map: a GAL file", .required = true},
-    {"variables", OPTION_STRING, &variables, "COLS",
-     "the outcome, and then the columns to correlate with it", .required = true},
-    {0}};
+typedef struct {
+    const Table *weights;
+    const char *variables;
+} Options;
 
 enum { MORAN, CORRELATION, SD, STATISTICS };
 
 typedef struct {
+    const char *variables;
+    Output *out;
     Map map;
     Arena arena;
     const Header *header;
@@ -28,15 +25,14 @@ typedef struct {
     size_t replicates;
 } State;
 
-static bool begin(void *shared, const Header *header, Buffer *out, Error *error) {
+static bool begin(void *shared, const Header *header, Error *error) {
     State *const state = shared;
     state->header = header;
-    buffer_add_string(out, "variable\tmoran\tcorrelation\tsd\treplicates\n");
     if (!header_require(header, "id", &state->id, error) ||
-        !header_require_list(header, variables, &state->arena, &state->columns, error)) {
+        !header_require_list(header, state->variables, &state->arena, &state->columns, error)) {
         return false;
     }
-    state->sums = ARENA_ARRAY(&state->arena, double, state->columns.count *STATISTICS);
+    state->sums = ARENA_ARRAY(&state->arena, double, (state->columns.count * STATISTICS));
     return state->sums != NULL || error_memory(error);
 }
 
@@ -62,68 +58,93 @@ static double *read_by_unit(const State *state, Table *table, size_t column, Err
     return ok ? by_unit : NULL;
 }
 
-static bool work(void *shared, TextPart *part, Error *error) {
+static bool work(void *shared, Part *part, Error *error) {
     const State *const state = shared;
-    const Weights *const weights = &state->map.weights;
+    const size_t units = state->map.weights.units;
+    double *statistics = part->kept =
+        ARENA_ARRAY(&part->table.arena, double, (state->columns.count * STATISTICS));
     const double *outcome = NULL;
-    for (size_t i = 0; i < state->columns.count; i++) {
-        const double *const x = read_by_unit(state, &part->table, state->columns.index[i], error);
+    for (size_t i = 0; i < state->columns.count; i++, statistics += STATISTICS) {
+        double *const x = read_by_unit(state, &part->table, state->columns.index[i], error);
         if (x == NULL) {
             return false;
         }
+        const double mean = dense_sum(x, units) / (double)units;
+        for (size_t unit = 0; unit < units; unit++) {
+            x[unit] -= mean;
+        }
         outcome = i == 0 ? x : outcome;
-        const double statistics[STATISTICS] = {
-            [MORAN] = weights_moran(weights, x),
-            [CORRELATION] = gsl_stats_correlation(outcome, 1, x, 1, weights->units),
-            [SD] = gsl_stats_sd(x, 1, weights->units)};
-        buffer_add(&part->out, (Text){(const char *)statistics, sizeof statistics});
+        const double squares = dense_dot(x, x, units);
+        statistics[MORAN] = weights_moran(&state->map.weights, x);
+        statistics[CORRELATION] =
+            dense_dot(outcome, x, units) / sqrt(squares * dense_dot(outcome, outcome, units));
+        statistics[SD] = sqrt(squares / (double)(units - 1));
     }
     return true;
 }
 
-static bool collect(void *shared, Buffer *result, Error *error) {
+static bool collect(void *shared, Part *part, Error *error) {
     (void)error;
     State *const state = shared;
-    for (size_t i = 0; i < result->length / sizeof(double); i++) {
-        state->sums[i] += ((const double *)result->bytes)[i];
-    }
+    dense_add_scaled(part->kept, state->columns.count * STATISTICS, 1, state->sums);
     state->replicates++;
     return true;
 }
 
-static bool end(void *shared, Buffer *out, Error *error) {
-    (void)error;
+static bool end(void *shared, Error *error) {
     const State *const state = shared;
-    for (size_t i = 0; i < state->columns.count; i++) {
-        buffer_add_string(out, state->header->names[state->columns.index[i]]);
+    Table out;
+    bool ok = table_start_named(&out, "variable,moran,correlation,sd,replicates", error);
+    for (size_t i = 0; ok && i < state->columns.count; i++) {
+        table_put(&out, text_of(state->header->names[state->columns.index[i]]));
         for (size_t statistic = 0; statistic < STATISTICS; statistic++) {
-            buffer_add_byte(out, '\t');
-            buffer_add_number(out,
-                              state->sums[i * STATISTICS + statistic] / (double)state->replicates);
+            table_put_number(&out,
+                             state->sums[i * STATISTICS + statistic] / (double)state->replicates);
         }
-        buffer_printf(out, "\t%zu\n", state->replicates);
+        table_put_number(&out, (double)state->replicates);
     }
-    return true;
+    ok = ok && output_write(state->out, &out, error);
+    table_free(&out);
+    return ok;
 }
 
-static bool run(const Run *settings, Error *error) {
-    static const TextFilter filter = {begin, work, collect, end};
-    State state = {0};
-    const bool ok = map_read(weights_path, LINKS_UNSTATED, &state.map, error) &&
-                    stream_filter(settings, &filter, &state, error);
+static bool describe(const Run *run, const void *given, Error *error) {
+    static const Steps steps = {begin, work, collect, end};
+    const Options *const options = given;
+    State state = {options->variables, run->out};
+    const bool ok = map_from_links(options->weights, &state.map, error) &&
+                    parts_filter(run, &steps, &state, error);
     arena_free(&state.arena);
     map_free(&state.map);
     return ok;
 }
 
+static bool read_weights(const char *path, void *options, const Run *run, Table *links,
+                         Error *error) {
+    (void)options;
+    (void)run;
+    return links_read(path, LINKS_UNSTATED, links, error);
+}
+
 int main(int argc, char **argv) {
-    static const OldTool tool = {
+    static const Options defaults = {0};
+    static const Option options[] = {
+        {"weights", OPTION_TABLE, offsetof(Options, weights), "FILE", "the map: a GAL file",
+         .required = true},
+        {"variables", OPTION_STRING, offsetof(Options, variables), "COLS",
+         "the outcome, and then the columns to correlate with it", .required = true},
+        {0}};
+    static const Operation operation = {
         .name = "autocorrelation",
         .summary = "Give each variable's Moran's I, correlation with the outcome and SD, as means "
                    "over the replicates.",
-        .examples = "autocorrelation --weights map.gal --variables tfr,anc,unmet survey.tsv",
-        .options = OPTIONS,
+        .options = options,
+        OPTION_DEFAULTS(defaults),
         .takes = TAKES_STREAM,
-        .run = run};
-    return old_cli_main(&tool, argc, argv);
+        .run = describe};
+    static const OptionReader readers[] = {{"weights", read_weights}, {0}};
+    static const Tool tool = {
+        &operation, "autocorrelation --weights map.gal --variables tfr,anc,unmet survey.tsv",
+        .readers = readers};
+    return cli_main(&tool, argc, argv);
 }

@@ -1,0 +1,137 @@
+#include "methods/spatial/blend/members.h"
+
+#include "methods/spatial/lag/leave_out.h"
+#include "methods/spatial/lag/predict.h"
+#include "methods/spatial/trend/forest.h"
+#include "stats/dense.h"
+#include "stats/normal.h"
+
+enum { PRIOR_ROUNDS = 4, DIRECTIONS = 4 };
+static const double PLAIN_EVIDENCE = 2;
+/* A Student interval of this level becomes a normal one of the same width. */
+static const double MATCHED_LEVEL = 0.9;
+
+static double *on_mainland(Blend *blend, const double *values, size_t columns) {
+    const Geography *const geography = &blend->input.geography;
+    const size_t count = geography->mainland->weights.units;
+    double *const some = ARENA_ARRAY(&blend->arena, double, (columns * count));
+    for (size_t j = 0; some != NULL && j < columns; j++) {
+        for (size_t i = 0; i < count; i++) {
+            some[j * count + i] =
+                values[j * blend->input.outcome.units + geography->mainland_units[i]];
+        }
+    }
+    return some;
+}
+
+bool member_lag(Blend *blend, const double *y, bool hole_variances, Normal *cavity, Error *error) {
+    const Geography *const geography = &blend->input.geography;
+    const Covariates *const covariates = &blend->input.covariates;
+    const size_t count = geography->mainland->weights.units;
+    const Regressors regressors = {on_mainland(blend, y, 1),
+                                   on_mainland(blend, covariates->x, covariates->columns),
+                                   covariates->columns, covariates->constant, covariates->names};
+    double *const mean = ARENA_ARRAY(&blend->arena, double, 5 * count);
+    if (blend->arena.failed) {
+        return error_memory(error);
+    }
+    double *const variance = mean + count;
+    blend->lag_mean = variance + count;
+    blend->lag_sd = blend->lag_mean + count;
+    blend->lag_draw = blend->lag_sd + count;
+    const Forecast forecast = {.mean = blend->lag_mean,
+                               .half_width = hole_variances ? blend->lag_sd : NULL};
+    if (!spatial_fit(geography->mainland, &regressors, MODEL_AICC, &blend->lag, error) ||
+        !spatial_leave_out(&blend->lag, mean, variance, error) ||
+        !spatial_predict(&blend->lag, PREDICT_CONDITIONAL, MATCHED_LEVEL, forecast, error)) {
+        return false;
+    }
+    const double quantile = normal_quantile((1 + MATCHED_LEVEL) / 2);
+    for (size_t h = 0; h < blend->lag.sample.holes; h++) {
+        blend->lag_sd[h] /= quantile;
+        mean[blend->lag.sample.hole[h]] = blend->lag_mean[h];
+        variance[blend->lag.sample.hole[h]] = blend->lag_sd[h] * blend->lag_sd[h];
+    }
+    for (size_t i = 0; i < count; i++) {
+        cavity[geography->mainland_units[i]] = (Normal){mean[i], variance[i]};
+    }
+    blend->has_lag = true;
+    return true;
+}
+
+bool member_bend_errors(Blend *blend, const double *y, Normal *cavity, Error *error) {
+    const Trend *const trend = &blend->trend;
+    const size_t units = blend->input.outcome.units;
+    if (trend->columns == trend->plain || blend->lag.likelihood.exact) {
+        return true;
+    }
+    double *const variance = ARENA_ARRAY(&blend->arena, double, units);
+    double *const loadings = ARENA_ARRAY(&blend->arena, double, trend->columns);
+    Coefficients straight;
+    Coefficients bent;
+    if (!coefficients_create(trend->plain, &blend->arena, &straight, error) ||
+        !coefficients_create(trend->columns, &blend->arena, &bent, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < units; i++) {
+        trend->rows[i * trend->stride + trend->columns] = isnan(y[i]) ? 0 : y[i] - cavity[i].mean;
+        variance[i] = isnan(y[i]) ? INFINITY : cavity[i].variance;
+    }
+    trend_gather(trend, trend->rows, variance, units);
+    if (!coefficients_fit(trend, 0, &straight, error) ||
+        !coefficients_fit(trend, PRIOR_ROUNDS, &bent, error)) {
+        return false;
+    }
+    for (size_t i = 0; bent.evidence > straight.evidence + PLAIN_EVIDENCE && i < units; i++) {
+        const double *const row = trend->rows + i * trend->stride;
+        const double fitted = dense_dot(row, bent.beta, bent.columns);
+        const double added = coefficients_loadings(&bent, row, loadings) -
+                             coefficients_loadings(&straight, row, loadings);
+        const double leverage = fmin(added / variance[i], 0.5);
+        cavity[i].mean += (fitted - leverage * row[trend->columns]) / (1 - leverage);
+        cavity[i].variance += added;
+    }
+    return true;
+}
+
+/* Trees cut along one feature at a time, so they get the two diagonals as well as the axes. */
+static size_t list_features(const Blend *blend, float *values) {
+    const Trend *const trend = &blend->trend;
+    const size_t units = blend->input.outcome.units;
+    size_t count = 0;
+    for (size_t i = 0; i < units; i++) {
+        const double *const at = blend->process.ground.places[i].at;
+        const double directions[DIRECTIONS] = {at[0], at[1], at[0] + at[1], at[0] - at[1]};
+        for (count = 0; count < DIRECTIONS; count++) {
+            values[count * units + i] = (float)directions[count];
+        }
+        for (size_t j = 0; j < trend->plain; j++) {
+            if (j != blend->input.covariates.constant) {
+                values[count++ * units + i] = (float)trend->rows[i * trend->stride + j];
+            }
+        }
+    }
+    return count;
+}
+
+bool member_forest(Blend *blend, double *prediction, double *kriged, Error *error) {
+    const Process *const process = &blend->process;
+    const size_t units = blend->input.outcome.units;
+    float *const values =
+        ARENA_ARRAY(&blend->arena, float, ((blend->trend.plain + DIRECTIONS) * units));
+    double *const errors = ARENA_ARRAY(&blend->arena, double, units);
+    if (blend->arena.failed) {
+        return error_memory(error);
+    }
+    const Features features = {units, list_features(blend, values), values};
+    if (!forest_predict(&features, process->sites.value, prediction, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < units; i++) {
+        errors[i] = process->sites.value[i] - prediction[i];
+    }
+    for (size_t i = 0; i < units; i++) {
+        kriged[i] = prediction[i] + kriging_predict(&process->near, i, errors);
+    }
+    return true;
+}

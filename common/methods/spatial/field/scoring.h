@@ -1,0 +1,32 @@
+/* Estimates a covariance by Fisher scoring on Vecchia's likelihood, in which each unit is
+   conditioned on its nearest earlier ones. Weak normal priors keep small maps sensible. */
+#ifndef LACUNA_METHODS_SPATIAL_FIELD_SCORING_H
+#define LACUNA_METHODS_SPATIAL_FIELD_SCORING_H
+
+#include "methods/spatial/field/kriging.h"
+
+enum { COVARIANCE_PARAMETERS = 7 };
+
+typedef struct {
+    const Ground *ground;
+    Kriging kriging; /* of the conditionals that are used */
+    size_t parameters;
+    double centre[COVARIANCE_PARAMETERS]; /* of the priors, on logarithms and logits */
+    double theta[COVARIANCE_PARAMETERS];
+    double *errors; /* scratch: for theta and each step from it, errors and then variances */
+} Scoring;
+
+/* What the priors are centred on. `sampling` is false if all units are equally precise. */
+typedef struct {
+    double variance;
+    double spread;
+    bool sampling;
+} Magnitudes;
+
+bool scoring_create(const Ground *ground, const Stencils *earlier, Magnitudes magnitudes,
+                    Arena *arena, Scoring *scoring, Error *error);
+Covariance scoring_covariance(const Scoring *scoring);
+/* One step, on residuals by unit. Gives the rise in the log posterior. */
+double scoring_step(Scoring *scoring, const double *residual);
+
+#endif

@@ -1,0 +1,263 @@
+/* One group of rows under the default model: from its cells to a fit, and back to its gaps. */
+#include "methods/spatial/fill/fit_table.h"
+#include "methods/spatial/fill/notes.h"
+#include "methods/spatial/outcome/gaps.h"
+
+typedef struct {
+    const Job *job;
+    size_t index;
+    Rows rows;
+    Rows unit_rows; /* the first of each unit */
+    Timeline line;
+    GroupMap whole;
+    GroupMap mainland;
+    BlendInput input;
+    Blend blend;
+    Series series;
+    Gaps gaps;
+    Arena arena;
+} Group;
+
+static bool has_time(const Group *group) {
+    return group->job->rules.time != NO_COLUMN;
+}
+
+static double *gather(Group *group, Rows rows, const double *by_row) {
+    double *const values = by_row != NULL ? ARENA_ARRAY(&group->arena, double, rows.count) : NULL;
+    for (size_t i = 0; values != NULL && i < rows.count; i++) {
+        values[i] = by_row[rows.index[i]];
+    }
+    return values;
+}
+
+static bool find_timeline(Group *group, Error *error) {
+    const Placement *const placement = &group->job->placement;
+    const Rows rows = group->rows;
+    uint32_t *const first = ARENA_ARRAY(&group->arena, uint32_t, rows.count + 1);
+    uint32_t *const first_row = ARENA_ARRAY(&group->arena, uint32_t, rows.count);
+    uint32_t *const period = ARENA_ARRAY(&group->arena, uint32_t, rows.count);
+    double *const time = ARENA_ARRAY(&group->arena, double, rows.count);
+    if (group->arena.failed) {
+        return error_memory(error);
+    }
+    size_t units = 0;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        if (i == 0 || placement->unit[rows.index[i]] != placement->unit[rows.index[i - 1]]) {
+            first_row[units] = rows.index[i];
+            first[units++] = i;
+        }
+        period[i] = placement->panel.row_period[rows.index[i]];
+        time[i] = placement->panel.times[period[i]];
+    }
+    first[units] = (uint32_t)rows.count;
+    const bool zeros = job_takes_unseen_as_zero(group->job);
+    group->line = (Timeline){units, first, period, time, placement->panel.period_count, !zeros};
+    group->unit_rows = (Rows){first_row, units};
+    return true;
+}
+
+/* Within a series, a hole in what every row needs is interpolated. */
+static bool complete(const Group *group, double *values, size_t column, const char *what,
+                     Error *error) {
+    if (values == NULL) {
+        return true;
+    }
+    if (has_time(group) && !timeline_interpolate(&group->line, values, NULL, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < group->rows.count; i++) {
+        if (isnan(values[i])) {
+            return table_error(&group->job->part->table, group->rows.index[i], column, error,
+                               "the %s is missing; every row needs it, so fill it first", what);
+        }
+    }
+    return true;
+}
+
+static bool read_rows(Group *group, Error *error) {
+    const Job *const job = group->job;
+    const Plan *const plan = job->plan;
+    const Rows rows = group->rows;
+    Design design;
+    if (!design_build(&job->frame, rows, &group->arena, &design, error)) {
+        return false;
+    }
+    double *const trials = gather(group, rows, job->outcome.trials);
+    Outcome outcome = job->outcome;
+    outcome.units = rows.count;
+    outcome.value = gather(group, rows, outcome.value);
+    outcome.least = gather(group, rows, outcome.least);
+    outcome.most = gather(group, rows, outcome.most);
+    outcome.precision = gather(group, rows, outcome.precision);
+    outcome.offset = design.offset;
+    outcome.trials = trials;
+    group->input = (BlendInput){
+        .outcome = outcome,
+        .covariates = {rows.count, design.columns, design.x,
+                       plan->formula.constant ? 0 : NO_CONSTANT, design.names},
+        .choose_form = plan->family == FAMILY_GAUSSIAN && plan->transform == TRANSFORM_NONE &&
+                       design.offset == NULL,
+        .process_only = plan->options->model == CHOICE_GP,
+        .observer = job->part->alone && job->placement.by.levels == 1 ? plan->run->observer : NULL};
+    const size_t of_trials =
+        trials != NULL ? header_find(job->part->table.header, plan->options->trials) : NO_COLUMN;
+    const bool ok = (!group->arena.failed || error_memory(error)) &&
+                    complete(group, design.offset,
+                             job->frame.variables[plan->formula.offset].column, "offset", error) &&
+                    complete(group, trials, of_trials, "number of trials", error);
+    for (size_t i = 0; ok && trials != NULL && i < rows.count; i++) {
+        trials[i] = fmax(rint(trials[i]), outcome.value[i]);
+    }
+    return ok;
+}
+
+static bool find_places(Group *group, Error *error) {
+    const Job *const job = group->job;
+    const Rows rows = group->unit_rows;
+    const double *const x = gather(group, rows, job->coordinate[0]);
+    const double *const y = gather(group, rows, job->coordinate[1]);
+    Place *const places = ARENA_ARRAY(&group->arena, Place, rows.count);
+    if (group->arena.failed) {
+        return error_memory(error);
+    }
+    for (size_t i = 0; i < rows.count; i++) {
+        if (isnan(x[i] + y[i]) && job->rules.coords.count > 0) {
+            return table_error(&job->part->table, rows.index[i],
+                               job->rules.coords.index[!isnan(x[i])], error,
+                               "the coordinate is missing; every unit needs its place");
+        }
+        if (isnan(x[i] + y[i])) {
+            return table_error(&job->part->table, rows.index[i], job->rules.unit.index[0], error,
+                               "this unit has no shape on the map; remove its row, and give "
+                               "--absent drop");
+        }
+    }
+    places_from_coordinates(x, y, rows.count, job->rules.degrees, places);
+    group->input.geography.places = places;
+    return true;
+}
+
+static bool find_geography(Group *group, Error *error) {
+    const Job *const job = group->job;
+    Geography *const geography = &group->input.geography;
+    if (job->plan->options->weights != NULL &&
+        !job_find_maps(job, group->unit_rows, &group->arena, &group->whole, &group->mainland,
+                       &geography->mainland_units, error)) {
+        return false;
+    }
+    geography->map = group->whole.map;
+    geography->mainland = group->mainland.map;
+    return job->coordinate[0] == NULL || find_places(group, error);
+}
+
+/* The gaps of each total in turn, and then those of none. */
+static bool list_gaps(Group *group, const Forecasts *forecasts, Error *error) {
+    const Job *const job = group->job;
+    const GapTotals *const totals = &job->totals;
+    uint32_t *const total = ARENA_ARRAY(&group->arena, uint32_t, group->rows.count);
+    KnownSum *const sums = ARENA_ARRAY(&group->arena, KnownSum, totals->count);
+    if (group->arena.failed) {
+        return error_memory(error);
+    }
+    for (size_t i = 0; i < group->rows.count; i++) {
+        const uint32_t row = group->rows.index[i];
+        const bool summed = totals->count > 0 && totals->of_row[row] != NO_LEVEL;
+        const bool due = job_is_gap(job, row) && !isnan(forecasts->cavity[i].mean);
+        total[i] = summed ? totals->of_row[row] : (uint32_t)totals->count;
+        total[i] = due ? total[i] : NO_LEVEL;
+    }
+    Grouping by_total;
+    if (!grouping_build(total, group->rows.count, totals->count + 1, &group->arena, &by_total,
+                        error)) {
+        return false;
+    }
+    size_t used = 0;
+    for (size_t k = 0; k < totals->count; k++) {
+        sums[used] = (KnownSum){by_total.first[k], by_total.first[k + 1], totals->rest[k]};
+        used += sums[used].end > sums[used].first;
+    }
+    group->gaps = (Gaps){forecasts, by_total.first[totals->count + 1], by_total.member, sums, used};
+    return gaps_prepare(&group->gaps, &group->arena, error);
+}
+
+/* Until a gap is filled, it is 0: that is what a count becomes whose series has no value. */
+static void start_at_zero(const Group *group) {
+    const Fill *const fill = &group->job->fill;
+    for (const uint32_t *row = group->rows.index; row < group->rows.index + group->rows.count;
+         row++) {
+        if (job_is_gap(group->job, *row)) {
+            fill->status[*row] = "spatial";
+            fill->value[*row] = 0;
+            if (fill->lower != NULL) {
+                fill->lower[*row] = fill->upper[*row] = 0;
+            }
+        }
+    }
+}
+
+static bool fill_gaps(Group *group, GroupResult *result, Error *error) {
+    const Job *const job = group->job;
+    const Gaps *const gaps = &group->gaps;
+    double *const values = ARENA_ARRAY(&group->arena, double, gaps->count);
+    Range *const intervals = ARENA_ARRAY(&group->arena, Range, gaps->count);
+    bool ok = !group->arena.failed || error_memory(error);
+    start_at_zero(group);
+    for (size_t draw = 0; ok && draw < job->draws; draw++) {
+        Random random = job_random(job, group->index, draw, job_column_key(job));
+        ok = gaps_draw(gaps, &random, values, error);
+        for (size_t gap = 0; ok && gap < gaps->count; gap++) {
+            const uint32_t row = group->rows.index[gaps->unit[gap]];
+            result->draws[draw * result->gaps + job->slot[row]] = values[gap];
+        }
+    }
+    if (job->draws > 0) {
+        return ok;
+    }
+    ok = ok && gaps_summarise(gaps, job->plan->options->level, values, intervals, error);
+    for (size_t gap = 0; ok && gap < gaps->count; gap++) {
+        const uint32_t row = group->rows.index[gaps->unit[gap]];
+        job->fill.value[row] = values[gap];
+        job->fill.lower[row] = intervals[gap].least;
+        job->fill.upper[row] = intervals[gap].most;
+    }
+    return ok;
+}
+
+static bool fit_series(Group *group, GroupResult *result, Error *error) {
+    if (!series_fit(&group->input, &group->line, &group->series, error)) {
+        return job_blame(group->job, group->index, error);
+    }
+    notes_tell_scale(&group->series.input.outcome, &result->told);
+    if (group->job->plan->options->fit != NULL) {
+        fit_table_add_series(&group->series, &result->fit);
+    }
+    return list_gaps(group, &group->series.forecasts, error);
+}
+
+static bool fit_blend(Group *group, GroupResult *result, Error *error) {
+    Blend *const blend = &group->blend;
+    if (!blend_fit(&group->input, blend, error)) {
+        return job_blame(group->job, group->index, error);
+    }
+    if (group->job->part->index == 0) {
+        notes_tell_blend(blend, &result->told);
+    }
+    return (group->job->plan->options->fit == NULL ||
+            fit_table_add_blend(blend, &result->fit, error)) &&
+           list_gaps(group, &blend->forecasts, error);
+}
+
+bool group_fill_default(const Job *job, size_t index, GroupResult *result, Error *error) {
+    const Rows rows = job_rows(job, index);
+    Group group = {.job = job, .index = index, .rows = rows, .unit_rows = rows};
+    const bool ok = (!has_time(&group) || find_timeline(&group, error)) &&
+                    read_rows(&group, error) && find_geography(&group, error) &&
+                    (has_time(&group) ? fit_series : fit_blend)(&group, result, error) &&
+                    fill_gaps(&group, result, error);
+    series_free(&group.series);
+    blend_free(&group.blend);
+    prepared_free(group.whole.own);
+    prepared_free(group.mainland.own);
+    arena_free(&group.arena);
+    return ok;
+}

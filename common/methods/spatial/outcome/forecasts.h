@@ -1,0 +1,29 @@
+/* What a model says of its gaps: each one's distribution, and how they move together. */
+#ifndef LACUNA_METHODS_SPATIAL_OUTCOME_FORECASTS_H
+#define LACUNA_METHODS_SPATIAL_OUTCOME_FORECASTS_H
+
+#include "methods/spatial/outcome/marginal.h"
+#include "stats/random.h"
+
+typedef struct {
+    const Outcome *outcome;
+    Normal *cavity; /* by unit; a gap with a mean of NAN cannot be filled */
+    double tails;
+    bool median; /* the value is the median, and not the mean */
+    /* Sets z[unit] for each gap: the latent errors of one joint draw, each standard normal. */
+    bool (*draw)(void *model, Random *random, double *z, Error *error);
+    void *model;
+} Forecasts;
+
+/* With fewer observed units, leave-out errors cannot weigh models or measure their spread. */
+enum { LEAST_TO_JUDGE = 15 };
+
+/* Makes the variances and the tails those of the cavities' errors in the known latent values, to
+   which about `fitted` parameters have been fitted. */
+bool forecasts_calibrate(Forecasts *forecasts, const double *latent, double fitted, Error *error);
+
+static inline Marginal forecasts_marginal(const Forecasts *forecasts, size_t unit) {
+    return marginal_create(forecasts->outcome, unit, forecasts->cavity[unit], forecasts->tails);
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* The steps of series_fit. */
+#ifndef LACUNA_METHODS_SPATIAL_SERIES_PARTS_H
+#define LACUNA_METHODS_SPATIAL_SERIES_PARTS_H
+
+#include "methods/spatial/series/series.h"
+
+static inline Track series_track(const Series *series, size_t unit) {
+    const size_t first = series->line.first[unit];
+    return (Track){series->line.first[unit + 1] - first, series->line.time + first,
+                   series->noise + first, series->step * series->size[unit], series->start};
+}
+
+/* Whether some cell of the unit has a site. */
+bool series_is_seen(const Series *series, size_t unit);
+
+/* The mean of a unit's squared steps per unit of time, with how many there are. */
+typedef struct {
+    double squares;
+    double count;
+} StepSum;
+
+StepSum timeline_steps(const Timeline *line, const double *values, size_t first, size_t end);
+
+/* Sets the two signals and `unseen`, from each cell's latent value as its own series has it. */
+bool signals_find(Series *series, const double *own, Error *error);
+
+/* Gives the units with no value their level from the map, and sets their cells' cavities. */
+bool unseen_fill(Series *series, const double *latent, Error *error);
+
+bool series_draw(void *model, Random *random, double *z, Error *error);
+
+#endif
