@@ -149,17 +149,24 @@ static void draw_next_hole(const Drawing *drawing, size_t unit, Sketch *sketch) 
     }
 }
 
+/* The level was drawn as the series' mean less the estimated time effects, so the rest of the draw,
+   the error in those effects included, has the mean 0. */
 static void place_empty_series(const Drawing *drawing, size_t unit, size_t p,
                                const Sketch *sketch) {
-    const Grid *const grid = &drawing->model->grid;
+    const Model *const model = drawing->model;
+    const Grid *const grid = &model->grid;
     const size_t series = unit * grid->variables + p;
-    const double *const z = sketch->joint.value;
-    const double offset = stretch_mean(z + p, grid->variables, grid->span[unit]);
+    const size_t first = unit * grid_unit_cells(grid);
+    double *const path = sketch->joint.value;
     for (size_t own = p; own < grid_unit_cells(grid); own += grid->variables) {
-        const size_t cell = unit * grid_unit_cells(grid) + own;
-        const double deviation = sketch->common[own] + grid->volatility[series] * (z[own] - offset);
-        drawing->value[cell] =
-            joint_value(drawing->model, cell, sketch->row[p] + grid->size[series] * deviation);
+        path[own] = sketch->common[own] + grid->volatility[series] * path[own];
+    }
+    const double offset =
+        stretch_mean(path + p, grid->variables, grid->span[unit]) -
+        stretch_mean(model->conditional.mean + first + p, grid->variables, grid->span[unit]);
+    for (size_t own = p; own < grid_unit_cells(grid); own += grid->variables) {
+        const double latent = sketch->row[p] + grid->size[series] * (path[own] - offset);
+        drawing->value[first + own] = joint_value(model, first + own, latent);
     }
 }
 

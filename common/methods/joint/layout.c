@@ -2,6 +2,7 @@
 
 #include "panel/absent.h"
 #include "panel/status.h"
+#include "panel/values.h"
 #include "variable/indicators.h"
 
 /* Times lie on an even grid, with gaps for the periods between them, unless it would be too fine.
@@ -14,35 +15,19 @@ Range cells_said(const Cells *cells, size_t row) {
     return says ? cells_range(cells, row) : RANGE_ALL;
 }
 
-static bool read_cells(const ColumnList *values, bool counts, Layout *layout, Error *error) {
+static bool read_cells(const ValueColumns *values, Layout *layout, Error *error) {
     Table *const table = layout->table;
     layout->value_count = values->count;
     layout->cells = ARENA_ARRAY(&table->arena, Cells, values->count);
-    if (layout->cells == NULL) {
-        return error_memory(error);
+    layout->unit = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
+    layout->period = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
+    layout->partitions = ARENA_ARRAY(&table->arena, Partition, table->columns);
+    bool ok = !table->arena.failed || error_memory(error);
+    for (size_t v = 0; ok && v < values->count; v++) {
+        ok = cells_read(table, values->of[v].cells, &table->arena, &layout->cells[v], error) &&
+             status_check(&layout->cells[v], error);
     }
-    for (size_t v = 0; v < values->count; v++) {
-        const char *const name = table->header->names[values->index[v]];
-        if (column_list_has(layout->key, values->index[v])) {
-            return error_usage(error, "the column '%s' cannot be both a value and part of the key",
-                               name);
-        }
-        if (column_list_has((ColumnList){values->index, v}, values->index[v])) {
-            return error_usage(error, "--value names '%s' twice", name);
-        }
-        CellColumns columns;
-        if (!cell_columns_find(table->header, name, counts, &columns, error)) {
-            return false;
-        }
-        if (values->count > 1) {
-            cell_columns_prefix(table->header, &columns);
-        }
-        if (!cells_read(table, columns, &table->arena, &layout->cells[v], error) ||
-            !status_check(&layout->cells[v], error)) {
-            return false;
-        }
-    }
-    return true;
+    return ok;
 }
 
 static void place_periods(const Panel *panel, Layout *layout) {
@@ -191,82 +176,54 @@ static bool place_rows(const Panel *panel, Layout *layout, Error *error) {
     return true;
 }
 
-static bool allocate(Layout *layout, Error *error) {
-    Table *const table = layout->table;
-    layout->unit = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
-    layout->period = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
-    layout->partitions = ARENA_ARRAY(&table->arena, Partition, table->columns);
-    return !table->arena.failed || error_memory(error);
-}
-
 /* With no key at all, each row is a unit. */
-static bool read_rows(const ColumnNames *names, const ColumnList *values, Layout *layout,
-                      Error *error) {
+static bool read_rows(const ValueColumns *values, Layout *layout, Error *error) {
     Table *const table = layout->table;
-    if (!allocate(layout, error) ||
-        !read_cells(values, names->counts == COUNTS_YES, layout, error)) {
+    if (!read_cells(values, layout, error)) {
         return false;
     }
     layout->units = table->rows;
     layout->periods = 1;
     for (uint32_t row = 0; row < table->rows; row++) {
-        layout->unit[row] = row;
+        layout->unit[row] = layout->cells->kind[row] != CELL_RESIDUAL ? row : NO_LEVEL;
     }
     return factor_build(table, (ColumnList){0}, &table->arena, &layout->indicator, error);
 }
 
-static bool read_panel(ColumnNames names, const ColumnList *values, Layout *layout, Error *error) {
+static bool read_panel(const ValueColumns *values, Layout *layout, Error *error) {
     Table *const table = layout->table;
-    PanelColumns columns;
-    Panel panel;
-    names.value = table->header->names[values->index[0]];
-    if (!panel_columns_find(table->header, &names, &table->arena, &columns, error)) {
-        return false;
-    }
-    if (values->count > 1) {
-        cell_columns_prefix(table->header, &columns.cells);
-    }
-    layout->pairs = panel_host_part(table->header, columns.unit) != NO_COLUMN;
-    /* Of several columns about pairs, such as trade and distance, not all are counts. */
-    columns.cells.counts =
-        columns.cells.counts && (values->count == 1 || names.counts == COUNTS_YES);
-    layout->key = columns_from(0, columns.unit.count + 1, &table->arena);
+    const PanelColumns *const columns = &values->of[0];
+    layout->pairs = panel_host_part(table->header, columns->unit) != NO_COLUMN;
+    layout->key = columns_from(0, columns->unit.count + 1, &table->arena);
     if (table->arena.failed) {
         return error_memory(error);
     }
-    for (size_t part = 0; part < layout->key.count; part++) {
-        layout->key.index[part] =
-            part < columns.unit.count ? columns.unit.index[part] : columns.time;
+    for (size_t part = 0; part < columns->unit.count; part++) {
+        layout->key.index[part] = columns->unit.index[part];
     }
-    return panel_read_completed(table, &columns, *values, &panel, &layout->added_rows, error) &&
-           allocate(layout, error) && read_cells(values, columns.cells.counts, layout, error) &&
-           place_rows(&panel, layout, error);
+    layout->key.index[columns->unit.count] = columns->time;
+    Panel panel;
+    return panel_read_completed(table, columns, values->list, &panel, &layout->added_rows, error) &&
+           read_cells(values, layout, error) && place_rows(&panel, layout, error);
 }
 
-static bool has_no_key(const Header *header, const ColumnNames *names) {
-    return names->unit == NULL && names->time == NULL && header_find(header, "year") == NO_COLUMN &&
-           header_find(header, "host") == NO_COLUMN && header_find(header, "origin") == NO_COLUMN;
+static bool has_key(const Header *header, const ColumnNames *names) {
+    return names->unit != NULL || names->time != NULL || header_find(header, "year") != NO_COLUMN ||
+           header_find(header, "host") != NO_COLUMN || header_find(header, "origin") != NO_COLUMN;
 }
 
 bool layout_read(Table *table, const ColumnNames *names, Layout *layout, Error *error) {
     *layout = (Layout){table};
-    const Header *const header = table->header;
-    ColumnList values;
-    if (names->value != NULL && header_find(header, names->value) == NO_COLUMN) {
-        if (!header_require_list(header, names->value, &table->arena, &values, error)) {
-            return false;
-        }
-    } else {
-        CellColumns columns;
-        if (!cell_columns_find(header, names->value, false, &columns, error)) {
-            return false;
-        }
-        values = columns_from(columns.value, 1, &table->arena);
+    const bool keyed = has_key(table->header, names);
+    ValueColumns values;
+    if (!value_columns_find(table->header, names, keyed, &table->arena, &values, error)) {
+        return false;
     }
-    if (table->arena.failed) {
-        return error_memory(error);
+    /* Of several columns about pairs, such as trade and its balance, not all are counts. */
+    for (size_t v = 0; values.count > 1 && v < values.count; v++) {
+        values.of[v].cells.counts = names->counts == COUNTS_YES;
     }
-    const bool read = has_no_key(header, names) ? read_rows(names, &values, layout, error)
-                                                : read_panel(*names, &values, layout, error);
+    const bool read =
+        keyed ? read_panel(&values, layout, error) : read_rows(&values, layout, error);
     return read && (!table->arena.failed || error_memory(error));
 }

@@ -13,7 +13,6 @@ enum {
     SEASONAL_CELLS = 1600, /* a window grows up to this size, to hold its seasons */
     GROUP_CELLS = 1000,    /* all groups together cost no more than one window of this size */
 };
-static const double NUGGET = 1e-6; /* keeps the covariance well conditioned */
 
 static size_t longest_window(const Grid *grid) {
     size_t groups = 1;

@@ -19,6 +19,7 @@ typedef enum {
 } Kernel;
 
 #define LEVEL_VARIANCE 100.0 /* in units of the variance within series */
+#define NUGGET 1e-6          /* keeps the covariance well conditioned */
 
 /* A long series is taken to be Markov in half-windows: its precision is the sum of those of windows
    that overlap by half, less those of the overlaps. */
