@@ -226,10 +226,78 @@ static void draws_follow_the_intervals(void **state) {
     arena_free(&arena);
 }
 
+static double odd_value(size_t kind, size_t unit, size_t t, double earlier, Random *random) {
+    const double noise = random_normal(random);
+    const double values[] = {noise,
+                             5,
+                             (double)unit,
+                             (double)t,
+                             noise > 0.5 ? 1 : 0,
+                             exp(8 * noise),
+                             noise > 1 ? floor(1e6 * noise) : 0,
+                             fmin(100, 95 + 5 * noise),
+                             isnan(earlier) ? 0 : earlier,
+                             1e15 + (double)t};
+    return values[kind % COUNT_OF(values)];
+}
+
+/* Constants, copies, trends and wild values, in tables as small as one row. */
+static void odd_tables_get_ordered_values_of_their_kind(void **state) {
+    (void)state;
+    enum { MOST = 8 * 9 * 4 };
+    for (uint64_t seed = 0; seed < 600; seed++) {
+        Random random = random_start(seed, "test", 0, 0, 0);
+        double value[MOST];
+        double column[MOST];
+        Domain domains[4];
+        const uint32_t groups[] = {0, 0, 1, 1, 0, 1, 0, 1};
+        const Partition halves = {groups, 2};
+        Problem problem = {1 + random_below(&random, 8),
+                           1 + random_below(&random, 9),
+                           1 + random_below(&random, 4),
+                           1 + seed % 3,
+                           value,
+                           NULL,
+                           domains,
+                           &halves,
+                           seed % 2};
+        const size_t rows = problem.units * problem.periods;
+        const double gaps = 0.9 * random_uniform(&random);
+        for (size_t p = 0; p < problem.variables; p++) {
+            const size_t kind = random_below(&random, 100);
+            const size_t kept = random_below(&random, rows);
+            for (size_t row = 0, cell = p; row < rows; row++, cell += problem.variables) {
+                column[row] = odd_value(kind, row / problem.periods, row % problem.periods,
+                                        p > 0 ? value[cell - 1] : 1, &random);
+                column[row] = value[cell] =
+                    row != kept && random_uniform(&random) < gaps ? NAN : column[row];
+            }
+            domains[p] = domain_find(&(Observations){.values = column, .count = rows});
+        }
+        Arena arena = {0};
+        Model model;
+        double out[4][MOST];
+        assert_true(joint_fit(&problem, NULL, &arena, &model, &error));
+        joint_summarize(&model, 0.9, out[0], out[1], out[2]);
+        assert_true(joint_draw(&model, (DrawKey){seed}, out[3], &error));
+        for (size_t cell = 0; cell < rows * problem.variables; cell++) {
+            const Domain *const domain = &domains[cell % problem.variables];
+            for (size_t i = 0; isnan(value[cell]) && i < COUNT_OF(out); i++) {
+                assert_true(fabs(out[i][cell]) < 1e18 &&
+                            out[i][cell] == domain_keep(domain, RANGE_ALL, out[i][cell]));
+                assert_true(out[1][cell] <= out[0][cell] && out[0][cell] <= out[2][cell]);
+            }
+        }
+        arena_free(&arena);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(band_algebra_matches_dense),
-                                       cmocka_unit_test(conditionals_equal_dense_formulas),
-                                       cmocka_unit_test(windows_come_close_to_dense_formulas),
-                                       cmocka_unit_test(draws_follow_the_intervals)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(band_algebra_matches_dense),
+        cmocka_unit_test(conditionals_equal_dense_formulas),
+        cmocka_unit_test(windows_come_close_to_dense_formulas),
+        cmocka_unit_test(draws_follow_the_intervals),
+        cmocka_unit_test(odd_tables_get_ordered_values_of_their_kind)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -100,7 +100,7 @@ static void draw_spreads(const Model *model, size_t unit, Sketch *sketch) {
         /* Wilson and Hilferty's cube root of a chi-square over its degrees of freedom. */
         const double variance = 2 / (9 * spread.df);
         const double root = fmax(1 - variance + rank * sqrt(variance), LEAST_ROOT);
-        sketch->spread[p] = model->grid.uniform[p] ? 1 : spread.scale / sqrt(root * root * root);
+        sketch->spread[p] = 1 / sqrt(root * root * root);
     }
 }
 
@@ -127,7 +127,8 @@ static void draw_next_hole(const Drawing *drawing, size_t unit, Sketch *sketch) 
     const size_t cell = unit * grid_unit_cells(grid) + own;
     const size_t p = own % grid->variables;
     const size_t series = unit * grid->variables + p;
-    const double spread = sketch->spread[p];
+    const double spread =
+        grid->uniform[p] ? 1 : sketch->spread[p] * joint_spread(drawing->model, cell);
     Normal z = next_hole(&sketch->joint);
     if (grid_is_empty(grid, series)) {
         settle_hole(&sketch->joint,

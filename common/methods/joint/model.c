@@ -1,11 +1,16 @@
 #include "methods/joint/model.h"
 
 #include "methods/joint/peers.h"
+#include "stats/elementary.h"
 #include "stats/normal.h"
 #include "stats/special.h"
 #include "variable/truncated.h"
 
 enum { CENSORED_ROUNDS = 3 };
+/* In logs, how far past the largest value growth may stay exponential. */
+static const double HEADROOM = 1;
+/* At the variance of this many steps, a series' own errors count half. */
+static const double TRUSTED_STEPS = 2;
 
 static Range said_of(const Problem *problem, size_t cell) {
     return problem->said != NULL ? problem->said[cell] : RANGE_ALL;
@@ -29,7 +34,7 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
     const Domain *const domain = &problem->domains[p];
     const size_t count = problem->units * problem->periods;
     Range cut = domain->whole ? RANGE_ALL : domain->range;
-    double lowest = INFINITY;
+    Range seen = {INFINITY, -INFINITY};
     size_t pair_count = 0;
     for (size_t i = 0, last = SIZE_MAX; i < count; i++) {
         values[i] = problem->value[i * problem->variables + p];
@@ -40,17 +45,19 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
             pairs[pair_count++] = (ValuePair){(uint32_t)last, (uint32_t)i};
         }
         last = i;
-        lowest = fmin(lowest, values[i]);
+        seen = (Range){fmin(seen.least, values[i]), fmax(seen.most, values[i])};
         /* An end that is reported is one that values pile up at. */
         cut.least = values[i] <= cut.least ? -INFINITY : cut.least;
         cut.most = values[i] >= cut.most ? INFINITY : cut.most;
     }
     Transformation chosen = transformation_choose(domain, values, count, pairs, pair_count);
     /* The root wins where small units are more volatile, which their volatilities allow for. */
-    if (chosen.form == FORM_ROOT && lowest > domain->range.least) {
+    if (chosen.form == FORM_ROOT && seen.least > domain->range.least) {
         chosen = transformation_of(FORM_LOG, domain, values, count);
     }
-    return (Scaling){chosen, transform_range(&chosen, cut)};
+    const bool capped = chosen.form == FORM_LOG && seen.least <= seen.most;
+    const double ceiling = capped ? transformation_apply(&chosen, seen.most) + HEADROOM : INFINITY;
+    return (Scaling){chosen, ceiling, transform_range(&chosen, cut)};
 }
 
 Range joint_latent_range(const Model *model, size_t cell) {
@@ -66,8 +73,24 @@ Range joint_latent_range(const Model *model, size_t cell) {
 
 double joint_value(const Model *model, size_t cell, double latent) {
     const size_t p = cell % model->problem.variables;
+    const Scaling *const scaling = &model->scalings[p];
+    if (latent > scaling->ceiling) {
+        latent = scaling->ceiling + math_log1p(latent - scaling->ceiling);
+    }
     return domain_keep(&model->problem.domains[p], said_of(&model->problem, cell),
-                       transformation_undo(&model->scalings[p].transformation, latent));
+                       transformation_undo(&scaling->transformation, latent));
+}
+
+double joint_spread(const Model *model, size_t cell) {
+    const Grid *const grid = &model->grid;
+    const size_t p = cell % grid->variables;
+    const size_t series = cell / grid_unit_cells(grid) * grid->variables + p;
+    const double volatility = grid->volatility[series];
+    const double own = model->spreads[series].scale;
+    const double steps =
+        model->conditional.own_variance[cell] / (volatility * volatility * grid->step[p]);
+    const double trust = 1 / (1 + steps / TRUSTED_STEPS);
+    return sqrt(trust * own * own + (1 - trust));
 }
 
 /* The distribution of a cell's latent value, apart from its own range. */
@@ -79,9 +102,10 @@ static Student predict(const Model *model, size_t cell) {
     }
     const Conditional *const conditional = &model->conditional;
     const Spread spread = model->spreads[series];
+    const double widening = joint_spread(model, cell);
     const double size = grid->size[series];
     const double variance = size * size *
-                            (spread.scale * spread.scale * conditional->own_variance[cell] +
+                            (widening * widening * conditional->own_variance[cell] +
                              conditional->shared_variance[cell]);
     const double deviation = size * conditional->mean[cell];
     if (!grid_is_empty(grid, series)) {

@@ -31,7 +31,8 @@ typedef struct {
 
 typedef struct {
     Transformation transformation;
-    Range support; /* on that scale: the distribution is cut here, not piled up at the ends */
+    double ceiling; /* above it, a log scale is undone along its tangent */
+    Range support;  /* on that scale: the distribution is cut here, not piled up at the ends */
 } Scaling;
 
 typedef struct {
@@ -57,6 +58,10 @@ bool joint_fit_levels(Model *model, Arena *arena, Error *error);
 Range joint_latent_range(const Model *model, size_t cell);
 /* From the latent value to one that the cell can take. */
 double joint_value(const Model *model, size_t cell, double latent);
+
+/* How much wider than the model's a cell's own error is. A series' past errors say less of cells
+   that are far from its values. */
+double joint_spread(const Model *model, size_t cell);
 
 /* The median and the interval of every cell that is not reported, by cell. */
 void joint_summarize(const Model *model, double level, double *value, double *lower, double *upper);
