@@ -118,11 +118,11 @@ Transformation transformation_choose(const Domain *domain, const double *values,
         }
         const Transformation scale = transformation_of(form, domain, values, count);
         const Deviations paired = of_pairs(&scale, values, pairs, pair_count);
-        const double fit =
-            log_likelihood(paired.count > 0 ? paired : of_values(&scale, values, count));
-        /* A tie, as with one value or two, goes to the simpler form whatever the rounding. */
+        const Deviations used = paired.count > 0 ? paired : of_values(&scale, values, count);
+        const double fit = log_likelihood(used);
+        /* A tie goes to the simpler form, and a value or two are too few to show a curve. */
         if (fit > highest + 1e-6) {
-            highest = fit;
+            highest = form == FORM_LINEAR ? fit + 1 / (double)used.count : fit;
             best = scale;
         }
     }

@@ -38,8 +38,10 @@ static void tell_domain(const Layout *layout, const Measure *measure, const Obse
     const char *const column = layout->table->header->names[cells->columns.value];
     const char *name = column;
     if (layout->indicator.columns.count > 0) {
-        name = arena_printf(arena, "%.*s",
-                            TEXT_ARGS(factor_key(&layout->indicator, measure->indicator, 0)));
+        const Text indicator = factor_key(&layout->indicator, measure->indicator, 0);
+        name = layout->value_count > 1
+                   ? arena_printf(arena, "%s of %.*s", column, TEXT_ARGS(indicator))
+                   : arena_string(arena, indicator.start, indicator.length);
     }
     const char *const option =
         layout->value_count > 1 ? arena_printf(arena, "--bounds %s=", column) : "--bounds ";

@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+static const double LARGEST_SHOCK = 10;
 static const double LEAST_CHANCE = 0.01;
 static const double LEAST_ROOT = 0.2; /* lets a series' spread be 11 times its scale at most */
 
@@ -85,7 +86,9 @@ static void draw_levels(const Drawing *drawing, size_t unit, Sketch *sketch) {
             sketch->row[p] = draw_cell(drawing, unit * levels->targets + p, joint,
                                        (Normal){levels->mean[p], sd * sd}, &sketch->random);
         } else {
-            const Truncated normal = {level.location, level.scale, model->scalings[p].support};
+            const Range said = model->level_range[unit * levels->targets + p];
+            const Truncated normal = {level.location, level.scale,
+                                      range_within(said, model->scalings[p].support)};
             sketch->row[p] = truncated_draw(normal, &sketch->random);
         }
     }
@@ -115,7 +118,11 @@ static Normal next_hole(const Residual *residual) {
     return (Normal){residual->value[holes->cell[a]] - pull / row[a], 1 / (row[a] * row[a])};
 }
 
+/* Rounding or a bound may move a cell by many standard deviations, which the rest must not echo. */
 static void settle_hole(Residual *residual, double z) {
+    const Normal next = next_hole(residual);
+    const double reach = LARGEST_SHOCK * sqrt(next.variance);
+    z = math_clamp(z, next.mean - reach, next.mean + reach);
     const size_t a = --residual->holes.count;
     residual->holes.work[a] = z - residual->value[residual->holes.cell[a]];
     residual->value[residual->holes.cell[a]] = z;

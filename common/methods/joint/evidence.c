@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { THREADED_CELLS = 150 };
+enum { THREADED_WORK = 2000000 }; /* units times squared cells */
 
 Effects effects_create(const Grid *grid, Stretch stretch, Arena *arena) {
     Effects effects = {stretch};
@@ -108,7 +108,8 @@ static size_t complete_batch(const Window *window, Queue *queue, bool scaled, si
         units[count] = queue->list != NULL ? queue->list[queue->next] : queue->next;
         count += grid_has_data(window->grid, units[count], window->stretch);
     }
-#pragma omp parallel for schedule(dynamic) if (window->precision.size >= THREADED_CELLS)
+#pragma omp parallel for schedule(dynamic) if (count * band_room(window->precision) >=             \
+                                               THREADED_WORK)
     for (size_t i = 0; i < count; i++) {
         Residual *const residual = &window->batch->unit[i];
         residual->value = window->batch->values + i * window->precision.size;

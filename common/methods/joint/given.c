@@ -141,7 +141,7 @@ bool given_read(const char *names, Layout *layout, Given *given, Error *error) {
             continue;
         }
         const double *const values = table_number_array(table, column, NULL, &table->arena, error);
-        if (values == NULL) {
+        if (values == NULL || !check_magnitudes(table, column, values, error)) {
             return false;
         }
         add_numbers(layout, values, given);

@@ -8,6 +8,8 @@ static const double LOG_SD_NOISE = 1.5;
 /* Where the log standard deviations of a variable's series vary by more than this, as in money or
    people that can be negative, the time effects too are scaled to each series. */
 static const double UNLIKE_SIZES = 0.6;
+static const double LARGEST_LOG_SD =
+    3; /* most series may differ from their mean path by rounding alone */
 static const double VOLATILITY_POWER = 0.5; /* a series' volatility is taken halfway to its own */
 
 bool grid_add_layer(Grid *grid, const uint32_t *group, size_t group_count, Arena *arena,
@@ -147,8 +149,10 @@ static double find_log_spreads(const Grid *grid, size_t p, const double *common,
 static double find_unit_of_measure(const Grid *grid, size_t p) {
     Mean within = {0};
     Mean centres = {0};
+    bool moves = false;
     for (size_t unit = 0; unit < grid->units; unit++) {
         const size_t series = unit * grid->variables + p;
+        moves = moves || squared_changes(grid, unit, p, NULL).sum > 0;
         for (size_t t = 0; t < grid->periods; t++) {
             const size_t cell = cell_of(grid, unit, t, p);
             if (grid->certainty[cell] > 0) {
@@ -159,7 +163,7 @@ static double find_unit_of_measure(const Grid *grid, size_t p) {
             }
         }
     }
-    if (within.sum > 1e-24 * centres.sum) {
+    if (moves && within.sum > 0) {
         return sqrt(mean_or(within, 0));
     }
     return centres.sum > 0 ? 0.1 * sqrt(mean_or(centres, 0)) : 1;
@@ -184,8 +188,8 @@ static void standardize_variable(Grid *grid, size_t p, Mean *squares, double *lo
     find_log_spreads(grid, p, common, squares, logs);
     Mean step = {0};
     for (size_t unit = 0; unit < grid->units; unit++) {
-        const double volatility = math_exp(VOLATILITY_POWER * logs[unit]);
-        grid->volatility[unit * variables + p] = volatility;
+        logs[unit] = math_clamp(logs[unit], -LARGEST_LOG_SD, LARGEST_LOG_SD);
+        grid->volatility[unit * variables + p] = math_exp(VOLATILITY_POWER * logs[unit]);
         grid->weight[unit] += logs[unit] / (double)variables;
         const Mean own = squared_changes(grid, unit, p, NULL);
         step.sum += own.sum;

@@ -8,11 +8,24 @@
 /* Times lie on an even grid, with gaps for the periods between them, unless it would be too fine.
  */
 enum { SPARSEST_GRID = 4, SHORT_GRID = 256 };
+static const double LARGEST_VALUE = 1e100; /* its square must not overflow */
 
 Range cells_said(const Cells *cells, size_t row) {
     const bool says =
         cells->kind[row] == CELL_MISSING && (cells->redacted[row] || cells_is_censored(cells, row));
     return says ? cells_range(cells, row) : RANGE_ALL;
+}
+
+bool check_magnitudes(const Table *table, size_t column, const double *values, Error *error) {
+    for (size_t row = 0; row < table->rows; row++) {
+        if (fabs(values[row]) > LARGEST_VALUE) {
+            return table_error(table, row, column, error,
+                               "%g is too large to model; if it is a code for a missing value, "
+                               "leave the cell empty",
+                               values[row]);
+        }
+    }
+    return true;
 }
 
 static bool read_cells(const ValueColumns *values, Layout *layout, Error *error) {
@@ -25,6 +38,7 @@ static bool read_cells(const ValueColumns *values, Layout *layout, Error *error)
     bool ok = !table->arena.failed || error_memory(error);
     for (size_t v = 0; ok && v < values->count; v++) {
         ok = cells_read(table, values->of[v].cells, &table->arena, &layout->cells[v], error) &&
+             check_magnitudes(table, values->list.index[v], layout->cells[v].value, error) &&
              status_check(&layout->cells[v], error);
     }
     return ok;
@@ -69,23 +83,46 @@ static bool names_variables(const Factor *series, const Factor *key, const Cells
     return key_names_variables(spans, levels, series->levels, key->levels, arena);
 }
 
-/* Moves the first key column that names variables from `unit` to the layout's indicator. */
-static bool find_indicator(const Panel *panel, ColumnList *unit, Layout *layout, Error *error) {
-    Arena *const arena = &layout->table->arena;
-    for (size_t part = 0; unit->count > 1 && !layout->pairs && part < unit->count; part++) {
-        if (!factor_build_column(layout->table, unit->index[part], arena, &layout->indicator,
-                                 error)) {
-            return false;
-        }
-        for (size_t v = 0; v < layout->value_count; v++) {
-            if (names_variables(&panel->unit, &layout->indicator, &layout->cells[v], arena)) {
-                memmove(unit->index + part, unit->index + part + 1,
-                        (--unit->count - part) * sizeof(size_t));
-                return true;
-            }
-        }
+/* The units, if the key's `part` names variables, of which most units have several. Otherwise
+   `units` stays as it is. */
+static bool try_indicator(const Factor *series, size_t part, Layout *layout, Factor *units,
+                          Error *error) {
+    Table *const table = layout->table;
+    Factor key;
+    if (!factor_build_column(table, series->columns.index[part], &table->arena, &key, error)) {
+        return false;
     }
-    return factor_build(layout->table, (ColumnList){0}, arena, &layout->indicator, error);
+    bool unlike = false;
+    for (size_t v = 0; v < layout->value_count; v++) {
+        unlike = unlike || names_variables(series, &key, &layout->cells[v], &table->arena);
+    }
+    const ColumnList others = columns_from(0, series->columns.count - 1, &table->arena);
+    if (!unlike || table->arena.failed) {
+        return true;
+    }
+    for (size_t i = 0; i < others.count; i++) {
+        others.index[i] = series->columns.index[i < part ? i : i + 1];
+    }
+    Factor wide;
+    if (!factor_build(table, others, &table->arena, &wide, error)) {
+        return false;
+    }
+    if (2 * series->levels > 3 * wide.levels) {
+        *units = wide;
+        layout->indicator = key;
+    }
+    return true;
+}
+
+static bool find_units(const Factor *series, Layout *layout, Factor *units, Error *error) {
+    *units = *series;
+    bool ok = factor_build(layout->table, (ColumnList){0}, &layout->table->arena,
+                           &layout->indicator, error);
+    const size_t parts = series->columns.count > 1 && !layout->pairs ? series->columns.count : 0;
+    for (size_t part = 0; ok && part < parts && layout->indicator.columns.count == 0; part++) {
+        ok = try_indicator(series, part, layout, units, error);
+    }
+    return ok;
 }
 
 /* Among counts of hosts and origins, a pair that never has a value is 0, and no unit. */
@@ -152,18 +189,15 @@ Partition layout_partition(const Layout *layout, const Factor *factor) {
 static bool place_rows(const Panel *panel, Layout *layout, Error *error) {
     Table *const table = layout->table;
     Arena *const arena = &table->arena;
-    ColumnList unit = {ARENA_ARRAY(arena, size_t, panel->unit.columns.count),
-                       panel->unit.columns.count};
     uint32_t *const number = ARENA_ARRAY(arena, uint32_t, panel->series_count);
-    if (arena->failed) {
+    if (number == NULL) {
         return error_memory(error);
     }
-    memcpy(unit.index, layout->key.index, unit.count * sizeof(size_t));
-    Factor units = panel->unit;
-    if (!find_indicator(panel, &unit, layout, error) ||
-        (unit.count < units.columns.count && !factor_build(table, unit, arena, &units, error))) {
+    Factor units;
+    if (!find_units(&panel->unit, layout, &units, error)) {
         return false;
     }
+    const ColumnList unit = units.columns;
     place_periods(panel, layout);
     place_units(panel, &units, number, layout);
     for (size_t part = 0; unit.count > 1 && part < unit.count; part++) {

@@ -32,6 +32,8 @@ bool layout_read(Table *table, const ColumnNames *names, Layout *layout, Error *
 /* The groups of units that a factor makes, if it is constant within each. */
 Partition layout_partition(const Layout *layout, const Factor *factor);
 
+bool check_magnitudes(const Table *table, size_t column, const double *values, Error *error);
+
 /* What a gap says of itself, as <10 does, or RANGE_ALL. */
 Range cells_said(const Cells *cells, size_t row);
 

@@ -6,23 +6,11 @@
 #include "stats/special.h"
 #include "variable/truncated.h"
 
-enum { CENSORED_ROUNDS = 3 };
+enum { CENSORED_ROUNDS = 4 };
 /* In logs, how far past the largest value growth may stay exponential. */
 static const double HEADROOM = 1;
 /* At the variance of this many steps, a series' own errors count half. */
 static const double TRUSTED_STEPS = 2;
-
-static Range said_of(const Problem *problem, size_t cell) {
-    return problem->said != NULL ? problem->said[cell] : RANGE_ALL;
-}
-
-static bool is_censored(const Problem *problem, size_t cell) {
-    return isnan(problem->value[cell]) && range_is_limited(said_of(problem, cell));
-}
-
-static size_t cell_count(const Problem *problem) {
-    return problem->units * problem->periods * problem->variables;
-}
 
 static Range transform_range(const Transformation *transformation, Range range) {
     return (Range){transformation_apply(transformation, range.least),
@@ -63,12 +51,12 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
 Range joint_latent_range(const Model *model, size_t cell) {
     const Problem *const problem = &model->problem;
     const Scaling *const scaling = &model->scalings[cell % problem->variables];
-    if (!is_censored(problem, cell)) {
+    if (!problem_is_censored(problem, cell)) {
         return scaling->support;
     }
     const Domain *const domain = &problem->domains[cell % problem->variables];
     return transform_range(&scaling->transformation,
-                           domain_latent_range(domain, said_of(problem, cell)));
+                           domain_latent_range(domain, problem_said(problem, cell)));
 }
 
 double joint_value(const Model *model, size_t cell, double latent) {
@@ -77,7 +65,7 @@ double joint_value(const Model *model, size_t cell, double latent) {
     if (latent > scaling->ceiling) {
         latent = scaling->ceiling + math_log1p(latent - scaling->ceiling);
     }
-    return domain_keep(&model->problem.domains[p], said_of(&model->problem, cell),
+    return domain_keep(&model->problem.domains[p], problem_said(&model->problem, cell),
                        transformation_undo(&scaling->transformation, latent));
 }
 
@@ -93,8 +81,7 @@ double joint_spread(const Model *model, size_t cell) {
     return sqrt(trust * own * own + (1 - trust));
 }
 
-/* The distribution of a cell's latent value, apart from its own range. */
-static Student predict(const Model *model, size_t cell) {
+Student joint_predict(const Model *model, size_t cell) {
     const Grid *const grid = &model->grid;
     const size_t series = cell / grid_unit_cells(grid) * grid->variables + cell % grid->variables;
     if (grid->periods == 1) {
@@ -111,72 +98,14 @@ static Student predict(const Model *model, size_t cell) {
     if (!grid_is_empty(grid, series)) {
         return (Student){grid->centre[series] + deviation, sqrt(variance), spread.df};
     }
-    const Student level = model->level[series];
+    Student level = model->level[series];
+    if (range_is_limited(model->level_range[series])) {
+        const TruncatedMoments cut =
+            truncated_moments((Truncated){level.location, level.scale, model->level_range[series]});
+        level = (Student){cut.mean, sqrt(cut.variance), level.df};
+    }
     return (Student){level.location + deviation, sqrt(variance + level.scale * level.scale),
                      level.df};
-}
-
-/* A censored cell enters the model as a value with an error. Both are set, by expectation
-   propagation, so that the cell gets the moments of its prediction cut to its range. */
-static void stand_in(Student prediction, Range range, bool first, double *value,
-                     double *certainty) {
-    const double variance = prediction.scale * prediction.scale;
-    const TruncatedMoments cut =
-        truncated_moments((Truncated){prediction.location, prediction.scale, range});
-    const double precision = 1 / fmax(cut.variance, 1e-8 * variance);
-    *certainty = first ? precision : fmax(precision - 1 / variance, 0.01 / variance);
-    *value = cut.mean + (first ? 0 : (cut.mean - prediction.location) / (variance * *certainty));
-}
-
-/* A wide guess at any cell of a variable, from its values and the ends of its ranges. */
-static Student guess(const Model *model, size_t p) {
-    const Problem *const problem = &model->problem;
-    double count = 0;
-    double mean = 0;
-    double squares = 0;
-    for (size_t cell = p; cell < cell_count(problem); cell += problem->variables) {
-        const Range range =
-            is_censored(problem, cell) ? joint_latent_range(model, cell) : RANGE_ALL;
-        const double seen[] = {
-            range.least, range.most,
-            transformation_apply(&model->scalings[p].transformation, problem->value[cell])};
-        for (size_t i = 0; i < COUNT_OF(seen); i++) {
-            if (isfinite(seen[i])) {
-                const double deviation = seen[i] - mean;
-                mean += deviation / ++count;
-                squares += deviation * (seen[i] - mean);
-            }
-        }
-    }
-    return (Student){mean, squares > 0 ? sqrt(squares / count) : 1 + fabs(mean), INFINITY};
-}
-
-/* The latent values, with those of censored cells from the `earlier` fit if there is one. */
-static Grid fill_grid(const Model *model, const Model *earlier, Arena *arena) {
-    const Problem *const problem = &model->problem;
-    bool *const uniform = ARENA_ARRAY(arena, bool, problem->variables);
-    const Grid grid = {problem->units,
-                       problem->periods,
-                       problem->variables,
-                       problem->season,
-                       ARENA_ARRAY(arena, double, cell_count(problem)),
-                       ARENA_ARRAY(arena, double, cell_count(problem)),
-                       uniform};
-    for (size_t p = 0; !arena->failed && p < problem->variables; p++) {
-        uniform[p] = domain_is_dichotomy(&problem->domains[p]);
-        const Student wide = problem->said != NULL ? guess(model, p) : (Student){0};
-        for (size_t cell = p; cell < cell_count(problem); cell += problem->variables) {
-            grid.value[cell] =
-                transformation_apply(&model->scalings[p].transformation, problem->value[cell]);
-            grid.certainty[cell] = isnan(grid.value[cell]) ? 0 : INFINITY;
-            if (is_censored(problem, cell)) {
-                stand_in(earlier != NULL ? predict(earlier, cell) : wide,
-                         joint_latent_range(model, cell), earlier == NULL, &grid.value[cell],
-                         &grid.certainty[cell]);
-            }
-        }
-    }
-    return grid;
 }
 
 static bool fit_time(Model *model, const Observer *observer, Arena *arena, Error *error) {
@@ -214,8 +143,7 @@ static bool fit_time(Model *model, const Observer *observer, Arena *arena, Error
 
 static bool fit_round(Model *model, const Model *earlier, const Observer *observer, Arena *arena,
                       Error *error) {
-    model->grid = fill_grid(model, earlier, arena);
-    if (arena->failed) {
+    if (!joint_start_round(model, earlier, arena)) {
         return error_memory(error);
     }
     return (model->problem.periods == 1 || fit_time(model, observer, arena, error)) &&
@@ -254,7 +182,7 @@ static void summarize_series(const Model *model, size_t series, double level, do
         if (!isnan(problem->value[cell])) {
             continue;
         }
-        const Student prediction = predict(model, cell);
+        const Student prediction = joint_predict(model, cell);
         if (widening == 0) {
             widening = student_quantile(probabilities[2], prediction.df) /
                        normal_quantile(probabilities[2]);

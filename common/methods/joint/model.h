@@ -29,6 +29,20 @@ typedef struct {
     size_t trait_count;
 } Problem;
 
+static inline Range problem_said(const Problem *problem, size_t cell) {
+    return problem->said != NULL ? problem->said[cell] : RANGE_ALL;
+}
+
+static inline bool problem_is_censored(const Problem *problem, size_t cell) {
+    return isnan(problem->value[cell]) && range_is_limited(problem_said(problem, cell));
+}
+
+/* A censored value enters the model as a value with an error. */
+typedef struct {
+    double value;
+    double certainty;
+} StandIn;
+
 typedef struct {
     Transformation transformation;
     double ceiling; /* above it, a log scale is undone along its tangent */
@@ -45,15 +59,23 @@ typedef struct {
     Conditional conditional;
     Spread *spreads;
     Levels levels;
-    Student *level; /* by series: of an empty one, or of a cross-section's hole */
+    /* By series. In a cross-section, a series is one cell. */
+    Student *level; /* predicted, unless it is known */
+    Range
+        *level_range; /* what the cells say, if all say the same, as <10; such a series is empty */
+    StandIn *level_said;
 } Model;
 
 bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, Model *model,
                Error *error);
 
-/* Its last part, which sets `levels` and `level`. */
+/* Its first part sets the grid's values and what is said of the levels, with censored ones from the
+   `earlier` fit if there is one. Its last part sets `levels` and `level`. */
+bool joint_start_round(Model *model, const Model *earlier, Arena *arena);
 bool joint_fit_levels(Model *model, Arena *arena, Error *error);
 
+/* The distribution of a cell's latent value, apart from its own range. */
+Student joint_predict(const Model *model, size_t cell);
 /* Where a cell's latent value may lie. */
 Range joint_latent_range(const Model *model, size_t cell);
 /* From the latent value to one that the cell can take. */

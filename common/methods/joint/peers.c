@@ -20,7 +20,6 @@ typedef struct {
     const Grid *grid;
     size_t first;
     size_t count;
-    double *z;
     double *shocks; /* z's innovations, each series' scaled to a mean square near 1 */
     double *sd;     /* that scale, by variable and unit */
     double *noise;  /* by variable: what chance adds to the squared products of two units' shocks */
@@ -42,7 +41,6 @@ static void read_units(const Circle *circle, const Effects *effects, Band precis
                           (Stretch){0, grid->periods}, true, precision);
         for (size_t cell = 0; cell < root.size; cell++) {
             const size_t at = place(circle, cell % grid->variables, cell / grid->variables, member);
-            circle->z[at] = residual->value[cell];
             circle->shocks[at] = dense_dot(band_row(root, cell) + cell, residual->value + cell,
                                            band_end(root, cell) - cell);
         }
@@ -113,18 +111,28 @@ static void predict_variable(const Circle *circle, size_t p, double *peers) {
     band_invert(circle->products, slopes);
     for (size_t i = 0; i < count; i++) {
         const double own = band_row(slopes, i)[i];
-        const double volatility = grid->volatility[(circle->first + i) * grid->variables + p];
         for (size_t j = 0; j < count; j++) {
-            band_row(slopes, j)[i] *= i == j ? 0 : -volatility * sd[i] / (sd[j] * own);
+            band_row(slopes, j)[i] *= i == j ? 0 : -sd[i] / own;
         }
     }
     memset(circle->predicted, 0, grid->periods * count * sizeof(double));
-    product_add((Product){grid->periods, count, count, 1, circle->z + place(circle, p, 0, 0), count,
-                          1, slopes.at, count, circle->predicted, count});
+    product_add((Product){grid->periods, count, count, 1, circle->shocks + place(circle, p, 0, 0),
+                          count, 1, slopes.at, count, circle->predicted, count});
     for (size_t i = 0; i < count; i++) {
         for (size_t t = 0; t < grid->periods; t++) {
             peers[((circle->first + i) * grid->periods + t) * grid->variables + p] =
                 circle->predicted[t * count + i];
+        }
+    }
+}
+
+/* Turns a unit's predicted shocks into a path, which leaves the levels of its series alone. */
+static void integrate(const Grid *grid, size_t unit, Band root, double *path) {
+    band_backward(root, path, 1);
+    for (size_t p = 0; p < grid->variables; p++) {
+        const double level = stretch_mean(path + p, grid->variables, grid->span[unit]);
+        for (size_t cell = p; cell < root.size; cell += grid->variables) {
+            path[cell] = grid->volatility[unit * grid->variables + p] * (path[cell] - level);
         }
     }
 }
@@ -158,7 +166,6 @@ bool peers_find(const Grid *grid, const Timing *timing, const Fit *fit, Effects 
     double *const peers = ARENA_ARRAY(arena, double, grid->units *cells);
     Arena scratch = {0};
     Circle circle = {grid,
-                     .z = ARENA_ARRAY(&scratch, double, most *cells),
                      .shocks = ARENA_ARRAY(&scratch, double, most *cells),
                      .sd = ARENA_ARRAY(&scratch, double, most * grid->variables),
                      .noise = ARENA_ARRAY(&scratch, double, grid->variables),
@@ -180,6 +187,9 @@ bool peers_find(const Grid *grid, const Timing *timing, const Fit *fit, Effects 
         circle.count = (i + 1) * grid->units / circles - circle.first;
         read_units(&circle, effects, precision, root, &residual);
         predict_circle(&circle, peers);
+    }
+    for (size_t unit = 0; ok && unit < grid->units; unit++) {
+        integrate(grid, unit, root, peers + unit * cells);
     }
     ok = residual_free(&residual) && ok;
     effects->peers = peers;

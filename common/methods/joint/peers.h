@@ -2,10 +2,10 @@
 #ifndef LACUNA_METHODS_JOINT_PEERS_H
 #define LACUNA_METHODS_JOINT_PEERS_H
 
-#include "methods/joint/evidence.h"
-#include "methods/joint/fit.h"
+#include "methods/joint/posterior.h"
 
-/* Sets effects->peers: each unit's z as a ridge regression on the other units' predicts it. */
+/* Sets effects->peers: the path of each unit's z that follows from a ridge regression of its
+ * innovations on the other units'. */
 bool peers_find(const Grid *grid, const Timing *timing, const Fit *fit, Effects *effects,
                 Arena *arena);
 

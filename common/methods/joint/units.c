@@ -37,40 +37,42 @@ static void add_group_means(const Levels *levels, const Partition *partition, si
     }
 }
 
+static StandIn level_of(const Model *model, size_t series) {
+    const Grid *const grid = &model->grid;
+    double level = grid->value[series];
+    if (grid->periods > 1) {
+        level = grid->centre[series] + grid->size[series] * model->conditional.offset[series];
+    }
+    return isnan(level) ? model->level_said[series] : (StandIn){level, INFINITY};
+}
+
 static void describe_units(const Model *model, const Levels *levels, Arena *arena) {
     const Problem *const problem = &model->problem;
-    const Grid *const grid = &model->grid;
+    const size_t variables = problem->variables;
     for (size_t unit = 0; unit < problem->units; unit++) {
         double *const row = levels->value + unit * levels->columns;
-        for (size_t p = 0, series = unit * problem->variables; p < problem->variables;
-             p++, series++) {
-            row[p] =
-                problem->periods == 1
-                    ? grid->value[series]
-                    : grid->centre[series] + grid->size[series] * model->conditional.offset[series];
-        }
+        double *const certainty = levels->certainty + unit * levels->columns;
         for (size_t j = 0; j < problem->trait_count; j++) {
-            row[problem->variables + j] = problem->traits[j * problem->units + unit];
+            row[variables + j] = problem->traits[j * problem->units + unit];
+        }
+        for (size_t j = 0; j < levels->columns; j++) {
+            const StandIn plain = {row[j], isnan(row[j]) ? 0 : INFINITY};
+            const StandIn said = j < variables ? level_of(model, unit * variables + j) : plain;
+            row[j] = said.value;
+            certainty[j] = said.certainty;
         }
     }
-    size_t first = problem->variables + problem->trait_count;
+    size_t first = variables + problem->trait_count;
     for (size_t i = 0; i < problem->partition_count; i++) {
         const Partition *const partition = &problem->partitions[i];
         if (partition->count > MOST_DUMMIES) {
             add_group_means(levels, partition, first, arena);
+        } else {
+            for (size_t unit = 0; unit < problem->units; unit++) {
+                levels->value[unit * levels->columns + first + partition->group[unit]] = 1;
+            }
         }
-        for (size_t unit = 0; partition->count <= MOST_DUMMIES && unit < problem->units; unit++) {
-            levels->value[unit * levels->columns + first + partition->group[unit]] = 1;
-        }
-        first += partition_columns(partition, problem->variables);
-    }
-    for (size_t i = 0; i < levels->rows * levels->columns; i++) {
-        const size_t column = i % levels->columns;
-        levels->certainty[i] = isnan(levels->value[i]) ? 0 : INFINITY;
-        if (problem->periods == 1 && column < problem->variables) {
-            levels->certainty[i] =
-                grid->certainty[i / levels->columns * problem->variables + column];
-        }
+        first += partition_columns(partition, variables);
     }
 }
 

@@ -1,0 +1,151 @@
+# shellcheck shell=bash
+
+CASES=$ROOT/fixtures/cases
+
+# Random walks x and y of 30 units that move together, a dummy that lifts y, and a region that sets
+# their levels. `every` N leaves a gap in y in each Nth row, and keeps its truth.
+walks() {
+    awk -v every="${1:-4}" -v years="${2:-15}" '
+    function normal() { return sqrt(-2 * log(1 - rand())) * cos(6.283185307 * rand()) }
+    BEGIN {
+        srand(1); OFS = "\t"; print "id", "year", "region", "regime", "dummy", "x", "y", "truth"
+        for (id = 1; id <= 30; id++) {
+            x = normal()
+            for (year = 1; year <= years; year++) {
+                x += normal()
+                dummy = rand() < 0.2 ? 1 - dummy : dummy + 0
+                y = x + 3 * dummy + 20 * (id % 3) + 0.1 * normal()
+                gap = ++row % every == 0
+                print id, 2000 + year, "r" id % 3, dummy ? "open" : "closed", dummy, x, gap ? "" : y, gap ? y : ""
+            }
+        }
+    }'
+}
+
+fill() {
+    impute-joint --quiet --plain "$@"
+}
+
+# expect_metric NAME LEAST MOST scores standard input.
+expect_metric() {
+    score --value y | field mean "metric=$1" |
+        awk -v least="$2" -v most="$3" '{ print; good = $1 >= least && $1 <= most } END { exit !good }'
+}
+
+# expect_filled CONDITION wants some filled row, and that awk condition of each: on value, lower, upper, year.
+expect_filled() {
+    awk -F '\t' 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
+        $at["status"] ~ /^joint/ {
+            value = $at["value"]; lower = $at["lower"]; upper = $at["upper"]; year = $at["year"]; filled++
+            if (!('"$1"')) { print; wrong++ }
+        }
+        END { exit wrong || !filled }'
+}
+
+test_given_columns_of_numbers_or_text_inform_the_gaps() {
+    walks >in
+    fill --unit id --value y in | expect_metric rmse 1 3
+    fill --unit id --value y --given x,dummy in | expect_metric rmse 0.08 0.16
+    fill --unit id --value y --given x,regime in | tee out | expect_metric rmse 0.08 0.16
+    expect_metric coverage 0.84 0.97 <out
+}
+
+test_an_empty_series_takes_its_level_from_other_columns() {
+    walks 1000 | awk -F '\t' -v OFS='\t' 'NR > 1 && $1 <= 3 { $8 = $7; $7 = "" } 1' >in
+    fill --unit id --value y --given x,dummy,region in | expect_metric rmse 0 0.5
+    fill --unit region,id --value y --given x,dummy in | expect_metric rmse 0 0.5
+}
+
+test_a_cross_section_needs_no_key() {
+    walks 5 | cut -f 3- >in
+    fill --value y --given x,dummy,region in | expect_metric rmse 0.08 0.16
+}
+
+test_long_and_unbalanced_series() {
+    walks 4 200 | awk -F '\t' 'NR == 1 || ($2 > 2000 + 5 * $1 && $2 != 2170)' >in
+    fill --unit id --value y --given x,dummy in | tee out | expect_metric rmse 0.08 0.16
+    expect_equal "$(field status year=2170 <out | sort | uniq -c | xargs)" "30 joint"
+}
+
+test_seasons_follow_from_the_times() {
+    awk 'BEGIN { OFS = "\t"; print "month", "step", "y", "truth"
+        for (t = 0; t < 72; t++) {
+            y = 100 + t / 4 + 10 * sin(t % 12 * t % 12) + rand(); gap = t >= 50 && t < 58
+            print sprintf("%d-%02d", 2010 + t / 12, t % 12 + 1), t, gap ? "" : y, gap ? y : ""
+        } }' >in
+    fill --time month --value y in | expect_metric rmse 0 1
+    fill --time step --value y --season 12 in | expect_metric rmse 0 1
+    fill --time month --value y --season 1 in | expect_metric rmse 2 20
+}
+
+test_several_columns_have_their_own_status_and_limits() {
+    rows 'id year a b' 'p 1 1.5 _' 'p 2 _ 2.5' 'p 3 2.5 3.5' | fill --unit id --value a,b >out
+    head -n 1 out | expect_rows 'id year a b a_status a_lower a_upper b_status b_lower b_upper'
+    cut -f 5,8 out | expect_rows 'a_status b_status' 'reported joint' 'joint reported' 'reported reported'
+}
+
+test_results_depend_on_neither_threads_nor_the_order_of_rows() {
+    walks 4 60 >in
+    local options=(--unit 'region,id' --value 'x,y,dummy' --draws 2)
+    fill "${options[@]}" --threads 1 in | sort >one
+    { head -n 1 in && tail -n +2 in | tac; } | fill "${options[@]}" --threads 3 | sort | cmp - one
+    ! fill "${options[@]}" --seed 2 in | sort | cmp -s - one || fail "the seed does nothing"
+}
+
+test_draws_keep_to_the_kind_and_one_line_says_so() {
+    walks | awk -F '\t' -v OFS='\t' 'NR > 1 { $6 = $6 > 3 ? 10 : $6 < -3 ? -10 : int(3 * $6); if (NR % 3 == 0) $5 = $6 = "" } 1' >in
+    impute-joint --plain --unit id --value dummy,x,y --draws 10 in >out 2>notes
+    expect_equal "$(field dummy <out | sort -u | xargs)" "0 1"
+    expect_equal "$(field x <out | sort -nu | xargs)" "$(seq -10 10 | xargs)"
+    expect_equal "$(grep -c "'dummy' has only 0 and 1\|'x' looks like a scale .* -10 to 10" notes)" 2
+    fill --unit id --value dummy,x --bounds x=none --draws 10 in | field x | awk '$1 > 10 { n++ } END { exit !n }'
+}
+
+test_censored_cells_stay_within_what_they_say() {
+    walks 1000 | awk -F '\t' -v OFS='\t' 'NR > 1 && $7 < 0.5 { $8 = $7; $7 = "<0.5" } 1' >in
+    fill --unit id --value y --given x,dummy,region --bounds none in | expect_metric rmse 0 1
+    fill --unit id --value y --draws 10 in | field y status=joint+censored | awk '$1 >= 0.5 { n++ } END { exit n || !NR }'
+}
+
+test_cases_that_were_wrong_by_default() {
+    fill --unit id "$CASES/percent.csv" | expect_filled 'lower >= 0 && value > 95 && upper <= 100'
+    fill --unit id "$CASES/trend.csv" | expect_filled 'value > 106 && upper > 100 + 2 * (year - 2000)'
+    fill --unit id "$CASES/equal-values.csv" | expect_filled 'lower < 5 && value == 5 && upper > 5'
+    fill --unit id "$CASES/falling-rate.csv" | expect_filled 'lower >= 0 && lower < 0.1'
+    fill "$CASES/pair-shares.csv" | expect_filled 'value > 0.2 && value < 0.4 && lower < value && value < upper'
+    fill --unit country,indicator "$CASES/mixed-indicators.csv" | grep 'indicator\|^c0.urban.2005' |
+        expect_filled 'lower > 66.5 && value > 66.85 && value < 67.39 && upper < 67.8'
+    fill --unit id "$CASES/last-years.tsv" | score | field mean metric=coverage | awk '{ exit $1 < 0.85 }'
+}
+
+test_a_pair_that_was_never_reported_is_zero() {
+    rows 'host origin year value' '1 2 2000 50' '1 2 2001 _' '1 2 2002 70' '1 3 2000 _' '1 9999 2000 _' | fill >out
+    expect_equal "$(field value origin=3 <out) $(field status origin=9999 <out)" "0 residual"
+    expect_near "$(field value year=2001 <out)" 60 5
+}
+
+test_a_stream_of_draws_gets_one_draw_in_each() {
+    walks | awk -F '\t' -v OFS='\t' 'NR == 3 { $6 = "" } 1' | fill --unit id --value y --draws 3 |
+        fill --unit id --value x --given y --after y >out
+    expect_equal "$(field x id=1 year=2002 <out | sort -u | wc -l)" 3
+}
+
+test_bad_input_is_refused() {
+    walks >in
+    expect_error 2 "in both --value and --given" impute-joint --unit id --value y --given y in
+    expect_error 2 "not a column of --value" impute-joint --unit id --value y --bounds x=0:1 in
+    expect_error 1 "line 2, column y: .* outside --bounds 0:1" impute-joint --unit id --value y --bounds 0:1 in
+    expect_error 1 "column region: .* not a number" impute-joint --unit id --value y,region in
+    fill --unit id --value y in >filled
+    expect_error 1 "without draws" impute-joint --unit id --value y --draws 2 filled
+    rows 'year value' '1 5' '2 Suppressed' >in
+    expect_error 1 "write its range" impute-joint in
+    rows 'year value' '1 5' '2 1e300' >in
+    expect_error 1 "too large" impute-joint in
+}
+
+test_tables_with_nothing_to_learn_from() {
+    rows 'id year a b' 'p 1 _ 1' 'p 2 _ _' | impute-joint --plain --unit id --value a,b 2>notes | cut -f 5,8 |
+        expect_rows 'a_status b_status' 'missing reported' 'missing joint'
+    grep -q '1 variable with no observed value stays missing' notes
+}
