@@ -82,9 +82,10 @@ static void draw_levels(const Drawing *drawing, size_t unit, Sketch *sketch) {
             levels_predict(levels, sketch->row, p, &drawing->level_errors[p], sketch->work);
         if (model->problem.periods == 1) {
             const Normal joint = {level.location, level.scale * level.scale};
-            const double sd = levels->sd[p] * drawing->level_errors[p].spread;
+            const Student alone = levels_marginal(levels, p);
+            const double sd = alone.scale * drawing->level_errors[p].spread;
             sketch->row[p] = draw_cell(drawing, unit * levels->targets + p, joint,
-                                       (Normal){levels->mean[p], sd * sd}, &sketch->random);
+                                       (Normal){alone.location, sd * sd}, &sketch->random);
         } else {
             const Range said = model->level_range[unit * levels->targets + p];
             const Truncated normal = {level.location, level.scale,

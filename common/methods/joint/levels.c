@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { EM_STEPS = 30, PENALTY_STEPS = 3, PENALTIES = 24, BLOCK = 64 };
-static const double CAUTION = 0.2;
+static const double CAUTION = 0.2; /* see imagined_share */
 static const double CONVERGED = 1e-5;
 static const double LARGEST_PENALTY = 30; /* per row; each further one is half the last */
 
@@ -27,71 +27,78 @@ static void describe_column(Levels *levels, size_t column) {
         }
     }
     levels->mean[column] = mean;
-    levels->count[column] = count;
     /* Equal values do not show that all are equal. */
     const double guess = (mean != 0 ? 0.1 * fabs(mean) : 1) / fmax(count, 1);
     levels->sd[column] = squares > 1e-24 * count * mean * mean ? sqrt(squares / count) : guess;
 }
 
 typedef struct {
+    const Levels *levels;
     Holes holes;
+    Moments all;
     Band precision;
-    Band scatter;
-    double *block; /* completed rows */
+    double *centre; /* the mean under which rows are completed */
+    double *block;  /* completed rows, less that mean */
     double *certainty;
-    double *total;
     double *imagined; /* by column: rows, as a share of the real ones, in which it varies alone */
 } Expectation;
 
-/* Sums the completed rows, in standard units, and their expected outer products. */
-static void expect(const Levels *levels, Expectation *sums) {
+static void complete_row(Expectation *em, size_t row, double *x, Band scatter) {
+    const Levels *const levels = em->levels;
+    for (size_t j = 0, at = row * levels->columns; j < levels->columns; j++, at++) {
+        const double value = levels->value[at];
+        x[j] = isnan(value) ? 0 : (value - levels->mean[j]) / levels->sd[j] - em->centre[j];
+        em->certainty[j] = levels->certainty[at] * levels->sd[j] * levels->sd[j];
+    }
+    holes_factor(&em->holes, em->precision, em->certainty);
+    holes_fill(&em->holes, em->precision, x);
+    holes_invert(&em->holes);
+    holes_add_covariance(&em->holes, 1, scatter);
+}
+
+/* The expected moments of the rows that have `target`; of all rows if it is no column. */
+static void expect(Expectation *em, size_t target, Moments *moments) {
+    const Levels *const levels = em->levels;
     const size_t columns = levels->columns;
-    band_clear(sums->scatter);
-    memset(sums->total, 0, columns * sizeof(double));
+    const Band covariance = moments->covariance;
+    band_clear(covariance);
+    memset(moments->mean, 0, columns * sizeof(double));
+    size_t count = 0;
     for (size_t row = 0; row < levels->rows; row++) {
-        double *const x = sums->block + row % BLOCK * columns;
-        for (size_t j = 0; j < columns; j++) {
-            const double value = levels->value[row * columns + j];
-            x[j] = isnan(value) ? 0 : (value - levels->mean[j]) / levels->sd[j];
-            sums->certainty[j] =
-                levels->certainty[row * columns + j] * levels->sd[j] * levels->sd[j];
+        if (target >= columns || levels->certainty[row * columns + target] > 0) {
+            double *const x = em->block + count++ % BLOCK * columns;
+            complete_row(em, row, x, covariance);
+            dense_add_scaled(x, columns, 1, moments->mean);
+            if (count % BLOCK == 0) {
+                band_add_gram(covariance, em->block, BLOCK, 1);
+            }
         }
-        holes_factor(&sums->holes, sums->precision, sums->certainty);
-        holes_fill(&sums->holes, sums->precision, x);
-        holes_invert(&sums->holes);
-        holes_add_covariance(&sums->holes, 1, sums->scatter);
-        dense_add_scaled(x, columns, 1, sums->total);
-        if (row % BLOCK == BLOCK - 1 || row + 1 == levels->rows) {
-            band_add_gram(sums->scatter, sums->block, row % BLOCK + 1, 1);
+    }
+    band_add_gram(covariance, em->block, count % BLOCK, 1);
+    moments->count = fmax((double)count, 1);
+    band_add_gram(covariance, moments->mean, 1, -1 / moments->count);
+    for (size_t j = 0; j < columns; j++) {
+        moments->mean[j] = em->centre[j] + moments->mean[j] / moments->count;
+        for (size_t k = 0; k < columns; k++) {
+            band_row(covariance, j)[k] /= moments->count;
         }
+        /* A column of equal values keeps the variance that was guessed for it. */
+        double *const own = &band_row(covariance, j)[j];
+        *own = *own < 1e-6 && (j == target || target >= columns) ? 1 : *own + 1e-8;
     }
 }
 
-/* Gives the largest change in a correlation. */
-static double maximize(Levels *levels, Expectation *sums) {
-    const size_t columns = levels->columns;
-    const double rows = (double)levels->rows;
-    for (size_t j = 0; j < columns; j++) {
-        for (size_t k = 0; k < columns; k++) {
-            band_row(sums->scatter, j)[k] -= sums->total[j] * sums->total[k] / rows;
-        }
-        band_row(sums->scatter, j)[j] += rows * sums->imagined[j];
-    }
+/* Sets the mean and precision for the next step, and says how far the mean moved. */
+static double maximize(Expectation *em) {
+    const Band covariance = em->all.covariance;
     double change = 0;
-    for (size_t j = 0; j < columns; j++) {
-        const double own = band_row(sums->scatter, j)[j];
-        for (size_t k = 0; k < columns; k++) {
-            double *const old = &band_row(levels->correlation, j)[k];
-            const double new =
-                band_row(sums->scatter, j)[k] / sqrt(own * band_row(sums->scatter, k)[k]);
-            change = fmax(change, fabs(new - *old));
-            *old = new;
-        }
-        levels->mean[j] += levels->sd[j] * sums->total[j] / rows;
-        if (own > 0.1 * rows) {
-            levels->sd[j] *= sqrt(own / (rows * (1 + sums->imagined[j])));
-        }
+    for (size_t j = 0; j < covariance.size; j++) {
+        band_row(covariance, j)[j] *= 1 + em->imagined[j];
+        change = fmax(change, fabs(em->all.mean[j] - em->centre[j]));
+        em->centre[j] = em->all.mean[j];
     }
+    band_factor(covariance);
+    band_invert(covariance, em->precision);
     return change;
 }
 
@@ -99,7 +106,6 @@ static double maximize(Levels *levels, Expectation *sums) {
 typedef struct {
     Band factor;   /* of X'X + penalty, per row */
     double *along; /* R'^-1 X'y */
-    double *at;    /* the row's own predictors */
     double unexplained;
     double log_determinant; /* of I + X'X / penalty */
 } Ridge;
@@ -108,51 +114,51 @@ static bool is_predictor(const double *row, size_t target, size_t column) {
     return column != target && (row == NULL || !isnan(row[column]));
 }
 
-static Ridge solve_ridge(const Levels *levels, const double *row, size_t target, double penalty,
+static Ridge solve_ridge(Band covariance, const double *row, size_t target, double penalty,
                          double *work) {
-    const size_t columns = levels->columns;
+    const size_t columns = covariance.size;
     size_t size = 0;
     for (size_t j = 0; j < columns; j++) {
         size += is_predictor(row, target, j);
     }
-    Ridge ridge = {{work + 2 * columns, size, size, size}, work, work + columns};
+    Ridge ridge = {{work + columns, size, size, size}, work};
     for (size_t j = 0, a = 0; j < columns; j++) {
         if (!is_predictor(row, target, j)) {
             continue;
         }
-        const double *const with = band_row(levels->correlation, j);
+        const double *const with = band_row(covariance, j);
         for (size_t k = j, b = a; k < columns; k++) {
             if (is_predictor(row, target, k)) {
                 band_row(ridge.factor, a)[b++] = with[k];
             }
         }
         band_row(ridge.factor, a)[a] += penalty;
-        ridge.along[a] = with[target];
-        ridge.at[a++] = row != NULL ? (row[j] - levels->mean[j]) / levels->sd[j] : 0;
+        ridge.along[a++] = with[target];
     }
     band_factor(ridge.factor);
     band_forward(ridge.factor, ridge.along, 1);
-    ridge.unexplained = fmax(1 - dense_dot(ridge.along, ridge.along, size), 1e-12);
+    ridge.unexplained = fmax(
+        band_row(covariance, target)[target] - dense_dot(ridge.along, ridge.along, size), 1e-12);
     for (size_t a = 0; row == NULL && a < size; a++) {
-        ridge.log_determinant +=
-            math_log(band_row(ridge.factor, a)[a] * band_row(ridge.factor, a)[a] / penalty);
+        const double pivot = band_row(ridge.factor, a)[a];
+        ridge.log_determinant += math_log(pivot * pivot / penalty);
     }
     return ridge;
 }
 
-static double residual_df(const Levels *levels, size_t target) {
-    return fmax(levels->count[target] - 1, 2);
+static double residual_df(const Moments *moments) {
+    return fmax(moments->count - 1, 2);
 }
 
 /* The posterior mean of the penalty's logarithm, under a flat prior. */
-static double choose_penalty(const Levels *levels, size_t target, double *work) {
+static double choose_penalty(const Moments *moments, size_t target, double *work) {
     double evidence[PENALTIES];
     double highest = -INFINITY;
     for (size_t i = 0; i < PENALTIES; i++) {
         const Ridge ridge =
-            solve_ridge(levels, NULL, target, ldexp(LARGEST_PENALTY, -(int)i), work);
-        evidence[i] = -0.5 * (ridge.log_determinant +
-                              residual_df(levels, target) * math_log(ridge.unexplained));
+            solve_ridge(moments->covariance, NULL, target, ldexp(LARGEST_PENALTY, -(int)i), work);
+        evidence[i] =
+            -0.5 * (ridge.log_determinant + (moments->count - 1) * math_log(ridge.unexplained));
         highest = fmax(highest, evidence[i]);
     }
     double total = 0;
@@ -166,59 +172,64 @@ static double choose_penalty(const Levels *levels, size_t target, double *work) 
 }
 
 /* With few rows, EM would make its own filled values fit perfectly. */
-static double imagined_share(const Levels *levels, double unexplained) {
-    const double crowding = fmin((double)levels->columns / (double)levels->rows, 2);
-    return CAUTION * crowding * unexplained + 1e-8;
+static double imagined_share(const Expectation *em, size_t column, double *work) {
+    const Band covariance = em->all.covariance;
+    const double penalty = choose_penalty(&em->all, column, work);
+    const double unexplained = solve_ridge(covariance, NULL, column, penalty, work).unexplained;
+    const double crowding = fmin((double)covariance.size / em->all.count, 2);
+    return CAUTION * crowding * unexplained / band_row(covariance, column)[column];
 }
 
 size_t levels_room(const Levels *levels) {
     return levels->columns * (levels->columns + 2);
 }
 
+static Moments moments_create(size_t columns, Arena *arena) {
+    return (Moments){ARENA_ARRAY(arena, double, columns), band_create(columns, columns, arena)};
+}
+
 bool levels_fit(Levels *levels, Arena *arena) {
     const size_t columns = levels->columns;
     levels->mean = ARENA_ARRAY(arena, double, columns);
     levels->sd = ARENA_ARRAY(arena, double, columns);
-    levels->count = ARENA_ARRAY(arena, double, columns);
-    levels->penalty = ARENA_ARRAY(arena, double, columns);
-    levels->correlation = band_create(columns, columns, arena);
-    Expectation sums = {.precision = band_create(columns, columns, arena),
-                        .scatter = band_create(columns, columns, arena),
-                        .block = ARENA_ARRAY(arena, double, BLOCK *columns),
-                        .certainty = ARENA_ARRAY(arena, double, columns),
-                        .total = ARENA_ARRAY(arena, double, columns),
-                        .imagined = ARENA_ARRAY(arena, double, columns)};
+    levels->moments = ARENA_ARRAY(arena, Moments, levels->targets);
+    for (size_t target = 0; !arena->failed && target < levels->targets; target++) {
+        levels->moments[target] = moments_create(columns, arena);
+    }
+    Expectation em = {levels,
+                      .all = moments_create(columns, arena),
+                      .precision = band_create(columns, columns, arena),
+                      .centre = ARENA_ARRAY(arena, double, columns),
+                      .block = ARENA_ARRAY(arena, double, (BLOCK * columns)),
+                      .certainty = ARENA_ARRAY(arena, double, columns),
+                      .imagined = ARENA_ARRAY(arena, double, columns)};
     double *const work = ARENA_ARRAY(arena, double, levels_room(levels));
     if (arena->failed) {
         return false;
     }
     for (size_t j = 0; j < columns; j++) {
         describe_column(levels, j);
-        band_row(levels->correlation, j)[j] = 1;
-        sums.imagined[j] = imagined_share(levels, 1);
+        band_row(em.precision, j)[j] = 1;
     }
     double change = INFINITY;
-    for (size_t step = 0; step < EM_STEPS && change > CONVERGED; step++) {
-        memcpy(sums.scatter.at, levels->correlation.at, columns * columns * sizeof(double));
-        band_factor(sums.scatter);
-        band_invert(sums.scatter, sums.precision);
-        expect(levels, &sums);
-        change = maximize(levels, &sums);
+    for (size_t step = 0; step < EM_STEPS && (step < PENALTY_STEPS || change > CONVERGED); step++) {
+        expect(&em, columns, &em.all);
         for (size_t j = 0; step % PENALTY_STEPS == 0 && j < columns; j++) {
-            const Ridge ridge = solve_ridge(levels, NULL, j, choose_penalty(levels, j, work), work);
-            sums.imagined[j] = imagined_share(levels, ridge.unexplained);
+            em.imagined[j] = imagined_share(&em, j, work);
         }
+        change = maximize(&em);
     }
     for (size_t target = 0; target < levels->targets; target++) {
-        levels->penalty[target] = choose_penalty(levels, target, work);
+        expect(&em, target, &levels->moments[target]);
+        levels->moments[target].penalty = choose_penalty(&levels->moments[target], target, work);
     }
-    const bool ok = !sums.holes.arena.failed;
-    arena_free(&sums.holes.arena);
+    const bool ok = !em.holes.arena.failed;
+    arena_free(&em.holes.arena);
     return ok;
 }
 
 void levels_draw_error(const Levels *levels, size_t target, Random *random, LevelError *drawn) {
-    const double df = residual_df(levels, target);
+    const double df = residual_df(&levels->moments[target]);
     drawn->spread = sqrt(df / (2 * random_gamma(random, df / 2)));
     drawn->intercept = random_normal(random);
     for (size_t j = 0; j < levels->columns; j++) {
@@ -226,24 +237,38 @@ void levels_draw_error(const Levels *levels, size_t target, Random *random, Leve
     }
 }
 
+Student levels_marginal(const Levels *levels, size_t target) {
+    const Moments *const moments = &levels->moments[target];
+    return (Student){levels->mean[target] + levels->sd[target] * moments->mean[target],
+                     levels->sd[target] * sqrt(band_row(moments->covariance, target)[target]),
+                     residual_df(moments)};
+}
+
 Student levels_predict(const Levels *levels, const double *row, size_t target,
                        const LevelError *drawn, double *work) {
-    const Ridge ridge = solve_ridge(levels, row, target, levels->penalty[target], work);
+    const Moments *const moments = &levels->moments[target];
+    const Ridge ridge =
+        solve_ridge(moments->covariance, row, target, moments->penalty, work + levels->columns);
     const size_t size = ridge.factor.size;
-    band_forward(ridge.factor, ridge.at, 1);
-    const double df = residual_df(levels, target);
+    double *const at = work;
+    for (size_t j = 0, a = 0; j < levels->columns; j++) {
+        if (is_predictor(row, target, j)) {
+            at[a++] = (row[j] - levels->mean[j]) / levels->sd[j] - moments->mean[j];
+        }
+    }
+    band_forward(ridge.factor, at, 1);
+    const double df = residual_df(moments);
     const double rows = df + 1;
     const double sd = levels->sd[target] * sqrt(ridge.unexplained * rows / df);
-    const double mean =
-        levels->mean[target] + levels->sd[target] * dense_dot(ridge.at, ridge.along, size);
+    const double mean = levels_marginal(levels, target).location +
+                        levels->sd[target] * dense_dot(at, ridge.along, size);
     if (drawn == NULL) {
-        const double leverage = (1 + dense_dot(ridge.at, ridge.at, size)) / rows;
-        return (Student){mean, sd * sqrt(1 + leverage), df};
+        return (Student){mean, sd * sqrt(1 + (1 + dense_dot(at, at, size)) / rows), df};
     }
     double error = drawn->intercept;
     for (size_t j = 0, a = 0; j < levels->columns; j++) {
         if (is_predictor(row, target, j)) {
-            error += ridge.at[a++] * drawn->slopes[j];
+            error += at[a++] * drawn->slopes[j];
         }
     }
     return (Student){mean + sd * drawn->spread * error / sqrt(rows), sd * drawn->spread, INFINITY};

@@ -1,11 +1,19 @@
 /* Fills a table with one row for each unit: the series' means, or a cross-section's values. An
-   unknown value is a Bayesian ridge regression on what is known in its row. The regressions come
-   from one correlation matrix, estimated by EM, and each has its own penalty. */
+   unknown value is a Bayesian ridge regression on what is known in its row. Each target has its own
+   penalty, and learns from the rows that have it, whose other gaps EM completes. */
 #ifndef LACUNA_METHODS_JOINT_LEVELS_H
 #define LACUNA_METHODS_JOINT_LEVELS_H
 
 #include "methods/joint/band.h"
 #include "stats/random.h"
+
+/* The moments of some rows, in the columns' standard units. */
+typedef struct {
+    double *mean;
+    Band covariance;
+    double count;
+    double penalty; /* of a target's regression, per row */
+} Moments;
 
 typedef struct {
     size_t rows;
@@ -16,9 +24,7 @@ typedef struct {
 
     double *mean; /* by column */
     double *sd;
-    double *count;
-    double *penalty; /* by target */
-    Band correlation;
+    Moments *moments; /* by target */
 } Levels;
 
 /* Given the first five fields. False if memory ran out. */
@@ -39,6 +45,8 @@ typedef struct {
 } LevelError;
 
 void levels_draw_error(const Levels *levels, size_t target, Random *random, LevelError *drawn);
+/* Of the rows that have the target. */
+Student levels_marginal(const Levels *levels, size_t target);
 size_t levels_room(const Levels *levels);
 /* From the other known values of `row`. Given a drawn error the result is normal; with NULL it
    allows for that error. */

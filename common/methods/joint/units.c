@@ -1,12 +1,14 @@
 /* The table of the units' levels, and of all else that describes them. */
 #include "methods/joint/model.h"
 
-enum {
-    MOST_DUMMIES = 30
-}; /* a partition with more groups describes units by their groups' means */
+enum { MOST_DUMMIES = 30, LEAST_GROUP = 2 };
 
-static size_t partition_columns(const Partition *partition, size_t variables) {
-    return partition->count <= MOST_DUMMIES ? partition->count : variables;
+/* A partition with many groups describes units by their groups' means. */
+static size_t partition_columns(const Problem *problem, const Partition *partition) {
+    if (problem->units < LEAST_GROUP * partition->count) {
+        return 0;
+    }
+    return partition->count <= MOST_DUMMIES ? partition->count : problem->variables;
 }
 
 /* For each variable, the mean of the other units of the group, shrunk towards that of all. */
@@ -65,6 +67,9 @@ static void describe_units(const Model *model, const Levels *levels, Arena *aren
     size_t first = variables + problem->trait_count;
     for (size_t i = 0; i < problem->partition_count; i++) {
         const Partition *const partition = &problem->partitions[i];
+        if (partition_columns(problem, partition) == 0) {
+            continue;
+        }
         if (partition->count > MOST_DUMMIES) {
             add_group_means(levels, partition, first, arena);
         } else {
@@ -72,7 +77,7 @@ static void describe_units(const Model *model, const Levels *levels, Arena *aren
                 levels->value[unit * levels->columns + first + partition->group[unit]] = 1;
             }
         }
-        first += partition_columns(partition, variables);
+        first += partition_columns(problem, partition);
     }
 }
 
@@ -82,7 +87,7 @@ bool joint_fit_levels(Model *model, Arena *arena, Error *error) {
     *levels =
         (Levels){problem->units, problem->variables + problem->trait_count, problem->variables};
     for (size_t i = 0; i < problem->partition_count; i++) {
-        levels->columns += partition_columns(&problem->partitions[i], problem->variables);
+        levels->columns += partition_columns(problem, &problem->partitions[i]);
     }
     levels->value = ARENA_ARRAY(arena, double, levels->rows * levels->columns);
     levels->certainty = ARENA_ARRAY(arena, double, levels->rows * levels->columns);
