@@ -40,9 +40,7 @@ static bool rank_entries(const Column *column, Arena *arena, Ranking *ranking) {
     if (!column->repeats) {
         return rank_distinct(column, arena, ranking);
     }
-    Column distinct = {.distinct = true};
-    column_add_fields(&distinct, column->text.bytes, (const void *)column->starts.bytes, 1,
-                      column->entries);
+    Column distinct = column_distinct(column);
     uint32_t *const rank = ARENA_ARRAY(arena, uint32_t, column->entries);
     const bool ok =
         rank != NULL && !column_failed(&distinct) && rank_distinct(&distinct, arena, ranking);
@@ -121,8 +119,10 @@ static bool index_levels(Factor *factor, Arena *arena) {
     if (factor->slots == NULL || factor->first_row == NULL) {
         return false;
     }
+    uint32_t *const first_row = factor->first_row;
+    const uint32_t *const levels = factor->level;
     for (size_t row = factor->table->rows; row-- > 0;) {
-        factor->first_row[factor->level[row]] = (uint32_t)row;
+        first_row[levels[row]] = (uint32_t)row;
     }
     for (size_t level = 0; level < factor->levels; level++) {
         size_t at = factor_hash(factor, level);

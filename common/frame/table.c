@@ -187,12 +187,12 @@ bool table_from_rows(Buffer *rows, const Header *header, Table *table, Error *er
 }
 
 /* The tab after an entry is copied with it, and a row's last tab becomes its line end. */
-VECTOR_CLONES static void write_rows(const Column *columns, size_t count, size_t first, size_t end,
-                                     Buffer *out) {
+ALWAYS_INLINE void write_rows(const Column *restrict columns, size_t count, size_t first, size_t end,
+                              Buffer *restrict out) {
     for (size_t row = first; row < end && buffer_reserve(out, count * SHORT_FIELD); row++) {
-        char *at = buffer_end(out);
-        for (const Column *column = columns; column < columns + count; column++) {
-            Text entry = column_entry(column, column_code(column, row));
+        char *restrict at = buffer_end(out);
+        for (size_t column = 0; column < count; column++) {
+            Text entry = column_entry(&columns[column], column_code(&columns[column], row));
             if (++entry.length > SHORT_FIELD) {
                 buffer_end_at(out, at);
                 if (!buffer_reserve(out, entry.length + count * SHORT_FIELD)) {

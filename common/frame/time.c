@@ -6,6 +6,7 @@
 #include "frame/time_pattern.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Digits are taken for a calendar only in these years. */
 enum { FIRST_YEAR = 1700, LAST_YEAR = 2200, LAST_DAY = 31, YEAR_DIGITS = 4 };
@@ -13,7 +14,7 @@ enum { FIRST_YEAR = 1700, LAST_YEAR = 2200, LAST_DAY = 31, YEAR_DIGITS = 4 };
 typedef struct {
     const Table *table;
     size_t index;
-    const Column *column;
+    const Column *column; /* its spellings, each once */
     TimeForm *form;
     double *times;
     Error *error;
@@ -23,9 +24,16 @@ static Text entry(const Reading *reading, size_t code) {
     return text_trim(column_entry(reading->column, code));
 }
 
-#define entry_error(reading, code, ...)                                                            \
-    table_error((reading)->table, column_first_row((reading)->column, code), (reading)->index,     \
-                (reading)->error, __VA_ARGS__)
+static size_t first_row(const Reading *reading, size_t code) {
+    size_t row = 0;
+    while (!text_equal(table_field(reading->table, row, reading->index),
+                       column_entry(reading->column, code))) {
+        row++;
+    }
+    return row;
+}
+
+#define entry_error(reading, code, ...) table_error((reading)->table, first_row(reading, code), (reading)->index, (reading)->error, __VA_ARGS__)
 
 /* How a pattern fits a column. */
 typedef struct {
@@ -245,25 +253,39 @@ static bool read_plain(const Reading *reading) {
     return true;
 }
 
-bool table_times(const Table *table, size_t column, TimeForm *form, double *times, Error *error) {
+static bool read_times(const Reading *reading) {
     enum { DATE_DIGITS = 8 };
-    const Reading reading = {table, column, &table->column[column], form, times, error};
-    const Digits digits = reading.column->entries > 0 ? survey_digits(&reading) : (Digits){0};
+    const Digits digits = reading->column->entries > 0 ? survey_digits(reading) : (Digits){0};
     if (!digits.dated || (digits.mark != 0 && digits.mark != '.' && digits.mark != ',') ||
         (digits.mark == 0 && digits.length == 0)) {
-        return read_plain(&reading);
+        return read_plain(reading);
     }
     if (digits.mark == 0 && digits.length == DATE_DIGITS) {
-        const size_t matched = try_pattern(&reading, (TimePattern){"YMD", TIME_DAY}).matched;
-        if (matched < reading.column->entries) {
-            return matched == 0 ? read_plain(&reading) : refuse_digits(&reading, matched);
+        const size_t matched = try_pattern(reading, (TimePattern){"YMD", TIME_DAY}).matched;
+        if (matched < reading->column->entries) {
+            return matched == 0 ? read_plain(reading) : refuse_digits(reading, matched);
         }
-        find_period(&reading);
+        find_period(reading);
         return true;
     }
-    const Verdict verdict = judge_parts(&reading, digits);
-    return verdict == PLAIN ? read_plain(&reading)
-                            : verdict == CALENDAR || refuse_digits(&reading, 0);
+    const Verdict verdict = judge_parts(reading, digits);
+    return verdict == PLAIN ? read_plain(reading)
+                            : verdict == CALENDAR || refuse_digits(reading, 0);
+}
+
+bool table_times(const Table *table, size_t column, TimeForm *form, double *times, Error *error) {
+    const Column *const own = &table->column[column];
+    Column distinct = column_distinct(own);
+    const Reading reading = {
+        table, column, &distinct, form, calloc(distinct.entries + 1, sizeof *times), error};
+    const bool ok = column_failed(&distinct) || reading.times == NULL ? error_memory(error)
+                                                                      : read_times(&reading);
+    for (size_t code = 0; ok && code < own->entries; code++) {
+        times[code] = reading.times[column_code(&distinct, code)];
+    }
+    free(reading.times);
+    column_free(&distinct);
+    return ok;
 }
 
 bool time_parse(Text text, TimeUnit *unit, double *time) {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_SLOTS = 32,
+    FIRST_SLOTS = 64,
     TRIAL_ENTRIES = 256,   /* after which a column may be found to have few repeats */
     CACHED_ENTRIES = 16384 /* past which looking one up costs more than keeping it twice */
 };
@@ -50,12 +50,16 @@ ALWAYS_INLINE Slot *find_slot(const Column *column, Text field, uint64_t signatu
     }
 }
 
+ALWAYS_INLINE bool is_crowded(const Column *column) {
+    return 4 * column->entries >= column->slots.length / sizeof(Slot);
+}
+
 /* Keeps the hash table at most a quarter full, or gives it up. */
 static void make_slots(Column *column) {
     const size_t entries = column->entries;
-    const bool varied = entries >= TRIAL_ENTRIES && 4 * entries > 3 * column->rows;
+    const bool varied = entries >= TRIAL_ENTRIES && 2 * entries > column->rows;
     size_t count = FIRST_SLOTS;
-    while (count < 8 * entries) {
+    while (count < 16 * entries) {
         count *= 2;
     }
     column->slots.length = 0;
@@ -110,7 +114,7 @@ ALWAYS_INLINE uint32_t keep_entry(Column *column, size_t length) {
 
 /* The code of the `length` bytes that stand at the end of the text, which are kept if new. */
 static uint32_t enter_last(Column *column, size_t length) {
-    if (!column->repeats && 4 * column->entries >= column->slots.length / sizeof(Slot)) {
+    if (!column->repeats && is_crowded(column)) {
         make_slots(column);
     }
     if (column->repeats) {
@@ -168,30 +172,43 @@ ALWAYS_INLINE void push(Column *column, uint32_t code) {
 
 void column_add(Column *column, uint32_t code, size_t count) {
     if (buffer_reserve(&column->codes, count * code_bytes(column))) {
-        for (size_t i = 0; i < count; i++) {
-            push(column, code);
+        const size_t first = column->rows;
+        column->rows += count;
+        column->codes.length += count * code_bytes(column);
+        Column own = *column;
+        for (size_t row = first; row < own.rows; row++) {
+            column_set(&own, row, code);
         }
     }
 }
 
-/* Adds fields for as long as the hash table has them, and gives their number. */
-VECTOR_CLONES static size_t add_known(Column *column, const char *text, const uint32_t *starts,
-                                      size_t step, size_t count) {
-    const Column known = *column;
+ALWAYS_INLINE Text field_at(const char *text, const uint32_t *starts) {
+    return (Text){text + starts[0], starts[1] - starts[0] - 1};
+}
+
+/* Adds fields for as long as the hash table needs no change of size, and gives their number. */
+VECTOR_CLONES static size_t add_hashed(Column *restrict column, const char *text,
+                                       const uint32_t *starts, size_t step, size_t count) {
     uint16_t *const codes = (void *)buffer_end(&column->codes);
     uint64_t last = HASHED;
-    uint32_t code_after = 0;
+    uint16_t code = 0;
     size_t i = 0;
     for (; i < count; i++, starts += step) {
-        const Text field = {text + starts[0], starts[1] - starts[0] - 1};
+        const Text field = field_at(text, starts);
         if (field.length > WORD || field_word(field, 0) != last) {
             last = sign(field);
-            code_after = find_slot(&known, field, last)->code_after;
-            if (code_after == 0) {
-                break;
+            Slot *const slot = find_slot(column, field, last);
+            if (slot->code_after == 0) {
+                if (is_crowded(column) || column->entries >= UINT16_MAX ||
+                    !reserve_entry(column, field.length)) {
+                    break;
+                }
+                field_put(buffer_end(&column->text), field);
+                *slot = (Slot){last, keep_entry(column, field.length) + 1};
             }
+            code = (uint16_t)(slot->code_after - 1);
         }
-        codes[i] = (uint16_t)(code_after - 1);
+        codes[i] = code;
     }
     column->rows += i;
     column->codes.length += i * sizeof *codes;
@@ -199,12 +216,12 @@ VECTOR_CLONES static size_t add_known(Column *column, const char *text, const ui
 }
 
 /* Without the hash table, only a run of one value shares an entry. */
-static void add_unknown(Column *column, const char *text, const uint32_t *starts, size_t step,
-                        size_t count) {
+static void add_runs(Column *restrict column, const char *text, const uint32_t *starts, size_t step,
+                     size_t count) {
     Text last = {text, SIZE_MAX};
     uint32_t code = 0;
     for (size_t i = 0; i < count; i++, starts += step) {
-        const Text field = {text + starts[0], starts[1] - starts[0] - 1};
+        const Text field = field_at(text, starts);
         if (!field_equal(field, last)) {
             if (!reserve_entry(column, field.length)) {
                 return;
@@ -226,11 +243,11 @@ void column_add_fields(Column *column, const char *text, const uint32_t *starts,
     for (size_t i = 0; i < count && !column_failed(column);) {
         const bool hashed = !column->repeats && !column->wide;
         if (hashed && column->slots.length > 0) {
-            i += add_known(column, text, starts + i * step, step, count - i);
+            i += add_hashed(column, text, starts + i * step, step, count - i);
         }
-        const size_t unknown = hashed && i < count ? 1 : count - i;
-        add_unknown(column, text, starts + i * step, step, unknown);
-        i += unknown;
+        const size_t rest = hashed && i < count ? 1 : count - i;
+        add_runs(column, text, starts + i * step, step, rest);
+        i += rest;
     }
 }
 
@@ -253,6 +270,13 @@ void column_add_rows(Column *column, const Column *from, const uint32_t *rows, s
         push(column, *known - 1);
     }
     free(code_after);
+}
+
+Column column_distinct(const Column *column) {
+    Column distinct = {.distinct = true};
+    column_add_fields(&distinct, column->text.bytes, (const void *)column->starts.bytes, 1,
+                      column->entries);
+    return distinct;
 }
 
 void column_own(Column *column) {

@@ -78,6 +78,8 @@ void column_add_fields(Column *column, const char *text, const uint32_t *starts,
                        size_t count);
 /* Adds the listed rows of another column, or given NULL its first `count`. */
 void column_add_rows(Column *column, const Column *from, const uint32_t *rows, size_t count);
+/* The column of another's entries, each as a row, in which no entry repeats. */
+Column column_distinct(const Column *column);
 /* Makes a borrowed column a copy of its own, which may then be changed. */
 void column_own(Column *column);
 /* The first row with that code, or the number of rows. */

@@ -1,6 +1,6 @@
 #include "panel/panel.h"
 
-#include "base/sort.h"
+#include "stats/radix.h"
 #include "base/vector.h"
 #include "frame/styled.h"
 #include "panel/keys.h"
@@ -21,9 +21,14 @@ static bool index_periods(const Table *table, size_t column, Arena *arena, Panel
     if (column != NO_COLUMN && !table_times(table, column, &panel->time, time, error)) {
         return false;
     }
-    const uint32_t *const order = sort_order(spellings.entries, sort_by_value, time, arena);
-    if (order == NULL) {
-        return error_memory(error);
+    uint64_t *const keys = ARENA_ARRAY(arena, uint64_t, spellings.entries);
+    uint32_t *const order = ARENA_ARRAY(arena, uint32_t, spellings.entries);
+    for (uint32_t code = 0; !arena->failed && code < spellings.entries; code++) {
+        keys[code] = radix_key(time[code]);
+        order[code] = code;
+    }
+    if (!(arena->failed ? error_memory(error) : radix_sort(keys, order, spellings.entries, error))) {
+        return false;
     }
     for (size_t i = 0; i < spellings.entries; i++) {
         if (i == 0 || time[order[i]] != time[order[i - 1]]) {
