@@ -8,6 +8,7 @@
 #include "methods/interp/interp.h"
 #include "methods/joint/joint.h"
 #include "methods/lasso/lasso.h"
+#include "methods/reconcile/reconcile.h"
 #include "panel/totals.h"
 #include "refugees/harmonize.h"
 #include "regress/regress.h"
@@ -15,8 +16,8 @@
 #include <math.h>
 
 static const Operation *const OPERATIONS[] = {
-    &HARMONIZE,    &IMPUTE_ZERO, &IMPUTE_INTERP, &IMPUTE_LASSO, &IMPUTE_HIER,
-    &IMPUTE_JOINT, &MASK,        &SCORE,         &AGGREGATE,    &PROBIT_REPLICATE};
+    &HARMONIZE, &IMPUTE_ZERO, &IMPUTE_INTERP, &IMPUTE_LASSO, &IMPUTE_HIER,     &IMPUTE_JOINT,
+    &RECONCILE, &MASK,        &SCORE,         &AGGREGATE,    &PROBIT_REPLICATE};
 
 const char *lacuna_version(void) {
     return LACUNA_VERSION;

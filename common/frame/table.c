@@ -187,8 +187,8 @@ bool table_from_rows(Buffer *rows, const Header *header, Table *table, Error *er
 }
 
 /* The tab after an entry is copied with it, and a row's last tab becomes its line end. */
-ALWAYS_INLINE void write_rows(const Column *restrict columns, size_t count, size_t first, size_t end,
-                              Buffer *restrict out) {
+ALWAYS_INLINE void write_rows(const Column *restrict columns, size_t count, size_t first,
+                              size_t end, Buffer *restrict out) {
     for (size_t row = first; row < end && buffer_reserve(out, count * SHORT_FIELD); row++) {
         char *restrict at = buffer_end(out);
         for (size_t column = 0; column < count; column++) {

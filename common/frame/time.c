@@ -33,7 +33,9 @@ static size_t first_row(const Reading *reading, size_t code) {
     return row;
 }
 
-#define entry_error(reading, code, ...) table_error((reading)->table, first_row(reading, code), (reading)->index, (reading)->error, __VA_ARGS__)
+#define entry_error(reading, code, ...)                                                            \
+    table_error((reading)->table, first_row(reading, code), (reading)->index, (reading)->error,    \
+                __VA_ARGS__)
 
 /* How a pattern fits a column. */
 typedef struct {

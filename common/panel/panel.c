@@ -1,9 +1,9 @@
 #include "panel/panel.h"
 
-#include "stats/radix.h"
 #include "base/vector.h"
 #include "frame/styled.h"
 #include "panel/keys.h"
+#include "stats/radix.h"
 
 enum { PIECE_ROWS = 1 << 14 };
 
@@ -27,7 +27,8 @@ static bool index_periods(const Table *table, size_t column, Arena *arena, Panel
         keys[code] = radix_key(time[code]);
         order[code] = code;
     }
-    if (!(arena->failed ? error_memory(error) : radix_sort(keys, order, spellings.entries, error))) {
+    if (!(arena->failed ? error_memory(error)
+                        : radix_sort(keys, order, spellings.entries, error))) {
         return false;
     }
     for (size_t i = 0; i < spellings.entries; i++) {
