@@ -205,6 +205,7 @@ test_mi_puts_the_gaps_back_in_imputation_zero() {
         expect_rows 'mi_m mi_id id value status' '0 1 a 5 reported' '0 2 b _ redacted' '0 3 c _ missing' \
             '1 1 a 5 reported' '1 2 b 2 hier+redacted' '1 3 c 0 hier' \
             '2 1 a 5 reported' '2 2 b 3 hier+redacted' '2 3 c 0 hier+reconciled'
+    expect_equal "$(two_draws | sed s/value/rate/ | convert-table --mi mice | field rate .imp=0 | xargs)" 5
     rows 'draw id x y' '1 a 1 5' '1 b 2 6' '2 a 1 7' '2 b 2 6' | convert-table --mi mice --where 'id == "a"' |
         expect_rows '.imp .id id x y' '0 1 a 1 _' '1 1 a 1 5' '2 1 a 1 7'
 }

@@ -42,6 +42,20 @@ test_one_of_several_sheets_must_be_named() {
     convert-table --table Second book.xlsx | expect_rows 'y 1990 x' 'Second _ 0.1' '"a&""b""" 2 _'
 }
 
+test_an_open_document_workbook_is_read() {
+    printf application/vnd.oasis.opendocument.spreadsheet >mimetype
+    cat >content.xml <<'END'
+<office:document-content><office:body><office:spreadsheet><table:table table:name="One"><table:table-row>
+<table:table-cell office:value-type="string"><text:p>day</text:p></table:table-cell>
+<table:table-cell office:value-type="string"><text:p>x</text:p></table:table-cell></table:table-row><table:table-row>
+<table:table-cell office:value-type="date" office:date-value="2020-02-29"/>
+<table:table-cell office:value-type="float" office:value="0.10000000000000001"/>
+</table:table-row></table:table></office:spreadsheet></office:body></office:document-content>
+END
+    zip -q0 book.ods mimetype content.xml
+    convert-table book.ods | expect_rows 'day x' '2020-02-29 0.1'
+}
+
 test_a_sheet_called_data_is_the_table() {
     workbook book.xlsx Explanation DATA
     expect_equal "$(convert-table book.xlsx | field y | head -n 1)" DATA

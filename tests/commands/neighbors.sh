@@ -196,3 +196,15 @@ test_india_has_the_reference_links() {
     grep -q '284 units, 1496 directed links .* 2 components' log
     cmp <(sed '2,$s/\b0\([0-9]\)/\1/g' map.gal | links) <(links <"$SHARED/reference/spatial/ahs284.gal")
 }
+
+test_weights_are_read_from_gwt_with_either_header_and_from_a_table() {
+    local gwt=$ROOT/fixtures/cases/header-1.gwt
+    local simulate=(simulate --rho 0.5 --delta 0.5 --plain --link-values weights --weights)
+    "${simulate[@]}" "$gwt" >expected.tsv
+    sed '1s/^1/0/' "$gwt" >zero.gwt
+    "${simulate[@]}" zero.gwt | diff expected.tsv -
+    { echo from,to,weight && tail -n +2 "$gwt" | tr ' ' ,; } | convert-table -o links.rds
+    "${simulate[@]}" links.rds | diff expected.tsv -
+    expect_error 1 "line 2: 'a' is its own neighbour" "${simulate[@]}" <(rows 'from to' 'a a')
+    expect_error 1 'line 2, column weight: a weight must' "${simulate[@]}" <(rows 'from to weight' 'a b -1')
+}

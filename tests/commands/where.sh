@@ -84,6 +84,10 @@ test_times_are_compared_as_times() {
     picks 'day == month' 'a b c'
     picks 'digits > 202009' 'b c'
     refuses 'digits > "2020-09"' "compares '202009' with the time" 1
+    data() { rows 'id period us' 'a 2020 1/31/2020' 'b 2020-Q1 2/1/2020' 'c 2020-01 2/2/2020'; }
+    picks 'period == "2020"' a
+    picks 'period != 2020q1' 'a c'
+    refuses 'us == 2020-01-31' "compares '1/31/2020' with the time" 1
 }
 
 test_what_lua_would_misread_is_refused() {

@@ -73,7 +73,7 @@ checks <- list(
     frame$coded <- haven::labelled(c(1, 2, NA), c(yes = 1, no = 2), label = "An answer")
     saveRDS(frame, "in.rds")
     convert("in.rds", "-o", "out.rds")
-    stopifnot(isTRUE(all.equal(readRDS("out.rds"), frame, tolerance = 0)))
+    stopifnot(identical(readRDS("out.rds"), frame))
     cat("R's classes and attributes come back as they were\n")
     stata <- file.path(Sys.getenv("ROOT"), "fixtures/formats/times.dta")
     convert(stata, "-o", "out.dta")

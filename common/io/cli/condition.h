@@ -28,6 +28,8 @@ struct Condition {
     Text code;
     const Token
         *comparison; /* the sign, if the code is just two tokens with a comparison between */
+    bool timed;      /* both sides may be times */
+    bool mixed;      /* a column has times of several units */
     Side sides[2];   /* of that, for the caller to find */
 };
 

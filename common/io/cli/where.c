@@ -110,10 +110,28 @@ static Side find_side(const Scope *scope, const Token *token) {
     return side;
 }
 
+/* A constant is asked first, since a column may have many entries. */
+static void find_times(const Scope *scope, Condition *condition) {
+    Interval interval;
+    condition->timed = true;
+    for (int i = 0; i < 2; i++) {
+        condition->timed &= condition->sides[i].operand != NO_COLUMN ||
+                            interval_read(condition->comparison[2 * i - 1].text, &interval);
+    }
+    for (int i = 0; condition->timed && i < 2; i++) {
+        const size_t place = condition->sides[i].operand;
+        if (place != NO_COLUMN && scope->operands.operand[place].reading != AS_NUMBER) {
+            const Column *const column = &scope->table->column[scope->operands.named.index[place]];
+            condition->mixed |= column_time_units(column) > 1;
+        }
+    }
+}
+
 static bool compile(const Scope *scope, Condition *condition) {
     if (condition->comparison != NULL) {
         condition->sides[0] = find_side(scope, condition->comparison - 1);
         condition->sides[1] = find_side(scope, condition->comparison + 1);
+        find_times(scope, condition);
     }
     bool ok = condition->parts != NULL || compile_code(scope, condition->code, condition);
     for (Condition *part = condition->parts; ok && part != NULL; part = part->next) {
@@ -181,12 +199,14 @@ static bool judge_times(Scope *scope, const Condition *condition, Verdict *verdi
     const Token *const sign = condition->comparison;
     const Text sides[] = {text_of_side(scope, condition->sides[0], sign - 1),
                           text_of_side(scope, condition->sides[1], sign + 1)};
-    if (text_is_digits(sides[0]) && text_is_digits(sides[1])) {
+    if (!condition->timed || (text_is_digits(sides[0]) && text_is_digits(sides[1]))) {
         return judge_code(scope, condition, false, verdict);
     }
     Interval times[2];
     const bool timed[] = {interval_read(sides[0], &times[0]), interval_read(sides[1], &times[1])};
-    if (timed[0] && timed[1]) {
+    const bool equality = is_sign(sign, "== ~=");
+    /* Where years stand beside quarters, == "2020" asks for the year alone. */
+    if (timed[0] && timed[1] && !(equality && condition->mixed && times[0].unit != times[1].unit)) {
         *verdict = intervals_compare(times[0], sign->text, times[1]) ? VERDICT_KEEP : VERDICT_DROP;
         return true;
     }
@@ -194,8 +214,10 @@ static bool judge_times(Scope *scope, const Condition *condition, Verdict *verdi
         return false;
     }
     const size_t given = sign[1].kind == TOKEN_QUOTED;
-    return *verdict == VERDICT_MISSING || is_sign(sign, "== ~=") || !timed[given] ||
-           text_is_digits(sides[given]) || sign[given ? 1 : -1].kind != TOKEN_QUOTED ||
+    const bool constant =
+        sign[given ? 1 : -1].kind == TOKEN_QUOTED && timed[given] && !text_is_digits(sides[given]);
+    const bool slashed = text_count(sides[!given], '/') == 2 && !timed[!given];
+    return *verdict == VERDICT_MISSING || !constant || (equality && !slashed) ||
            table_error(
                scope->table, scope->row, NO_COLUMN, scope->error,
                "--where compares '%.*s' with the time %.*s; write the column as 2020-03-31, "

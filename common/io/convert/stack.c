@@ -189,6 +189,27 @@ static bool is_status(const Stack *stack, size_t column) {
            (subject != NO_COLUMN && stack->status_of[subject] == column);
 }
 
+/* Where nothing says what `status` is about, it is the one column that differs between draws. */
+static void infer_subject(Stack *stack) {
+    const size_t status = header_find(stack->table->header, "status");
+    size_t subject = NO_COLUMN;
+    size_t candidates = 0;
+    for (size_t k = 0; status != NO_COLUMN && k < stack->kept.count; k++) {
+        const size_t column = stack->kept.index[k];
+        if (stack->status_of[column] == status) {
+            return;
+        }
+        if (stack->status_of[column] == NO_COLUMN && !is_status(stack, column) &&
+            memchr(stack->varies + k * stack->length, true, stack->length) != NULL) {
+            subject = column;
+            candidates++;
+        }
+    }
+    if (candidates == 1) {
+        stack->status_of[subject] = status;
+    }
+}
+
 static Text status_before(Text status) {
     Text rest = status;
     for (Text part; text_split(&rest, '+', &part);) {
@@ -253,6 +274,7 @@ bool reshape_stack(const Table *draws, ColumnNames names, StackStyle style, Data
         for (size_t k = 0; k < stack.kept.count; k++) {
             dataset_name(out, 2 + k, text_of(draws->header->names[stack.kept.index[k]]));
         }
+        infer_subject(&stack);
         add_imputations(&stack, &out->table);
     }
     arena_free(&stack.arena);

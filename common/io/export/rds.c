@@ -137,7 +137,8 @@ static void plan_time(Vector *vector) {
         vector->classes = "Date";
     } else if (traits->type == VARIABLE_CLOCK) {
         vector->classes = "POSIXct,POSIXt";
-        add_text_attribute(&vector->attributes, "tzone", traits->for_r ? traits->zone : "UTC");
+        add_text_attribute(&vector->attributes, "tzone",
+                           traits->zone != NULL ? traits->zone : "UTC");
     } else if (traits->r_class == R_ZOO) {
         vector->classes = traits->type == VARIABLE_MONTH ? "yearmon" : "yearqtr";
         vector->divisor = moment_periods(traits->type);
@@ -164,7 +165,9 @@ static void plan_vector(Vector *vector) {
     } else if (traits->r_class == R_LOGICAL && column_fits(column, 0, 1)) {
         vector->type = R_LOGICALS;
     } else {
-        vector->type = column_fits(column, -INT32_MAX, INT32_MAX) ? R_INTEGERS : R_REALS;
+        const bool whole =
+            traits->r_class != R_DOUBLE && column_fits(column, -INT32_MAX, INT32_MAX);
+        vector->type = whole ? R_INTEGERS : R_REALS;
     }
     if (vector->classes != NULL) {
         add_class(&vector->attributes, vector->classes);

@@ -26,7 +26,7 @@ struct ValueLabel {
 };
 
 /* What R makes of a column beyond its type. */
-typedef enum { R_PLAIN, R_LOGICAL, R_FACTOR, R_ORDERED, R_LABELLED, R_ZOO } RClass;
+typedef enum { R_PLAIN, R_DOUBLE, R_LOGICAL, R_FACTOR, R_ORDERED, R_LABELLED, R_ZOO } RClass;
 
 typedef struct {
     VariableType type;
@@ -36,7 +36,7 @@ typedef struct {
     bool integer64;           /* its numbers may have more digits than a double holds */
     bool for_r;               /* the label and the format are R's attributes too */
     RClass r_class;
-    const char *zone; /* in which R shows a clock, or NULL */
+    const char *zone; /* in which R shows a clock: empty for the local one, and NULL for UTC */
 } ColumnTraits;
 
 /* Everything lives in the table's arena. */

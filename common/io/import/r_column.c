@@ -168,8 +168,11 @@ static void read_classed_numbers(RReading *reading, const RObject *vector, Colum
     RFile *const file = reading->file;
     traits->type = type_of_numbers(file, vector);
     traits->format = text_attribute(reading, vector, "format.stata");
-    traits->zone = text_attribute(reading, vector, "tzone");
-    traits->r_class = vector->type == R_LOGICALS ? R_LOGICAL : R_PLAIN;
+    const char *const zone = text_attribute(reading, vector, "tzone");
+    traits->zone = zone != NULL ? zone : "";
+    if (vector->type != R_INTEGERS) {
+        traits->r_class = vector->type == R_LOGICALS ? R_LOGICAL : R_DOUBLE;
+    }
     traits->integer64 =
         vector->type == R_REALS && !vector->sequence && r_inherits(file, vector, "integer64");
     read_value_labels(reading, vector, traits);
