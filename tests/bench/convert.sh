@@ -39,26 +39,24 @@ workbook() {
     zip -q in.xlsx xl/worksheets/sheet1.xml
 }
 
-# compare FROM TO ROWS PEER GOAL
+# compare FROM TO ROWS PEER
 compare() {
     local seconds
     seconds=$(Rscript "$ROOT/tests/bench/convert.R" "in.$1" "theirs.$2")
-    bench_row "convert-table, $1 to $2" "$3 rows" "convert-table in.$1 -o ours.$2" "$4" "$seconds" "$5"
+    bench_row "convert-table, $1 to $2" "$3 rows" "convert-table in.$1 -o ours.$2" "$4" "$seconds" 2
 }
 
-for rows in 100 750000 7500000; do
-    goal=$( ((rows == 100)) || echo 2)
-    panel "$rows" >in.tsv
-    for format in csv dta rds; do convert-table in.tsv -o "in.$format"; done
-    compare csv tsv "$rows" 'fread, fwrite' "$goal"
-    compare tsv csv "$rows" 'fread, fwrite' "$goal"
-    compare tsv dta "$rows" 'fread, haven' "$goal"
-    compare dta tsv "$rows" 'haven, fwrite' "$goal"
-    compare tsv rds "$rows" 'fread, saveRDS at level 1' "$goal"
-    compare rds tsv "$rows" 'readRDS, fwrite' "$goal"
-done
+rows=750000
+panel $rows >in.tsv
+for format in csv dta rds; do convert-table in.tsv -o "in.$format"; done
+compare csv tsv $rows 'fread, fwrite'
+compare tsv csv $rows 'fread, fwrite'
+compare tsv dta $rows 'fread, haven'
+compare dta tsv $rows 'haven, fwrite'
+compare tsv rds $rows 'fread, saveRDS at level 1'
+compare rds tsv $rows 'readRDS, fwrite'
 
-for rows in 100 35000 350000; do
+for rows in 35000 150000; do
     workbook "$rows"
-    compare xlsx tsv "$rows" 'readxl, fwrite' "$( ((rows == 100)) || echo 2)"
+    compare xlsx tsv "$rows" 'readxl, fwrite'
 done

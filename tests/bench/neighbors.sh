@@ -16,10 +16,8 @@ make_map() {
     ogr2ogr -select id "$1.shp" map.json
 }
 
-make_map 100 3
 make_map 10000 3
 make_map 100000 3
-bench_row neighbors '100 polygons' 'neighbors --id id 100.shp -o map.gal' '' '' ''
 spdep=$(peer_seconds spdep 10000.shp)
 bench_row neighbors '10,000 polygons' 'neighbors --id id 10000.shp -o map.gal' spdep "$spdep" 3
 # spdep's time grows at least in proportion, so ten times the smaller map's flatters it.
