@@ -22,15 +22,12 @@ typedef struct {
     Table mentions; /* each id once */
     Factor ids;
     size_t id_width;
-    uint32_t *by_number; /* TODO goes with map_read */
 } Map;
 
 /* The table has the columns `from` and `to`, and perhaps `weight`. An island has an empty `to`, and
    one without a name an empty `from` too. A weight of 0 links nothing. Call map_free whether or not
    this succeeds. */
 bool map_from_links(const Table *links, Map *map, Error *error);
-/* TODO goes with its last user: see links_read. */
-bool map_read(const char *path, LinkValues values, Map *map, Error *error);
 void map_free(Map *map);
 
 static inline Text map_id(const Map *map, size_t unit) {

@@ -341,15 +341,3 @@ bool links_read(const char *path, LinkValues values, Table *links, Error *error)
     source_close(source);
     return ok;
 }
-
-bool map_read(const char *path, LinkValues values, Map *map, Error *error) {
-    *map = (Map){0};
-    Table links;
-    const bool ok = links_read(path, values, &links, error) && map_from_links(&links, map, error);
-    table_free(&links);
-    map->by_number = ARENA_ARRAY(&map->mentions.arena, uint32_t, map->weights.units + 2);
-    for (uint32_t unit = 0; ok && map_is_numbered(map) && unit < map->weights.units; unit++) {
-        map->by_number[unit] = unit + 1;
-    }
-    return ok;
-}
