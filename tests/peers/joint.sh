@@ -31,7 +31,7 @@ test_draws_open_in_mice() {
 
 rubin() {
     need_r data.table
-    Rscript "$ROOT/tests/peers/joint-rubin.R" "$1" 400 | awk -v design="$1" '
+    Rscript "$ROOT/tests/peers/joint-rubin.R" "$1" 400 11 | awk -v design="$1" '
         { printf "%s: bias %s%%, coverage %s%%; with nothing hidden %s%% and %s%%\n", design, $1, $2, $3, $4 }
         END { exit !(NR == 1 && $1 >= -3 && $1 <= 3 && $2 >= 93) }'
 }

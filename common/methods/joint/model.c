@@ -74,11 +74,11 @@ double joint_spread(const Model *model, size_t cell) {
     const size_t p = cell % grid->variables;
     const size_t series = cell / grid_unit_cells(grid) * grid->variables + p;
     const double volatility = grid->volatility[series];
-    const double own = model->spreads[series].scale;
+    const Spread spread = model->spreads[series];
     const double steps =
         model->conditional.own_variance[cell] / (volatility * volatility * grid->step[p]);
     const double trust = 1 / (1 + steps / TRUSTED_STEPS);
-    return sqrt(trust * own * own + (1 - trust));
+    return sqrt(trust * spread.scale * spread.scale + (1 - trust) * spread.usual * spread.usual);
 }
 
 Student joint_predict(const Model *model, size_t cell) {

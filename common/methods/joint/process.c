@@ -51,6 +51,13 @@ static double seasonal(size_t lag, size_t season, double memory) {
     return pattern * math_exp(-(double)lag / (memory * (double)season));
 }
 
+/* MacKay's periodic kernel: neighbouring parts of the season are alike. */
+static double smooth_seasonal(size_t lag, size_t season, double memory) {
+    const double turns = (double)lag / (double)season;
+    const double chord = math_sin(MATH_PI * turns);
+    return math_exp(-8 * chord * chord - turns / memory);
+}
+
 /* The ranges lie about evenly on a log scale. The data weigh the kernels, so they matter little. */
 static double kernel_at(Kernel kernel, size_t lag, size_t window, size_t season) {
     const double distance = (double)lag;
@@ -69,6 +76,8 @@ static double kernel_at(Kernel kernel, size_t lag, size_t window, size_t season)
         return matern(distance, 5 * (double)window);
     case KERNEL_LASTING_SEASON:
         return seasonal(lag, season, 50);
+    case KERNEL_SMOOTH_SEASON:
+        return smooth_seasonal(lag, season, 50);
     default:
         return seasonal(lag, season, 2);
     }

@@ -13,7 +13,8 @@ typedef enum {
     KERNEL_SWING,
     KERNEL_DRIFT,
     KERNEL_TREND,
-    KERNEL_LASTING_SEASON, /* this and the next only if there is a season */
+    KERNEL_LASTING_SEASON, /* from here on only if there is a season */
+    KERNEL_SMOOTH_SEASON,
     KERNEL_PASSING_SEASON,
     MOST_KERNELS
 } Kernel;

@@ -68,7 +68,8 @@ static bool gather_errors(Window window, const Timing *timing, Errors *errors) {
     return !failed;
 }
 
-/* The posterior of a series' variance is scaled inverse chi-square, so its errors are Student's. */
+/* A series' variance is uncertain, so its errors are Student's. On average they keep the model's
+   variance: draws with more would weaken the relations between variables. */
 static void shrink_variable(const Grid *grid, const Errors *errors, size_t p, Spread *spreads) {
     Errors all = {0};
     for (size_t series = p; series < grid->units * grid->variables; series += grid->variables) {
@@ -79,8 +80,10 @@ static void shrink_variable(const Grid *grid, const Errors *errors, size_t p, Sp
     for (size_t series = p; series < grid->units * grid->variables; series += grid->variables) {
         const Errors own = errors[series];
         const double df = PRIOR_DF + ERROR_WORTH * own.count;
-        const double squares = PRIOR_DF - 1 + ERROR_WORTH * own.squares / pooled;
-        spreads[series] = (Spread){sqrt(squares / df), fmax(fmin(df, all.count + 1), 2)};
+        const double squares = PRIOR_DF + ERROR_WORTH * own.squares / pooled;
+        const double usual = sqrt((df - 2) / df);
+        spreads[series] =
+            (Spread){usual * sqrt(squares / df), usual, fmax(fmin(df, all.count + 1), 2)};
     }
 }
 

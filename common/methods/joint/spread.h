@@ -9,6 +9,7 @@
 /* The series' errors are the model's, times `scale` and Student's t in place of a normal. */
 typedef struct {
     double scale;
+    double usual; /* the scale that would give them the model's variance */
     double df;
 } Spread;
 
