@@ -4,12 +4,13 @@
 -- All headers of the remaining folders are shared.
 local PUBLIC = {
     evaluate = "mask.h score.h",
-    refugees = "harmonize.h regions.h succession.h",
+    refugees = "harmonize.h regions.h succession.h territories.h",
     regress = "regress.h",
 }
 
 local function folder_of(path)
-    return path:match("^io/[^/]+") or path:match("^methods/[^/]+") or path:match("^([^/]+)/")
+    return path:match("^(io/modules/[^/]+)/") or path:match("^io/[^/]+") or path:match("^methods/[^/]+")
+        or path:match("^([^/]+)/")
 end
 
 local function is_public(header, folder)

@@ -48,16 +48,14 @@ package_libraries = $(call with_run_paths,$(call pkg_config,--libs $1))
 LIBRARY_INCLUDES := $(if $(HAVE_READSTAT),-DHAVE_READSTAT) $(patsubst -I%,-isystem %,$(call \
 	pkg_config,--cflags zlib $(LUA_PACKAGE) $(PACKAGE_gdal) $(PACKAGE_archive)))
 # Only some C libraries hold iconv themselves.
-ICONV := $(if $(findstring libiconv_open,$(shell $(CC) $(CPPFLAGS) -include iconv.h -E -x c /dev/null))$(APPLE),-liconv)
-LIBRARIES := $(if $(HAVE_READSTAT),-lreadstat) -lcsv $(call package_libraries,zlib $(LUA_PACKAGE)) \
+ICONV := $(if $(findstring libiconv_open,$(shell $(CC) $(CPPFLAGS) -include iconv.h -E -x c /dev/null 2>&1))$(APPLE),-liconv)
+LIBRARIES := $(if $(HAVE_READSTAT),-lreadstat) $(call package_libraries,zlib $(LUA_PACKAGE)) \
 	$(ICONV) $(call with_run_paths,$(BLAS)) -lm
 LACKS_FORMATS := $(if $(and $(HAVE_READSTAT),$(PACKAGE_gdal),$(PACKAGE_archive)),,yes)
-TEST_LIBRARIES = $(call package_libraries,cmocka) $(LIBRARIES)
+TEST_LIBRARIES = $(OLD_LIBRARIES) $(call package_libraries,cmocka) $(LIBRARIES)
 
 require_libraries = $(if $(and $(LUA_PACKAGE),$(strip $(BLAS))),,$(error $(PKG_CONFIG) finds no \
 	$(if $(LUA_PACKAGE),BLAS and LAPACK,Lua 5.4); run `make setup`, or see docs/install.md))
 
 # Until their last users have gone.
-LIBRARY_INCLUDES += -isystem /usr/include/suitesparse
-OLD_LIBRARIES ?= -lcholmod -lamd -lsuitesparseconfig -llapacke -lgsl
-LIBRARIES := $(OLD_LIBRARIES) $(LIBRARIES)
+OLD_LIBRARIES := -llapacke -lgsl

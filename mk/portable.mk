@@ -29,7 +29,7 @@ windows-example: portable-windows
 		-fopenmp -pthread $(BLAS) -o build/windows/example.exe
 
 # Our libraries' headers lie among the C library's, which a build for macOS must not see.
-BORROWED_HEADERS := zlib.h zconf.h csv.h readstat.h archive.h archive_entry.h lua5.4-deb-multiarch.h
+BORROWED_HEADERS := zlib.h zconf.h readstat.h archive.h archive_entry.h lua5.4-deb-multiarch.h
 build/macos/include: mk/portable.mk
 	@rm -rf $@ && mkdir -p $@
 	@printf '#include <%s>\n' $(BORROWED_HEADERS) | $(CC) $(CPPFLAGS) -M -MG -x c - | tr ' ' '\n' | \
@@ -39,7 +39,7 @@ build/macos/include: mk/portable.mk
 ARM := $(CURDIR)/build/arm64-root
 ARM_LIBRARIES := $(ARM)/usr/lib/aarch64-linux-gnu
 build/arm64-root:
-	mk/sysroot.sh arm64 $@ zlib1g-dev liblua5.4-dev libcsv-dev libopenblas-serial-dev
+	mk/sysroot.sh arm64 $@ zlib1g-dev liblua5.4-dev libopenblas-serial-dev
 
 aarch64: | build/arm64-root $$(GENERATED)
 	@PKG_CONFIG_SYSROOT_DIR='$(ARM)' \

@@ -70,12 +70,3 @@ ten_copies() {
         { for (copy = 0; copy < 10; copy++) print $1 + 10000 * copy, $2 + 10000 * copy, $3, $4, $5 }' "$1" |
         sort -s -n -k1,1
 }
-
-# bench_study WORK INPUT MAKE_COMMAND PEER PEER_SECONDS times a study from scratch on one core, since
-# its pipes would use several, and then on two.
-bench_study() {
-    local fresh='rm -rf results build/shards build/marbach &&'
-    bench_row "$1" "$2" "$fresh taskset -c 0 $3" "$4" "$5" 100
-    bench_row "$1, 2 cores" "$2" "$fresh OMP_NUM_THREADS=2 taskset -c 0,1 $3 -j2" '1 core' \
-        "$(tail -n 1 "$BENCH_TABLE" | cut -f 3)" 1.7
-}

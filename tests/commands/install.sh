@@ -33,7 +33,7 @@ test_the_installed_tools_library_and_help() {
     eval "cc -std=c99 -Wall -Werror \"\$ROOT/examples/impute-array.c\" $(pkg-config --cflags --libs lacuna) -o impute-array"
     ./impute-array | expect_rows '2001 10' '2002 20' '2003 30' '2004 40' '2005 40'
     expect_equal "$(ls "$prefix/include")" lacuna.h
-    neighbors --quiet "$ROOT/fixtures/districts.zip" -o districts.gal
+    neighbors --quiet --id id "$ROOT/fixtures/districts.zip" -o districts.gal
 }
 
 test_a_staged_install_and_its_removal() {
