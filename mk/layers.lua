@@ -33,7 +33,7 @@ local function check_include(place, from, header)
         faults[#faults + 1] = place .. ": the core may not include " .. header
     elseif not is_public(header, to) then
         faults[#faults + 1] = ("%s: %s is internal to %s/"):format(place, header, to)
-    else
+    elseif to ~= "io/modules" then -- a module's interface is no tie: it is loaded at run time
         uses[from][to] = uses[from][to] or place
     end
 end
