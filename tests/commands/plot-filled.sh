@@ -38,6 +38,8 @@ test_the_most_imputed_series_come_first() {
     expect_equal "$(titles)" 'b a c'
     expect_equal "$(titles --counts yes --top 2)" 'a b'
     expect_equal "$(titles --rank value --top 1)" c
+    rows 'id year value imputed' 'a 1 900 1' 'a 2 900 1' 'b 1 50 40' >panel.tsv
+    expect_equal "$(titles)" 'b a'
     rows 'host origin year value host_name origin_name' '2 40 2001 5 USA Cuba' >pairs.tsv
     plot-filled pairs.tsv -o out.svg
     texts out.svg | grep -qx 'From Cuba in USA'
@@ -116,6 +118,8 @@ test_formats_and_refusals() {
     expect_error 2 'end it in .svg, .pdf or .png' plot-filled --unit id panel.tsv -o out.jpg
     expect_error 2 'go with --map' plot-filled --id id panel.tsv -o out.svg
     expect_error 1 'no rows to draw that meet --where' plot-filled --unit id --where 'year > 3000' panel.tsv -o out.svg
+    rows 'year value' '1 1e308' '2 -1e308' >huge.tsv
+    expect_error 1 'line 2, column value: this is too large' plot-filled huge.tsv -o out.svg
     cp out.pdf kept.pdf
     expect_error 1 'cannot start gnuplot' env PATH=/nowhere "$BIN/plot-filled" --unit id panel.tsv -o out.pdf
     cmp out.pdf kept.pdf

@@ -112,10 +112,10 @@ void axes_draw_times(Page *page, const Axes *axes, const TimeForm *form) {
         return;
     }
     const double round = round_step(span / per_year, parts);
-    const double step = span / per_year > 1 ? fmax(round, 1) : round;
+    const double step = span / per_year >= 1 ? fmax(round, 1) : round;
     const double first = floor((EPOCH + (axes->x.least - epoch) / per_year) / step);
     for (int i = 0; i <= parts + 1; i++) {
-        snprintf(room, sizeof room, "%.10g", (first + i) * step);
+        snprintf(room, sizeof room, "%.15g", (first + i) * step);
         draw_tick(page, axes, year_start(form->unit, (first + i) * step), text_of(room));
     }
 }

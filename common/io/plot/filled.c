@@ -33,10 +33,21 @@ static bool find_values(Filled *filled, const char *names, ColumnList *values, E
                        header->source);
 }
 
-/* All NAN if there is no such column. */
-static double *read_numbers(Table *table, size_t column, Error *error) {
+/* The span of an axis must be a finite number. */
+static bool check_sizes(const Table *table, size_t column, const double *numbers, Error *error) {
+    static const double LARGEST = 1e300;
+    for (size_t row = 0; row < table->rows; row++) {
+        if (fabs(numbers[row]) > LARGEST) {
+            return table_error(table, row, column, error, "this is too large to draw");
+        }
+    }
+    return true;
+}
+
+double *filled_numbers(Table *table, size_t column, Error *error) {
     if (column != NO_COLUMN) {
-        return table_number_array(table, column, NULL, &table->arena, error);
+        double *const read = table_number_array(table, column, NULL, &table->arena, error);
+        return read != NULL && check_sizes(table, column, read, error) ? read : NULL;
     }
     double *const numbers = ARENA_ARRAY(&table->arena, double, table->rows);
     for (size_t row = 0; numbers != NULL && row < table->rows; row++) {
@@ -57,7 +68,8 @@ static bool read_variable(Filled *filled, const char *name, Variable *variable, 
     CellColumns *const columns = &variable->columns;
     Cells cells;
     if (!cell_columns_find(table->header, name, filled->columns.cells.counts, columns, error) ||
-        !cells_read(table, *columns, &table->arena, &cells, error)) {
+        !cells_read(table, *columns, &table->arena, &cells, error) ||
+        !check_sizes(table, columns->value, cells.value, error)) {
         return false;
     }
     /* Totals have no status, but say how much of each is imputed. */
@@ -68,10 +80,10 @@ static bool read_variable(Filled *filled, const char *name, Variable *variable, 
         companion(filled, columns, "_truth"),
         totals ? companion(filled, columns, "_imputed") : NO_COLUMN,
     };
-    double *imputed = NULL;
-    double **const targets[] = {&variable->lower, &variable->upper, &variable->truth, &imputed};
+    double **const targets[] = {&variable->lower, &variable->upper, &variable->truth,
+                                &variable->imputed};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
-        *targets[i] = read_numbers(table, sources[i], error);
+        *targets[i] = filled_numbers(table, sources[i], error);
         if (*targets[i] == NULL) {
             return false;
         }
@@ -88,7 +100,8 @@ static bool read_variable(Filled *filled, const char *name, Variable *variable, 
     variable->value = cells.value;
     variable->slot = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
     for (size_t row = 0; variable->slot != NULL && row < table->rows; row++) {
-        const bool partly = fabs(imputed[row]) > 0 || variable->lower[row] < variable->upper[row];
+        const bool partly =
+            fabs(variable->imputed[row]) > 0 || variable->lower[row] < variable->upper[row];
         const bool estimate =
             cells.kind[row] == CELL_FILLED || (totals && partly && !isnan(cells.value[row]));
         variable->slot[row] = estimate ? (uint32_t)variable->estimates++ : NO_LEVEL;
@@ -138,7 +151,7 @@ static bool add_draw(Filled *filled, Table *part, const uint32_t *rows, Error *e
     }
     for (size_t i = 0; i < filled->count; i++) {
         Variable *const variable = &filled->variables[i];
-        const double *const values = read_numbers(part, variable->columns.value, error);
+        const double *const values = filled_numbers(part, variable->columns.value, error);
         if (values == NULL) {
             return false;
         }

@@ -14,6 +14,7 @@ typedef struct {
     double *lower;
     double *upper;
     double *truth;
+    double *imputed;  /* the part of a total that is */
     uint32_t *slot;   /* the row's place among the estimates, or NO_LEVEL if it is none */
     size_t estimates; /* rows whose value is filled in, or partly so */
     Buffer draws;     /* doubles: each draw's estimates, one draw after another */
@@ -46,6 +47,9 @@ static inline double variable_draw(const Variable *variable, size_t draw, size_t
 
 /* The column called as `column` is, with that ending; or NO_COLUMN. */
 size_t filled_column_beside(Filled *filled, size_t column, const char *ending);
+
+/* A column's numbers by row; all NAN for NO_COLUMN. NULL on failure. */
+double *filled_numbers(Table *table, size_t column, Error *error);
 
 bool draw_series(Filled *filled, const PlotOptions *options, const Observer *observer, Page *page,
                  Error *error);

@@ -70,8 +70,9 @@ static bool write_script(const Page *page, FILE *script) {
 }
 
 static bool run_gnuplot(FILE *script, FILE *picture, Error *error) {
-    /* Without the user's start-up file, which could change the terminal. */
-    char *const arguments[] = {"gnuplot", "--default-settings", NULL};
+    /* Without the user's start-up file, which could change the terminal. A named script is read in
+     * blocks, and plain standard input byte by byte. */
+    char *const arguments[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
@@ -109,6 +110,9 @@ bool page_save(const Page *page, const char *path, Error *error) {
     }
     if (failed) {
         return error_memory(error);
+    }
+    if (page->format == PICTURE_PNG && 2 * page->height > INT16_MAX) {
+        return error_usage(error, "this is too tall for a PNG; write a PDF, or lower --top");
     }
     FILE *const files[] = {tmpfile(), tmpfile()};
     bool ok = (files[0] != NULL && files[1] != NULL && write_script(page, files[0])) ||

@@ -1,7 +1,6 @@
 /* Small multiples: a panel for each series and variable. A cross-section is one series, whose units
    stand in rising order of their values. */
 #include "base/sort.h"
-#include "frame/column.h"
 #include "io/plot/axis.h"
 #include "io/plot/filled.h"
 
@@ -62,18 +61,24 @@ static const char *series_title(Filled *filled, size_t series, const Variable *v
     return kept;
 }
 
-/* The series in falling order of their filled cells, or for counts of all that was filled in. */
+/* Counts and totals weigh by what was filled in; other values are not sizes, and count as one. */
+static double amount_filled(const Variable *variable, size_t row) {
+    if (!isnan(variable->imputed[row])) {
+        return fabs(variable->imputed[row]);
+    }
+    return variable->columns.counts ? variable->value[row] : 1;
+}
+
+/* The series, with the most imputed first. */
 static uint32_t *rank_series(Filled *filled, const char *by, Error *error) {
     const Panel *const panel = &filled->panel;
     Arena *const arena = &filled->table.arena;
     size_t column = NO_COLUMN;
     const double *weights = NULL;
-    if (by != NULL &&
-        (!header_require(filled->table.header, by, &column, error) ||
-         (weights = table_number_array(&filled->table, column, NULL, arena, error)) == NULL)) {
+    if (by != NULL && (!header_require(filled->table.header, by, &column, error) ||
+                       (weights = filled_numbers(&filled->table, column, error)) == NULL)) {
         return NULL;
     }
-    const bool counts = filled->columns.cells.counts;
     double *const falling = ARENA_ARRAY(arena, double, panel->series_count);
     for (size_t cell = 0; falling != NULL && cell < panel->cell_count; cell++) {
         const size_t row = panel->row[cell];
@@ -81,7 +86,7 @@ static uint32_t *rank_series(Filled *filled, const char *by, Error *error) {
         for (size_t i = 0; weights == NULL && i < filled->count; i++) {
             const Variable *const variable = &filled->variables[i];
             if (variable_is_estimate(variable, row)) {
-                weight += counts ? variable->value[row] : 1;
+                weight += amount_filled(variable, row);
             }
         }
         falling[panel->unit.level[row]] -= weight;
@@ -335,8 +340,7 @@ bool draw_series(Filled *filled, const PlotOptions *options, const Observer *obs
                                   &multiples.compared, error) &&
               (!table->arena.failed || error_memory(error));
     for (size_t i = 0; ok && i < multiples.compared.count; i++) {
-        multiples.others[i] =
-            table_number_array(table, multiples.compared.index[i], NULL, &table->arena, error);
+        multiples.others[i] = filled_numbers(table, multiples.compared.index[i], error);
         ok = multiples.others[i] != NULL;
     }
     ok = ok &&
