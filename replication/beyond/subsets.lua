@@ -4,6 +4,7 @@
 local tsv = require("pipeline.tsv")
 
 local masks, reported, folder, baseline = table.unpack(arg)
+local CUTS = { 2005, 2010, 2015 } -- which the replicates of --scheme origins take in turn
 local WORST, TAIL = 6, 0.05
 
 local function read_series()
@@ -54,6 +55,7 @@ local function subsets_of(cell)
         or "100,000 and more") }
     if masks == "origins" then
         subsets[3] = is_western(cell.host) and "Western hosts" or "other hosts"
+        subsets[4] = "named from " .. CUTS[(cell.replicate - 1) % #CUTS + 1]
     else
         subsets[3] = cell.inner and "gaps: inner" or "gaps: at an end"
         subsets[4] = not cell.series.worst and "without the six worst series" or nil

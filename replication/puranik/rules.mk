@@ -74,7 +74,14 @@ puranik_table = $(call puranik_rule,$1.tsv,gather,$(PURANIK_SOURCE)/$2.tsv build
 puranik_chart = $(call puranik_rule,$1.tsv,figures,tsv $2)\
 	$(call chart_rule,$(PURANIK)/$1,$(PURANIK_SOURCE)/figures.lua,$2,$(PURANIK_RUN_NOTE))
 
+PATCH_REPLICATES := $(call at_most,$(PURANIK_REPLICATES),50)
+$(PURANIK_BUILD)/patches.tsv: $(PURANIK_SOURCE)/score-patches.sh $(PURANIK_WEIGHTS) $(PURANIK_SURVEY) \
+		$(addprefix bin/,mask impute-spatial score) $(PURANIK_RUN)
+	@echo "scoring $(PURANIK)/patches.tsv"
+	@$(call whole,$(wordlist 1,3,$^) $(SEED) $(PATCH_REPLICATES) $(PURANIK_MAP) $(PURANIK_MAP_ID))
+
 ifneq ($(NEEDS_DATA),)
+$(call lua_rule,$(PURANIK)/patches.tsv,replication/beyond/tables.lua,ratios $(PURANIK_BUILD)/patches.tsv,$(PURANIK_RUN_NOTE))
 $(call puranik_table,table3,simulated)
 $(call puranik_table,table4,surveyed)
 $(call puranik_rule,comparison.tsv,comparison,$(PURANIK_SCORES))
@@ -91,7 +98,7 @@ $(PURANIK)/imputed.tsv: $(PURANIK_SURVEY) $(PURANIK_WEIGHTS) $(PURANIK_SOURCE)/m
 	@bin/mask --quiet --config $(PURANIK_SOURCE)/mask.lua --value tfr --by anc --rate 0.1 --seed $(SEED) $< | \
 		bin/impute-spatial --quiet --weights $(PURANIK_WEIGHTS) --formula 'tfr ~ anc + unmet' -o $@
 
-PURANIK_RESULTS := $(PURANIK_SCORES) $(PURANIK_VERDICTS) $(addprefix $(PURANIK)/,table1.tsv table2.tsv summary.txt \
+PURANIK_RESULTS := $(PURANIK_SCORES) $(PURANIK_VERDICTS) $(addprefix $(PURANIK)/,table1.tsv table2.tsv patches.tsv summary.txt \
 	map.svg map.pdf $(foreach figure,figure1 figure2 figure-ours,$(figure).tsv $(figure).svg $(figure).pdf))
 ALL += $(PURANIK_RESULTS)
 SUMMARIES += $(PURANIK)/summary.txt

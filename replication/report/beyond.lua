@@ -180,7 +180,8 @@ return function(document)
         base = "interpolation, or of carrying shares back,",
         caption = "The six worst series are those with most of interpolation’s squared error. Western hosts are those "
             .. "of Europe, the United States, Canada, Australia and New Zealand; the arrivals of some others were "
-            .. "derived from their stocks, which flatters any use of them.",
+            .. "derived from their stocks, which flatters any use of them. The methods were tuned on hosts "
+            .. "named from 2005 and 2010; those named from 2015 were set aside.",
     }), document:read("beyond/breakdown.tsv"))
     if document:path("beyond/panels.tsv") then
         capabilities(document, document:read("beyond/panels.tsv"))

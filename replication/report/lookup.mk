@@ -1,5 +1,5 @@
 # The report's look-up. It shows what we recommend, so unlike the paper's panel its own doubts false
-# zeros and has the arrivals. Every method that it compares fills that same panel.
+# zeros, has the arrivals, and starts in 1951. Every method that it compares fills that same panel.
 
 LOOKUP := build/report
 LOOKUP_COMPARED := $(filter-out zero,$(METHODS))
@@ -9,7 +9,8 @@ LOOKUP_SEED := $(call setting,report-seed,$(SEED))
 
 $(LOOKUP)/panel.tsv.gz: $(MARBACH_PANEL) $(LOOKUP_FLOWS) $(call setting,report-panel,$(MARBACH) $(LOOKUP_FLOWS))
 	@mkdir -p $(@D)
-	@bin/harmonize --quiet --names --config replication/marbach/harmonize.lua --zeros doubt $(LOOKUP_FLOWS:%=--flows %) \
+	@bin/harmonize --quiet --names --config replication/marbach/harmonize.lua --from 1951 --zeros doubt \
+		$(LOOKUP_FLOWS:%=--flows %) \
 		--unrwa $(MARBACH_UNRWA) $(MARBACH_EXPORT) -o $@
 
 $(LOOKUP)/zeros.tsv: $(MARBACH_PANEL) $(LOOKUP)/panel.tsv.gz bin/convert-table

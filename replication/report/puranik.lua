@@ -149,6 +149,37 @@ local function comparison(document, scores, source)
     end
 end
 
+local function patches(document, list)
+    local MASKS = { mcar = "A tenth of the districts hidden at random", block = "A tenth hidden in contiguous patches" }
+    local METHODS = { sdm = "SDM without noise", ols = "OLS without noise",
+        ["default-weights"] = "Our default, given neighbours", ["default-map"] = "Our default, given the map" }
+    local item = document:headed_table("puranik/patches.tsv", "masks", MASKS, {
+        title = "Scattered holes and whole patches", text = 2,
+        columns = { "Method", "Variable", "RMSE", "Ratio to SDM", "Coverage" },
+        steps = "mask --scheme block --weights MAP.gal SURVEY | impute-spatial --map MAP | score",
+        caption = ("Mean RMSE over %s replicates, on the survey’s fertility rate (tfr) and teenage motherhood (teen). "
+            .. "Coverage is that of 90%% intervals. Given the map, our default also uses distances.")
+            :format(list[1].replicates),
+    }, function(rows)
+        local lines = {}
+        for i, row in ipairs(rows) do
+            lines[i] = { METHODS[row.method], row.subset, format.fixed(row.rmse, 2), format.fixed(row.rmse_ratio, 2),
+                format.percent(row.coverage) }
+        end
+        return lines
+    end)
+    local function mean(method, column)
+        return (tsv.moments(tsv.numbers(tsv.where(list, { method = method }), column)))
+    end
+    local ratio = mean("default-map", "rmse_ratio")
+    local evidence = ("On the survey’s districts, the error of impute-spatial is %s a plain regression’s and %s that "
+        .. "of the paper’s SDM without its noise. Its 90%% intervals hold %s."):format(
+        format.beside(ratio / mean("ols", "rmse_ratio")), format.beside(ratio),
+        format.percent(mean("default-map", "coverage")))
+    document:verdict(ratio < 1 and "better" or "worse", item, "Scattered holes and patches.", evidence)
+    document:advise(item, "Holes in a map", "impute-spatial", evidence)
+end
+
 return function(document)
     local path = document:path("puranik/comparison.tsv")
     if not path then
@@ -193,6 +224,9 @@ return function(document)
         caption = "The fertility rates, with a tenth of the districts hidden and then filled by our default.",
         steps = "impute-spatial ... | plot-filled --map districts.zip -o map.svg",
     })
+    if document:path("puranik/patches.tsv") then
+        patches(document, document:read("puranik/patches.tsv"))
+    end
     comparison(document, document:read("puranik/comparison.tsv"), both)
     described(document, "puranik/table1.tsv", "Table 1. The simulated variables", simulated)
     described(document, "puranik/table2.tsv", "Table 2. The survey’s variables")
