@@ -1,6 +1,6 @@
 # How well our methods do on refugee counts and other panels, as ratios to a simple rule on the same masks.
 
-## RESIDUAL_REPLICATES=N replicates under mask --to-residual, each about a second (default 20)
+## RESIDUAL_REPLICATES=N replicates under mask --to-residual, each about two seconds (default 10)
 BEYOND := results/$(if $(MARBACH_REAL),,synthetic/)beyond
 BEYOND_BUILD := build/$(if $(MARBACH_REAL),,synthetic-)beyond
 BEYOND_SOURCE := replication/beyond
@@ -9,7 +9,7 @@ BEYOND_RELEASE := unhcr-2025-population.rda unhcr-2025-unrwa.rda unhcr-2025-flow
 BEYOND_LATER := $(and $(MARBACH_REAL),$(call real,$(BEYOND_RELEASE)))
 BEYOND_INPUTS := $(if $(BEYOND_LATER),$(BEYOND_RELEASE))
 few = $(call at_most,$(MARBACH_REPLICATES),$1)
-RESIDUAL_COUNT := $(or $(RESIDUAL_REPLICATES),$(call few,20))
+RESIDUAL_COUNT := $(or $(RESIDUAL_REPLICATES),$(call few,10))
 
 $(BEYOND_BUILD)/1951-2025.tsv.gz $(BEYOND_BUILD)/2016-2025.tsv.gz: $(BEYOND_BUILD)/%-2025.tsv.gz: \
 		$(BEYOND_RELEASE:%=data/%) bin/harmonize
@@ -29,11 +29,10 @@ $6.tsv: $2 $(addprefix $(BEYOND_SOURCE)/,fill-masks.sh subsets.lua carry.lua) $(
 endef
 
 BEYOND_SCORES :=
-BEYOND_RECONCILED := interp interp+reconcile hier hier+reconcile
 ifneq ($(NEEDS_DATA),)
-$(if $(BEYOND_LATER),$(call beyond_test,origins,$(BEYOND_BUILD)/1951-2025.tsv.gz,$(call few,6),carry $(BEYOND_RECONCILED),--scheme origins))
+$(if $(BEYOND_LATER),$(call beyond_test,origins,$(BEYOND_BUILD)/1951-2025.tsv.gz,$(call few,6),carry hier hier+reconcile,--scheme origins))
 $(call beyond_test,patterns,$(MARBACH_PANEL),$(call few,50),interp hier hier-alone)
-$(call beyond_test,to-residual,$(MARBACH_PANEL),$(RESIDUAL_COUNT),$(BEYOND_RECONCILED),--to-residual)
+$(call beyond_test,to-residual,$(MARBACH_PANEL),$(RESIDUAL_COUNT),interp interp+reconcile hier hier+reconcile,--to-residual)
 $(foreach share,0.3 1,$(call beyond_test,uncounted=$(share),$(MARBACH_PANEL),$(shell echo $$((($(RESIDUAL_COUNT) + 1) / 2))),\
 	interp hier hier+reconcile,--uncounted $(share)))
 endif

@@ -43,8 +43,8 @@ $(foreach method,$(MARBACH_METHODS),\
 		mask --quiet --seed $(SEED) --replicates $(call marbach_replicates,$(method)) --shard $$SHARD $(MARBACH_PANEL) | \
 		$(call method_filter,$(method),$(MARBACH_PANEL)) | score --per-replicate --label $(method))))
 
-$(MARBACH)/draws.tsv.gz: $(MARBACH_PANEL) bin/impute-hier bin/reconcile
-	bin/impute-hier --draws 20 $< | bin/reconcile -o $@
+$(MARBACH)/draws.tsv.gz: $(MARBACH_PANEL) bin/impute-hier bin/reconcile $(call setting,marbach-seed,$(SEED))
+	bin/impute-hier --seed $(SEED) --draws 20 $< | bin/reconcile --seed $(SEED) -o $@
 
 $(MARBACH)/imputed/reconciled.tsv.gz: $(MARBACH)/imputed/hier.tsv.gz bin/reconcile
 	bin/reconcile $< -o $@

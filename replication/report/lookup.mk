@@ -5,35 +5,37 @@ LOOKUP := build/report
 LOOKUP_COMPARED := $(filter-out zero,$(METHODS))
 LOOKUP_SERIES := $(addprefix $(LOOKUP)/,names.tsv pairs.tsv totals.tsv)
 LOOKUP_FLOWS := $(if $(MARBACH_REAL),$(addprefix data/,$(filter unhcr-2025-flows.rda,$(AVAILABLE))))
-LOOKUP_SEED := $(call setting,report-seed,$(SEED))
+LOOKUP_FILLING := bin/impute-hier bin/reconcile bin/convert-table $(call setting,report-seed,$(SEED))
+
+LOOKUP_HARMONIZE = bin/harmonize --quiet --config replication/marbach/harmonize.lua --from 1951 --zeros doubt \
+	$(LOOKUP_FLOWS:%=--flows %) --unrwa $(MARBACH_UNRWA) $(MARBACH_EXPORT)
+# The methods learn from all years, but the look-up shows the paper's.
+LOOKUP_CUT = bin/convert-table --quiet --where 'year >= 1989' -o $@
 
 $(LOOKUP)/panel.tsv.gz: $(MARBACH_PANEL) $(LOOKUP_FLOWS) $(call setting,report-panel,$(MARBACH) $(LOOKUP_FLOWS))
-	@mkdir -p $(@D)
-	@bin/harmonize --quiet --names --config replication/marbach/harmonize.lua --from 1951 --zeros doubt \
-		$(LOOKUP_FLOWS:%=--flows %) \
-		--unrwa $(MARBACH_UNRWA) $(MARBACH_EXPORT) -o $@
+	@mkdir -p $(@D) && $(LOOKUP_HARMONIZE) -o $@
 
 $(LOOKUP)/zeros.tsv: $(MARBACH_PANEL) $(LOOKUP)/panel.tsv.gz bin/convert-table
 	@bin/convert-table --quiet --where 'status == "reported" and value == 0' $< -o $@
 
-LOOKUP_FILLED := $(sort $(LOOKUP_COMPARED) hier)
-$(LOOKUP_FILLED:%=$(LOOKUP)/filled/%.tsv.gz): $(LOOKUP)/filled/%.tsv.gz: $(LOOKUP)/panel.tsv.gz
-	@echo "imputing $@"
-	@$(call whole,$(call method_filter,$*,$(if $(call method_is_ours,$*),,$<)) <$<)
-$(foreach method,$(LOOKUP_FILLED),$(eval $(LOOKUP)/filled/$(method).tsv.gz: $$(call method_needs,$(method))))
+$(LOOKUP_COMPARED:%=$(LOOKUP)/filled/%.tsv.gz): $(LOOKUP)/filled/%.tsv.gz: $(LOOKUP)/panel.tsv.gz bin/convert-table
+	@echo "imputing $@" && mkdir -p $(@D)
+	@$(call method_filter,$*,$(if $(call method_is_ours,$*),,$<)) <$< | $(LOOKUP_CUT)
+$(foreach method,$(LOOKUP_COMPARED),$(eval $(LOOKUP)/filled/$(method).tsv.gz: $$(call method_needs,$(method))))
 
-$(LOOKUP)/reconciled.tsv.gz: $(LOOKUP)/filled/hier.tsv.gz bin/reconcile
-	@bin/reconcile --quiet $< -o $@
+$(LOOKUP)/reconciled.tsv.gz: $(LOOKUP)/panel.tsv.gz $(LOOKUP_FILLING)
+	@$(LOOKUP_HARMONIZE) --names | bin/impute-hier --quiet --seed $(SEED) | bin/reconcile --quiet --seed $(SEED) | $(LOOKUP_CUT)
 
-$(LOOKUP)/draws.tsv.gz: $(LOOKUP)/panel.tsv.gz bin/impute-hier bin/reconcile $(LOOKUP_SEED)
-	@bin/impute-hier --quiet --seed $(SEED) --draws 20 $< | bin/reconcile --quiet -o $@
+$(LOOKUP)/draws.tsv.gz: $(LOOKUP)/panel.tsv.gz $(LOOKUP_FILLING)
+	@echo "drawing $@"
+	@bin/impute-hier --quiet --seed $(SEED) --draws 20 $< | bin/reconcile --quiet --seed $(SEED) | $(LOOKUP_CUT)
 
 LOOKUP_TOTALS := $(addprefix $(LOOKUP)/by-,host-year.tsv origin-year.tsv year.tsv)
 $(LOOKUP_TOTALS): $(LOOKUP)/by-%.tsv: $(LOOKUP)/draws.tsv.gz bin/aggregate
 	@bin/aggregate --quiet --pool --by $(subst -,$(comma),$*) $< -o $@
 
 ifneq ($(NEEDS_DATA),)
-$(call filled_rule,$(MARBACH)/largest,$(LOOKUP)/reconciled.tsv.gz,--where 'year >= 1989' --note '$(MARBACH_NOTE)')
+$(call filled_rule,$(MARBACH)/largest,$(LOOKUP)/reconciled.tsv.gz,--note '$(MARBACH_NOTE)')
 ALL += $(MARBACH)/largest.svg $(MARBACH)/largest.pdf
 
 lookup_rule = $(call lua_rule,$(LOOKUP)/$1.tsv,$(REPORT_SOURCE)/series.lua,$1 $2)

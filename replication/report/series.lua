@@ -6,7 +6,7 @@
 -- "0," is short for a gap that every method fills with 0.
 local tsv = require("pipeline.tsv")
 
-local FIRST_YEAR, UNKNOWN = 1989, "9999"
+local UNKNOWN = "9999"
 local parts = {}
 
 local function whole(text)
@@ -15,13 +15,13 @@ end
 
 -- Gives a function that takes the cells of series in order, and prints each series that holds anything.
 local function packer()
-    local key, first, cells, matters
+    local last_host, last_origin, first, cells, matters
     return function(host, origin, year, cell, holds)
-        if key ~= host .. "\t" .. origin then
+        if host ~= last_host or origin ~= last_origin then
             if matters then
-                print(key, first, table.concat(cells, ";"))
+                print(last_host, last_origin, first, table.concat(cells, ";"))
             end
-            key, first, cells, matters = host .. "\t" .. origin, year, {}, false
+            last_host, last_origin, first, cells, matters = host, origin, year, {}, false
         end
         for absent = #cells + 1, year - first do
             cells[absent] = ""
@@ -47,26 +47,30 @@ end
 function parts.pairs(filled, doubted, ...)
     local zeros, others, fields, pack = {}, {}, {}, packer()
     for host, origin, year in tsv.fields(doubted, "host", "origin", "year") do
-        zeros[host .. " " .. origin .. " " .. year] = "d"
+        zeros[host] = zeros[host] or {}
+        zeros[host][origin] = zeros[host][origin] or {}
+        zeros[host][origin][year] = true
     end
     for i, path in ipairs({ ... }) do
         others[i] = tsv.fields(path, "value")
     end
     for host, origin, year, value, status, lower, upper in
         tsv.fields(filled, "host", "origin", "year", "value", "status", "lower", "upper") do
+        local nobody = value == "0" and upper == "0"
         for i, next_value in ipairs(others) do
             fields[i] = whole(next_value())
+            nobody = nobody and fields[i] == "0"
         end
+        local doubt = zeros[host] and zeros[host][origin] and zeros[host][origin][year]
         local cell = whole(value)
-        if status ~= "reported" and status ~= "residual" then
-            local flags = (status:match("%+(r)edacted") or status:match("%+(u)nbounded") or "")
-                .. (zeros[host .. " " .. origin .. " " .. year] or "")
+        local holds = cell ~= "0" or status == "reported" or doubt
+        if nobody and not doubt then
+            cell = "0,"
+        elseif status ~= "reported" and status ~= "residual" then
+            local flags = (status:match("%+(r)edacted") or status:match("%+(u)nbounded") or "") .. (doubt and "d" or "")
             cell = table.concat({ cell, whole(lower), whole(upper), flags, table.unpack(fields) }, ",")
-                :gsub("^0,0,0,[,0]*$", "0,")
         end
-        if tonumber(year) >= FIRST_YEAR then
-            pack(host, origin, tonumber(year), cell, status == "reported" or cell:find("^[1-9]") or cell:find("d"))
-        end
+        pack(host, origin, tonumber(year), cell, holds)
     end
     pack("", "", 0)
 end
@@ -75,7 +79,7 @@ function parts.totals(...)
     local pack = packer()
     for _, path in ipairs({ ... }) do
         for row in tsv.rows(path) do
-            if row.host ~= UNKNOWN and row.origin ~= UNKNOWN and tonumber(row.year) >= FIRST_YEAR then
+            if row.host ~= UNKNOWN and row.origin ~= UNKNOWN then
                 pack(row.host or "*", row.origin or "*", tonumber(row.year), table.concat({ whole(row.value),
                     whole(row.lower), whole(row.upper), whole(row.reported), whole(row.benchmark) }, ","),
                     tonumber(row.value) > 0)
