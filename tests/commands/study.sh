@@ -49,3 +49,10 @@ test_table_1_is_within_a_published_sd() {
     make --silent results/marbach/table1.tsv METHODS='zero interp lasso' REPLICATES=30 SEED=7 2>/dev/null
     awk -F '\t' 'NR > 1 && $6 != "" { cells++; if (($3 - $6) ^ 2 > $7 ^ 2) exit 1 } END { if (cells != 8) exit 1 }' results/marbach/table1.tsv
 }
+
+test_the_yardstick_shares_each_total_as_in_the_first_named_year() {
+    rows 'replicate host origin year value status truth' '1 2 20 2004 _ missing 7' '1 2 20 2005 30 reported _' \
+        '1 2 20 2006 5 reported _' '1 2 40 2004 _ missing 9' '1 2 40 2005 10 reported _' '1 3 20 2001 1 reported _' \
+        '1 2 9999 2004 16 residual _' | LUA_PATH="$ROOT/?.lua" lua5.4 "$ROOT/replication/beyond/carry.lua" |
+        expect_rows 'replicate host origin year value truth' '1 2 20 2004 12 7' '1 2 40 2004 4 9'
+}
