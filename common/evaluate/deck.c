@@ -118,38 +118,50 @@ static bool is_written(const Deck *deck, size_t row) {
     if (deck->transfer.panel != NULL) {
         return panel->has_value[series] || panel->cells.kind[row] == CELL_RESIDUAL;
     }
-    bool written = deck->options->scheme != SCHEME_PATTERNS;
+    bool written = false;
     for (size_t i = 0; i < deck->values.count; i++) {
         written = written || deck->schemes[i].eligible[series];
     }
     return written;
 }
 
-static bool choose_rows(Deck *deck, Table *table, Error *error) {
-    Table labelled;
+/* Gives each value column its status, and writes its numbers as a stream has them. */
+static bool label_rows(Deck *deck, const Table *table, Error *error) {
+    const Cells *const first = &deck->panels->cells;
+    const bool is_stream = deck->values.count == 1 && first->columns.status != NO_COLUMN &&
+                           !first->restyled &&
+                           first->columns.value == header_find(table->header, "value");
     Fill none;
-    bool ok = table_view(table, &labelled, error) &&
-              fill_create(table->rows, false, &labelled.arena, &none, error);
-    for (size_t i = 0; ok && i < deck->values.count; i++) {
-        ok = fill_apply(&deck->panels[i].cells, &none, &labelled, error);
+    bool ok = table_view(table, &deck->labelled, error) &&
+              (is_stream || fill_create(table->rows, false, &deck->labelled.arena, &none, error));
+    for (size_t i = 0; ok && !is_stream && i < deck->values.count; i++) {
+        ok = fill_apply(&deck->panels[i].cells, &none, &deck->labelled, error);
     }
-    uint32_t *const rows = ARENA_ARRAY(&labelled.arena, uint32_t, table->rows);
-    deck->place = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
-    ok = ok && ((rows != NULL && deck->place != NULL) || error_memory(error));
+    return ok;
+}
+
+static bool choose_rows(Deck *deck, Error *error) {
+    Table *const labelled = &deck->labelled;
+    if (deck->transfer.panel == NULL && deck->options->scheme != SCHEME_PATTERNS) {
+        return table_view(labelled, &deck->written, error);
+    }
+    uint32_t *const rows = ARENA_ARRAY(&labelled->arena, uint32_t, labelled->rows);
+    deck->place = ARENA_ARRAY(&labelled->arena, uint32_t, labelled->rows);
+    if (labelled->arena.failed) {
+        return error_memory(error);
+    }
     uint32_t count = 0;
-    for (uint32_t row = 0; ok && row < table->rows; row++) {
-        deck->place[row] = count;
-        rows[count] = row;
-        count += is_written(deck, row);
+    for (uint32_t row = 0; row < labelled->rows; row++) {
+        if (is_written(deck, row)) {
+            deck->place[row] = count;
+            rows[count++] = row;
+        }
     }
-    ok = ok && table_start_named(&deck->written, "", error);
-    deck->written.rows = count;
-    for (size_t column = 0; ok && column < labelled.columns; column++) {
-        column_add_rows(table_insert_column(&deck->written, column, labelled.header->names[column]),
-                        &labelled.column[column], rows, count);
-    }
-    table_free(&labelled);
-    return ok && table_check(&deck->written, error);
+    return table_select(labelled, rows, count, &deck->written, error);
+}
+
+static size_t place_of(const Deck *deck, size_t row) {
+    return deck->place != NULL ? deck->place[row] : row;
 }
 
 bool deck_prepare(Deck *deck, Table *table, const ColumnNames *names, Error *error) {
@@ -166,7 +178,8 @@ bool deck_prepare(Deck *deck, Table *table, const ColumnNames *names, Error *err
     deck->hidden = ok ? ARENA_ARRAY(arena, uint32_t, table->rows) : NULL;
     return ok && (deck->hidden != NULL || error_memory(error)) &&
            (isnan(deck->options->to_residual) || prepare_transfer(deck, arena, error)) &&
-           find_derived_arrivals(deck, arena, error) && choose_rows(deck, table, error);
+           find_derived_arrivals(deck, arena, error) && label_rows(deck, table, error) &&
+           choose_rows(deck, error);
 }
 
 static void blank(const Deck *deck, const char *name, const char *text, size_t count,
@@ -174,7 +187,7 @@ static void blank(const Deck *deck, const char *name, const char *text, size_t c
     Column *const column = table_change_column(masked, name);
     const uint32_t code = column_enter(column, text_of(text));
     for (size_t i = 0; i < count; i++) {
-        column_set(column, deck->place[deck->hidden[i]], code);
+        column_set(column, place_of(deck, deck->hidden[i]), code);
     }
 }
 
@@ -185,8 +198,8 @@ static void keep_truth(const Deck *deck, const CellColumns *cells, uint64_t repl
     for (size_t i = 0; i < count; i++) {
         const uint32_t row = deck->hidden[i];
         if (deck->origins.panel == NULL || origins_is_scored(&deck->origins, replicate, row)) {
-            const Text value = table_field(&deck->written, deck->place[row], cells->value);
-            column_set(truth, deck->place[row], column_enter(truth, value));
+            const Text value = table_field(&deck->written, place_of(deck, row), cells->value);
+            column_set(truth, place_of(deck, row), column_enter(truth, value));
         }
     }
     truth->type = COLUMN_NUMBER;
@@ -200,7 +213,7 @@ static void hide_derived_arrivals(const Deck *deck, size_t count, Table *masked)
                                  deck->arrival_to[deck->hidden[i]]};
         for (size_t k = 0; k < COUNT_OF(rows); k++) {
             if (rows[k] != NO_LEVEL) {
-                column_set(column, deck->place[rows[k]], empty);
+                column_set(column, place_of(deck, rows[k]), empty);
             }
         }
     }
@@ -246,4 +259,5 @@ bool deck_deal(const Deck *deck, uint64_t replicate, Table *masked, Error *error
 
 void deck_free(Deck *deck) {
     table_free(&deck->written);
+    table_free(&deck->labelled);
 }

@@ -18,8 +18,9 @@ typedef struct {
     Transfer transfer; /* its panel is NULL unless people move */
     Origins origins;   /* its panel is NULL under other schemes */
     uint32_t *hidden;  /* a workspace */
-    Table written;     /* the rows that go out, each with its status */
-    uint32_t *place;   /* of each of the input's rows among those */
+    Table labelled;    /* all rows, each with its status */
+    Table written;     /* those that go out */
+    uint32_t *place;   /* of each of the input's rows among those; NULL if all go out */
     /* By row, where an arrival is the rise from one count to the next: the row of that arrival.
        Either count gives the other away. NULL without arrivals. */
     uint32_t *arrival_from;
