@@ -7,7 +7,6 @@
 #include "stats/normal.h"
 
 enum { PRIOR_ROUNDS = 4, DIRECTIONS = 4 };
-static const double PLAIN_EVIDENCE = 2;
 /* A Student interval of this level becomes a normal one of the same width. */
 static const double MATCHED_LEVEL = 0.9;
 
@@ -82,7 +81,7 @@ bool member_bend_errors(Blend *blend, const double *y, Normal *cavity, Error *er
         !coefficients_fit(trend, PRIOR_ROUNDS, &bent, error)) {
         return false;
     }
-    for (size_t i = 0; bent.evidence > straight.evidence + PLAIN_EVIDENCE && i < units; i++) {
+    for (size_t i = 0; coefficients_choose(&straight, &bent) == &bent && i < units; i++) {
         const double *const row = trend->rows + i * trend->stride;
         const double fitted = dense_dot(row, bent.beta, bent.columns);
         const double added = coefficients_loadings(&bent, row, loadings) -

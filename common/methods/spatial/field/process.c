@@ -140,14 +140,19 @@ static bool regress(Fitting *fitting, int prior_rounds, Error *error) {
     kriging_solve(&process->ground, &process->covariance, &fitting->earlier);
     kriging_filter(&fitting->earlier, trend->rows, trend->stride, fitting->filtered);
     trend_gather(trend, fitting->filtered, fitting->earlier.variance, fitting->sources.count);
-    return coefficients_fit(trend, prior_rounds, &process->bent, error);
+    if (!coefficients_fit(trend, prior_rounds, &process->bent, error) ||
+        !coefficients_fit(trend, 0, &process->straight, error)) {
+        return false;
+    }
+    process->fit = coefficients_choose(&process->straight, &process->bent);
+    return true;
 }
 
 /* Kriging leaves a unit out of its own prediction, and its leverage takes it out of the trend. */
 static void find_cavities(const Fitting *fitting) {
     const Process *const process = fitting->process;
     const Trend *const trend = process->trend;
-    const Coefficients *const coefficients = &process->bent;
+    const Coefficients *const coefficients = process->fit;
     kriging_solve(&process->ground, &process->covariance, &process->near);
     kriging_filter(&process->near, trend->rows, trend->stride, fitting->filtered);
     for (size_t i = 0; i < process->outcome->units; i++) {
@@ -188,7 +193,7 @@ bool process_fit(Process *process, const Observer *observer, Arena *arena, Error
             return error_cancelled(error);
         }
         const double move = process->sites.approximate ? update_sites(&fitting) : 0;
-        find_residuals(&fitting, &process->bent);
+        find_residuals(&fitting, process->fit);
         const double rise = scoring_step(&fitting.scoring, fitting.residual);
         settled = rise < SETTLED_RISE && move < SETTLED_SITES;
         if (!regress(&fitting, 0, error)) {
@@ -196,5 +201,5 @@ bool process_fit(Process *process, const Observer *observer, Arena *arena, Error
         }
     }
     find_cavities(&fitting);
-    return coefficients_fit(process->trend, 0, &process->straight, error);
+    return true;
 }

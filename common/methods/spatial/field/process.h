@@ -16,7 +16,8 @@ typedef struct {
     Covariance covariance;
     Kriging near; /* of every unit, from the nearest others that say something */
     Coefficients bent;
-    Coefficients straight; /* without the waves, to report */
+    Coefficients straight; /* without the waves */
+    const Coefficients *fit; /* the one in use */
     Normal *cavity;        /* each unit's latent value, less the offset, given all other units */
 } Process;
 

@@ -60,14 +60,14 @@ bool sampler_create(const Process *process, Arena *arena, Sampler *sampler, Erro
     kriging_filter(&alone, trend->rows, trend->stride, sampler->filtered);
     for (size_t k = 0; k < gaps.count; k++) {
         const double of_trend = coefficients_loadings(
-            &process->bent, sampler->filtered + k * trend->stride, sampler->shift);
+            process->fit, sampler->filtered + k * trend->stride, sampler->shift);
         sampler->sd[k] = sqrt(alone.variance[k] + of_trend);
     }
     return true;
 }
 
 void sampler_draw(const Sampler *sampler, Random *random, double *z) {
-    const Coefficients *const fit = &sampler->process->bent;
+    const Coefficients *const fit = sampler->process->fit;
     for (size_t j = 0; j < fit->columns; j++) {
         sampler->shift[j] = 0;
         dense_add_scaled(fit->root + j * fit->columns, j + 1, random_normal(random),

@@ -2,6 +2,12 @@
 
 #include "frame/column.h"
 
+enum { LARGEST_SUPPRESSED = 50 };
+
+static bool is_count(double value) {
+    return isnan(value) || (value >= 0 && value == floor(value));
+}
+
 static bool find_range(Job *job, Error *error) {
     const Cells *const cells = &job->placement.cells;
     const Transform transform = job->plan->transform;
@@ -53,11 +59,35 @@ static bool read_values(Job *job, Error *error) {
                                  &job->frame, error);
 }
 
+/* Whole numbers, of which the small ones are suppressed. */
+static bool are_small_counts(const Job *job) {
+    const Cells *const cells = &job->placement.cells;
+    bool suppressed = false;
+    for (size_t row = 0; cells->least != NULL && row < job->outcome.units; row++) {
+        if (!is_count(job->outcome.value[row])) {
+            return false;
+        }
+        suppressed |= cells_is_censored(cells, row) && cells->most[row] >= 1 &&
+                      cells->most[row] < LARGEST_SUPPRESSED && is_count(cells->most[row]);
+    }
+    return suppressed;
+}
+
+static void settle_family(Job *job) {
+    const Plan *const plan = job->plan;
+    if (plan->options->family == FAMILY_UNSTATED && plan->family == FAMILY_GAUSSIAN &&
+        plan->transform != TRANSFORM_LOGIT && plan->options->precision == NULL &&
+        plan->formula.offset == 0 && are_small_counts(job)) {
+        job->outcome.family = FAMILY_POISSON;
+    }
+}
+
 static bool find_domain(Job *job, Error *error) {
     const Plan *const plan = job->plan;
     const Cells *const cells = &job->placement.cells;
     Outcome *const outcome = &job->outcome;
-    const bool counted = plan->family != FAMILY_GAUSSIAN;
+    settle_family(job);
+    const bool counted = outcome->family != FAMILY_GAUSSIAN;
     const Observations seen = {outcome->value,
                                outcome->least,
                                outcome->most,
@@ -115,10 +145,6 @@ static bool read_precision(Job *job, Error *error) {
     return true;
 }
 
-static bool is_count(double value) {
-    return isnan(value) || (value >= 0 && value == floor(value));
-}
-
 static bool read_counts(Job *job, Error *error) {
     const Table *const table = &job->part->table;
     Outcome *const outcome = &job->outcome;
@@ -173,6 +199,46 @@ static bool read_coordinates(Job *job, Error *error) {
     return !table->arena.failed || error_memory(error);
 }
 
+/* With a time, all maps share one scale, since a map of a few short series cannot choose its own.
+   On the log or logit scale they share the size of their steps, too. */
+static bool choose_scale(Job *job, Error *error) {
+    const Plan *const plan = job->plan;
+    const Placement *const placement = &job->placement;
+    Outcome *const outcome = &job->outcome;
+    job->choose_form = outcome->family == FAMILY_GAUSSIAN && plan->transform == TRANSFORM_NONE &&
+                       plan->formula.offset == 0;
+    if (job->rules.time == NO_COLUMN || outcome->family != FAMILY_GAUSSIAN) {
+        return true;
+    }
+    ValuePair *const pairs = ARENA_ARRAY(&job->part->table.arena, ValuePair, outcome->units);
+    if (pairs == NULL) {
+        return error_memory(error);
+    }
+    size_t count = 0;
+    for (size_t i = 1; i < placement->rows.first[placement->by.levels]; i++) {
+        const ValuePair pair = {placement->rows.member[i - 1], placement->rows.member[i]};
+        const uint32_t *const series = placement->panel.unit.level;
+        pairs[count] = pair;
+        count += series[pair.first] == series[pair.second] &&
+                 !isnan(outcome->value[pair.first] + outcome->value[pair.second]);
+    }
+    const Transformation scale =
+        job->choose_form
+            ? transformation_choose(&outcome->domain, outcome->value, outcome->units, pairs, count)
+            : transformation_of(outcome->scale.form.form, &outcome->domain, outcome->value,
+                                outcome->units);
+    outcome->scale.form = scale;
+    const Panel *const panel = &placement->panel;
+    for (const ValuePair *pair = pairs; scale.form >= FORM_LOG && pair < pairs + count; pair++) {
+        const double step = transformation_apply(&scale, outcome->value[pair->second]) -
+                            transformation_apply(&scale, outcome->value[pair->first]);
+        const double time = panel->times[panel->row_period[pair->second]] -
+                            panel->times[panel->row_period[pair->first]];
+        job->usual_step += step * step / time / (double)count;
+    }
+    return true;
+}
+
 bool job_read(Job *job, Error *error) {
     Table *const table = &job->part->table;
     job->slot = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
@@ -184,7 +250,7 @@ bool job_read(Job *job, Error *error) {
     job->fill.level = job->fill.lower != NULL ? job->plan->options->level : 0;
     return job->plan->named ||
            (read_counts(job, error) && find_domain(job, error) && read_precision(job, error) &&
-            read_coordinates(job, error) &&
+            read_coordinates(job, error) && choose_scale(job, error) &&
             (job->plan->options->totals == NULL || job_read_totals(job, error)));
 }
 

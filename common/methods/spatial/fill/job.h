@@ -30,6 +30,8 @@ typedef struct {
     Outcome outcome;
     double *coordinate[2]; /* or NULL */
     GapTotals totals;
+    bool choose_form;  /* each group does */
+    double usual_step; /* see Timeline */
 } Job;
 
 typedef struct {
@@ -60,7 +62,7 @@ static inline bool job_is_gap(const Job *job, size_t row) {
 
 /* With a time, a count that was never seen is 0, as for every imputer of panels. */
 static inline bool job_takes_unseen_as_zero(const Job *job) {
-    return job->rules.cells.counts && job->plan->family == FAMILY_GAUSSIAN &&
+    return job->rules.cells.counts && job->outcome.family == FAMILY_GAUSSIAN &&
            job->totals.count == 0;
 }
 

@@ -51,7 +51,7 @@ static bool find_timeline(Group *group, Error *error) {
     }
     first[units] = (uint32_t)rows.count;
     const bool zeros = job_takes_unseen_as_zero(group->job);
-    group->line = (Timeline){units, first, period, time, placement->panel.period_count, !zeros};
+    group->line = (Timeline){units, first, period, time, placement->panel.period_count, !zeros, group->job->usual_step};
     group->unit_rows = (Rows){first_row, units};
     return true;
 }
@@ -95,8 +95,7 @@ static bool read_rows(Group *group, Error *error) {
         .outcome = outcome,
         .covariates = {rows.count, design.columns, design.x,
                        plan->formula.constant ? 0 : NO_CONSTANT, design.names},
-        .choose_form = plan->family == FAMILY_GAUSSIAN && plan->transform == TRANSFORM_NONE &&
-                       design.offset == NULL,
+        .choose_form = job->choose_form,
         .process_only = plan->options->model == CHOICE_GP,
         .observer = job->part->alone && job->placement.by.levels == 1 ? plan->run->observer : NULL};
     const size_t of_trials =

@@ -99,7 +99,7 @@ static double aicc(const Candidate *candidate) {
 }
 
 /* The most that `refine` could take off the AICc. The rough determinant is off by less than 0.01
-   per unit, and the search stops within 0.02 of its bracket. */
+   per unit, and the search stops within a fraction of a standard error. */
 static double doubt(const Candidate *candidate) {
     const double units = (double)candidate->likelihood.sample->units;
     return 2 + (candidate->fineness == DETERMINANT_ROUGH ? 0.02 * units : 0);

@@ -23,28 +23,23 @@ static double curvature(Peak low, Peak middle, Peak high) {
     return 2 * (rise - fall) / (high.at - low.at);
 }
 
-/* The top of the parabola through the bracket. If that would barely shrink the bracket, it is a
-   golden section of the longer side instead. */
-static double next_trial(Peak low, Peak best, Peak high) {
-    const double golden = 0.381966;
-    const double left = best.at - low.at;
-    const double right = high.at - best.at;
-    const double rise = (best.height - low.height) / left;
-    const double step = rise / curvature(low, best, high) - left / 2;
-    const double longer = right > left ? right : -left;
-    if (fabs(step) > 0.1 * fabs(longer)) {
-        return best.at + step;
-    }
-    const bool lopsided = fabs(longer) > 3 * fmin(left, right);
-    return best.at + longer * (lopsided ? 0.1 : golden);
-}
-
-/* Until both ends of the bracket are nearly as high as its best point. */
+/* Successive parabolas, until one promises next to nothing on a bracket that it can be trusted on.
+   Where a parabola's top would barely shrink the bracket, the longer side is cut instead. */
 static void narrow(const Curve *curve, Peak low, Peak high, Peak *peak) {
-    for (int step = 0; step < 100 && high.at - low.at > 1e-7 &&
-                       peak->height - fmin(low.height, high.height) > 0.02;
-         step++) {
-        const Peak trial = point(curve, next_trial(low, *peak, high));
+    const double negligible = 0.02;
+    const double trusted_drop = 4;
+    for (int turn = 0; turn < 100 && high.at - low.at > 1e-7; turn++) {
+        const double left = peak->at - low.at;
+        const double right = high.at - peak->at;
+        const double bend = curvature(low, *peak, high);
+        const double top = (peak->height - low.height) / left / bend - left / 2;
+        const bool settled = bend * top * top / 2 < negligible;
+        if (!(bend > 0) || (settled && peak->height - fmin(low.height, high.height) < trusted_drop)) {
+            break;
+        }
+        const double longer = right > left ? right : -left;
+        const double cut = copysign(fmin(fabs(longer) / 3, 1 / sqrt(bend)), longer);
+        const Peak trial = point(curve, peak->at + (settled ? cut : top));
         if (trial.height > peak->height) {
             *(trial.at > peak->at ? &low : &high) = *peak;
             *peak = trial;

@@ -12,7 +12,7 @@ static const double LEAST_MASS = 1e-10; /* of a range, for its probabilities to 
 static const double LARGEST_COUNT = 1e15;
 static const double HEAVIEST_TAILS = 0.8;
 
-static double fatten(double z, double tails) {
+double tails_fatten(double z, double tails) {
     return tails > 0 ? math_sinh(tails * z) / tails : z;
 }
 
@@ -102,7 +102,7 @@ double marginal_at(const Marginal *marginal, double z) {
         z = truncated_quantile((Truncated){0, 1, marginal->cut}, normal_cdf(z));
     }
     const double latent =
-        marginal->latent.mean + sqrt(marginal->latent.variance) * fatten(z, marginal->tails);
+        marginal->latent.mean + sqrt(marginal->latent.variance) * tails_fatten(z, marginal->tails);
     return range_clamp(marginal->range, safe_scale_undo(&marginal->outcome->scale, latent));
 }
 

@@ -13,6 +13,8 @@ typedef struct {
     double tails;  /* Gaussian: a standard error z becomes sinh(tails z) / tails; 0 is normal */
 } Marginal;
 
+double tails_fatten(double z, double tails);
+
 Marginal marginal_create(const Outcome *outcome, size_t unit, Normal cavity, double tails);
 /* The value that a share Phi(z) of the distribution lies below. A whole Gaussian value is not yet
    rounded. */

@@ -21,6 +21,15 @@ typedef struct {
 
 StepSum timeline_steps(const Timeline *line, const double *values, size_t first, size_t end);
 
+/* What is usual on other maps counts as much as this many steps of the map in hand. */
+enum { BORROWED_STEPS = 30 };
+
+/* The size of a unit with such steps. */
+double series_size(const Series *series, StepSum steps);
+
+/* Sets the tails, and scales each gap's variance by its distance from a value. */
+bool horizons_calibrate(Series *series, const double *residual, Error *error);
+
 /* Sets the two signals and `unseen`, from each cell's latent value as its own series has it. */
 bool signals_find(Series *series, const double *own, Error *error);
 

@@ -6,7 +6,7 @@
 
 enum { EXACT_ROUNDS = 2, SITE_ROUNDS = 8 };
 /* A unit's size is drawn towards the map's, as if by this many more steps. */
-static const double PRIOR_STEPS = 3;
+static const double PRIOR_STEPS = 6;
 
 /* All by cell. */
 typedef struct {
@@ -27,43 +27,27 @@ bool series_is_seen(const Series *series, size_t unit) {
     return false;
 }
 
-static bool choose_form(Series *series, Error *error) {
-    Outcome *const outcome = &series->input.outcome;
-    ScaleForm form = outcome->scale.form.form;
-    if (series->input.choose_form) {
-        ValuePair *const pairs = ARENA_ARRAY(&series->arena, ValuePair, outcome->units);
-        if (pairs == NULL) {
-            return error_memory(error);
-        }
-        size_t count = 0;
-        for (uint32_t cell = 1; cell < outcome->units; cell++) {
-            pairs[count] = (ValuePair){cell - 1, cell};
-            count += series->line.period[cell - 1] < series->line.period[cell] &&
-                     !isnan(outcome->value[cell - 1] + outcome->value[cell]);
-        }
-        form = transformation_choose(&outcome->domain, outcome->value, outcome->units, pairs, count)
-                   .form;
+/* Units that differ in their sites' noise, or in their precision, have one size. */
+double series_size(const Series *series, StepSum steps) {
+    if (series->sites.approximate || series->input.outcome.precision != NULL) {
+        return series->typical;
     }
-    outcome_set_form(outcome, form);
-    return true;
+    return (steps.squares + PRIOR_STEPS * series->typical) / (steps.count + PRIOR_STEPS);
 }
 
-/* Counts differ in their sites' noise instead, and have one size. */
-static void find_sizes(const Series *series) {
+static void find_sizes(Series *series) {
     const Timeline *const line = &series->line;
-    StepSum all = {0, 0};
+    const double borrowed = line->usual_step > 0 ? BORROWED_STEPS : 0;
+    StepSum all = {borrowed * line->usual_step, borrowed};
     for (size_t unit = 0; unit < line->units; unit++) {
         const StepSum own =
             timeline_steps(line, series->sites.value, line->first[unit], line->first[unit + 1]);
         all = (StepSum){all.squares + own.squares, all.count + own.count};
     }
-    const double typical = all.squares > 0 ? all.squares / all.count : 1;
-    const bool one_size = series->sites.approximate || series->input.outcome.precision != NULL;
+    series->typical = all.squares > 0 ? all.squares / all.count : 1;
     for (size_t unit = 0; unit < line->units; unit++) {
-        const StepSum own =
-            timeline_steps(line, series->sites.value, line->first[unit], line->first[unit + 1]);
-        series->size[unit] =
-            one_size ? typical : (own.squares + PRIOR_STEPS * typical) / (own.count + PRIOR_STEPS);
+        series->size[unit] = series_size(series, timeline_steps(line, series->sites.value,
+                                                                line->first[unit], line->first[unit + 1]));
     }
 }
 
@@ -111,8 +95,8 @@ static bool start(Fitting *fitting, Error *error) {
     fitting->residual = ARENA_ARRAY(arena, double, cells);
     fitting->latent = ARENA_ARRAY(arena, double, cells);
     fitting->alone = ARENA_ARRAY(arena, double, cells);
-    if (!choose_form(series, error) ||
-        !sites_create(&series->input.outcome, arena, &series->sites, error)) {
+    outcome_set_form(&series->input.outcome, series->input.outcome.scale.form.form);
+    if (!sites_create(&series->input.outcome, arena, &series->sites, error)) {
         return false;
     }
     outcome_imprecision(&series->input.outcome, series->imprecision);
@@ -126,7 +110,7 @@ static Normal prior_of_levels(const Series *series, const double *values, size_t
         return (Normal){0, INFINITY};
     }
     Normal moments = normal_of(values, cells);
-    moments.variance += series->size[0];
+    moments.variance += series->typical;
     return moments;
 }
 
@@ -183,7 +167,7 @@ static bool finish(const Fitting *fitting, Error *error) {
     Series *const series = fitting->series;
     widen(fitting);
     if (!series->sites.approximate &&
-        !forecasts_calibrate(&series->forecasts, series->sites.value, 0, error)) {
+        !horizons_calibrate(series, fitting->residual, error)) {
         return false;
     }
     size_t unseen = 0;

@@ -14,6 +14,7 @@ typedef struct {
     const double *time; /* by cell */
     size_t periods;
     bool fills_unseen; /* a unit with no value at all gets its level from the map */
+    double usual_step; /* the mean squared step of all maps, where they compare; or 0 */
 } Timeline;
 
 /* The regressors that come before the covariates. */
@@ -24,6 +25,7 @@ typedef struct {
     BlendInput input;
     Timeline line;
     Sites sites;
+    double typical; /* the variance of all steps */
     double *size;  /* by unit: the variance of its steps, as they stand */
     double step;   /* of the walk, and */
     double nugget; /* of the noise, over that size */

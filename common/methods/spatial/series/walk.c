@@ -46,10 +46,12 @@ typedef struct {
     double factor; /* by which the variances should change */
 } Verdict;
 
-/* A step of Fisher scoring, in which a cell counts as far as its variance is not its site's. */
+/* Exact values are judged by Laplace's likelihood, so that a few jumps do not pass for noise. With
+   sites it is the normal one, in which a cell counts as far as its variance is not its site's. */
 static Verdict judge(const Series *series, const double *values, Normal *level) {
     filter_all(series, values, level);
-    Verdict verdict = {0, 0};
+    const bool exact = !series->sites.approximate;
+    double height = 0;
     double score = 0;
     double information = 0;
     for (size_t unit = 0; unit < series->line.units; unit++) {
@@ -59,15 +61,17 @@ static Verdict judge(const Series *series, const double *values, Normal *level) 
                 const double variance = level[cell].variance + series->noise[cell];
                 const double miss = values[cell] - level[cell].mean;
                 const double own = 1 - series->sites.noise[cell] / variance;
-                verdict.height -= (math_log(variance) + miss * miss / variance) / 2;
-                score += own * own * miss * miss / variance;
+                const double squared = miss * miss / variance;
+                const double size = exact ? sqrt(2 * squared) : squared;
+                height -= math_log(variance) / 2 + (exact ? size : size / 2);
+                score += own * own * size;
                 information += own * own;
             }
             started = started || isfinite(series->noise[cell]);
         }
     }
-    verdict.factor = information > 0 ? score / information : 1;
-    return verdict;
+    const double ratio = information > 0 ? score / information : 1;
+    return (Verdict){height, exact ? ratio * ratio : ratio};
 }
 
 void walk_fit(Series *series, const double *values, Normal *level) {

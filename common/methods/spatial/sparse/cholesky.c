@@ -35,7 +35,7 @@ static bool prepare(Cholesky *cholesky, Error *error) {
     }
     cholesky->value = ARENA_ARRAY(arena, double, cholesky->pattern.first[size] + TILE_ROWS);
     cholesky->inverse = ARENA_ARRAY(arena, double, size);
-    cholesky->work = ARENA_ARRAY(arena, double, size);
+    cholesky->work = ARENA_ARRAY(arena, double, (TILE_ROWS * size));
     cholesky->waiting = ARENA_ARRAY(arena, uint32_t, size);
     cholesky->next = ARENA_ARRAY(arena, uint32_t, size);
     cholesky->reached = ARENA_ARRAY(arena, uint32_t, size);
@@ -246,43 +246,79 @@ double cholesky_log_determinant(const Cholesky *cholesky) {
     return -2 * (logarithm + math_log(product));
 }
 
-static void solve(const Cholesky *cholesky, SolveKind kind, double *x, double *work) {
+ALWAYS_INLINE void subtract(const double *x, double scale, size_t lanes, double *restrict y) {
+#pragma omp simd
+    for (size_t c = 0; c < lanes; c++) {
+        y[c] -= scale * x[c];
+    }
+}
+
+/* Columns are solved side by side, in rows of `lanes` in the work. */
+ALWAYS_INLINE void solve(const Cholesky *cholesky, SolveKind kind, double *x, size_t columns,
+                         size_t lanes, double *work) {
     const Pattern *const pattern = &cholesky->pattern;
-    for (size_t i = 0; i < pattern->size; i++) {
-        work[i] = x[kind == SOLVE_BACKWARD ? i : pattern->order[i]];
+    for (size_t c = 0; c < columns; c++) {
+        for (size_t i = 0; i < pattern->size; i++) {
+            work[i * lanes + c] =
+                x[c * pattern->size + (kind == SOLVE_BACKWARD ? i : pattern->order[i])];
+        }
     }
     for (size_t j = 0; kind != SOLVE_BACKWARD && j < pattern->size; j++) {
         const Block column = block_at(cholesky, j, 1);
-        const double solved = work[j] *= cholesky->inverse[j];
+        double solved[TILE_ROWS];
+        for (size_t c = 0; c < lanes; c++) {
+            solved[c] = work[j * lanes + c] * cholesky->inverse[j];
+        }
+        memcpy(work + j * lanes, solved, lanes * sizeof *solved);
         for (size_t i = 1; i < column.length; i++) {
-            work[column.rows[i]] -= solved * column.value[i];
+            subtract(solved, column.value[i], lanes, work + column.rows[i] * lanes);
         }
     }
     for (size_t j = pattern->size; kind != SOLVE_FORWARD && j-- > 0;) {
         const Block column = block_at(cholesky, j, 1);
-        double rest = work[j];
+        double rest[TILE_ROWS];
+        memcpy(rest, work + j * lanes, lanes * sizeof *rest);
         for (size_t i = column.length; --i > 0;) {
-            rest -= work[column.rows[i]] * column.value[i];
+            subtract(work + column.rows[i] * lanes, column.value[i], lanes, rest);
         }
-        work[j] = rest * cholesky->inverse[j];
+        for (size_t c = 0; c < lanes; c++) {
+            rest[c] *= cholesky->inverse[j];
+        }
+        memcpy(work + j * lanes, rest, lanes * sizeof *rest);
     }
-    for (size_t i = 0; i < pattern->size; i++) {
-        x[kind == SOLVE_FORWARD ? i : pattern->order[i]] = work[i];
+    for (size_t c = 0; c < columns; c++) {
+        for (size_t i = 0; i < pattern->size; i++) {
+            x[c * pattern->size + (kind == SOLVE_FORWARD ? i : pattern->order[i])] =
+                work[i * lanes + c];
+        }
+    }
+}
+
+VECTOR_CLONES static void solve_all(const Cholesky *cholesky, SolveKind kind, double *x,
+                                    size_t columns, double *work) {
+    const size_t size = cholesky->pattern.size;
+    for (size_t done = 0; done < columns; done += TILE_ROWS) {
+        const size_t left = columns - done;
+        if (left == 1) {
+            solve(cholesky, kind, x + done * size, 1, 1, work);
+        } else {
+            /* Spare lanes must hold nothing that would slow the arithmetic. */
+            memset(work, 0, TILE_ROWS * size * sizeof *work);
+            solve(cholesky, kind, x + done * size, left < TILE_ROWS ? left : TILE_ROWS, TILE_ROWS, work);
+        }
     }
 }
 
 void cholesky_solve(Cholesky *cholesky, SolveKind kind, double *x, size_t columns) {
-    for (size_t j = 0; j < columns; j++) {
-        solve(cholesky, kind, x + j * cholesky->pattern.size, cholesky->work);
-    }
+    solve_all(cholesky, kind, x, columns, cholesky->work);
 }
 
 bool cholesky_solve_shared(const Cholesky *cholesky, double *x, size_t columns, Error *error) {
-    double *const work = malloc((cholesky->pattern.size + 1) * sizeof *work);
-    for (size_t j = 0; work != NULL && j < columns; j++) {
-        solve(cholesky, SOLVE_WHOLE, x + j * cholesky->pattern.size, work);
-    }
+    double *const work = malloc((TILE_ROWS * cholesky->pattern.size + 1) * sizeof *work);
     const bool ok = work != NULL;
+    if (ok) {
+        solve_all(cholesky, SOLVE_WHOLE, x, columns, work);
+    }
     free(work);
     return ok || error_memory(error);
 }

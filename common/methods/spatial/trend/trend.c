@@ -12,6 +12,8 @@ static const double REACH = 1.5;
 /* A prior starts as wide as this many standard errors, squared, and may narrow to the second. */
 static const double FIRST_PRIOR = 20;
 static const double LEAST_PRIOR = 1e-6;
+/* The logarithm of a Bayes factor that Kass and Raftery (1995) call strong. */
+static const double PLAIN_EVIDENCE = 3;
 static const double FLAT = 1e-12; /* the precision of a plain coefficient's prior, over its own */
 
 static bool has_three_values(const double *x, size_t units) {
@@ -177,6 +179,10 @@ bool coefficients_fit(const Trend *trend, int rounds, Coefficients *coefficients
         }
     }
     return true;
+}
+
+const Coefficients *coefficients_choose(const Coefficients *straight, const Coefficients *bent) {
+    return bent->evidence > straight->evidence + PLAIN_EVIDENCE ? bent : straight;
 }
 
 VECTOR_CLONES double coefficients_loadings(const Coefficients *coefficients, const double *row,

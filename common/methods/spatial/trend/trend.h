@@ -36,6 +36,8 @@ typedef struct {
 bool coefficients_create(size_t columns, Arena *arena, Coefficients *coefficients, Error *error);
 /* From the latest normal equations, after `rounds` updates of the priors. */
 bool coefficients_fit(const Trend *trend, int rounds, Coefficients *coefficients, Error *error);
+/* The bent fit, if its evidence is plainly the greater. */
+const Coefficients *coefficients_choose(const Coefficients *straight, const Coefficients *bent);
 /* U' row: how the row's fitted value moves with independent standard errors. Gives its variance. */
 double coefficients_loadings(const Coefficients *coefficients, const double *row, double *loadings);
 
