@@ -10,8 +10,6 @@
 
 #include "base/buffer.h"
 
-#include <ctype.h>
-
 enum { MOST_DEPTH = 32, MOST_BYTES = 100000, MOST_COMPARISONS = 50000000 };
 
 typedef struct {
@@ -116,7 +114,7 @@ static bool set_cross(Parser *parser, const Buffer *left, const Buffer *right, B
 }
 
 static char peek(Parser *parser) {
-    while (isspace((unsigned char)*parser->at)) {
+    while (*parser->at == ' ' || (*parser->at >= '\t' && *parser->at <= '\r')) {
         parser->at++;
     }
     return *parser->at;
@@ -140,7 +138,8 @@ static bool expected(Parser *parser, const char *what) {
 }
 
 static bool is_name_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_' || byte == '.' || (unsigned char)byte > 127;
+    const bool letter = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+    return letter || (byte >= '0' && byte <= '9') || byte == '_' || byte == '.' || (unsigned char)byte > 127;
 }
 
 static bool parse_name(Parser *parser, Text *name) {

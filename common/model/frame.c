@@ -3,14 +3,17 @@
 #include "frame/column.h"
 #include "frame/spelling.h"
 
-#include <ctype.h>
 #include <math.h>
 
 enum { BLOCK_ROWS = 256, THREADED_FIELDS = 200000 };
 
+static bool is_capital(char byte) {
+    return byte >= 'A' && byte <= 'Z';
+}
+
 static bool is_two_letter_code(Text text) {
-    return text.length == 2 && isupper((unsigned char)text.start[0]) &&
-           isupper((unsigned char)text.start[1]);
+    return text.length == 2 && is_capital(text.start[0]) &&
+           is_capital(text.start[1]);
 }
 
 static bool has_only_two_letter_codes(const Factor *factor) {

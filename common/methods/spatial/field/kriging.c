@@ -1,26 +1,33 @@
-/* The systems are too small for vector code within one, so eight are solved side by side. */
+/* The systems are too small for vector code within one, so sixteen are solved side by side. They
+   are in single precision, whose error is far below that of using only the nearest units. */
 #include "methods/spatial/field/kriging.h"
 
 #include "stats/elementary.h"
 
 enum {
-    LANES = 8,
+    LANES = 16,
+    BLOCK = 8,
     MOST_SIZE = MOST_STENCIL + 1,
     MOST_ENTRIES = MOST_SIZE * (MOST_SIZE + 1) / 2,
     THREADED_TARGETS = 2000
 };
 
-/* Keeps two units in one place from making a system singular. */
-static const double LEAST_NUGGET = 1e-8;
+/* Of the sill. It keeps two units in one place from making a system singular. */
+static const double LEAST_NUGGET = 2e-5;
+static const float LEAST_PIVOT = 1e-5F;
+/* Farther units do not covary, since their products would be slow subnormal numbers. */
+static const float REACH = 18;
 
-typedef double Lanes[LANES];
+typedef float Lanes[LANES];
 
-/* The sources come first, and the target last. The triangle is packed by rows. */
+/* The sources come first, and the target last. Places are counted from the target's, in ranges,
+   and variances are in sills. The triangle is packed by rows. */
 typedef struct {
     _Alignas(64) Lanes at[MOST_SIZE][AXES];
     Lanes present[MOST_SIZE];
     Lanes diagonal[MOST_SIZE];
     Lanes inverse[MOST_SIZE];
+    Lanes explained; /* of the target's variance */
     Lanes triangle[MOST_ENTRIES];
 } Batch;
 
@@ -28,52 +35,63 @@ ALWAYS_INLINE size_t row_start(size_t row) {
     return row * (row + 1) / 2;
 }
 
+ALWAYS_INLINE double own_variance(const Ground *ground, const Covariance *covariance, size_t unit) {
+    return covariance->sill * (1 + LEAST_NUGGET) + covariance->nugget +
+           covariance->sampling * ground->imprecision[unit] + ground->noise[unit];
+}
+
 ALWAYS_INLINE void gather(const Ground *ground, const Covariance *covariance,
                           const Stencils *stencils, size_t first, Batch *batch) {
-    const double rate = (1 + covariance->smoothness) / covariance->range;
-    const double along = rate * covariance->stretch;
-    const double askew = rate * covariance->shear;
-    const double across = rate / covariance->stretch;
-    const double common = covariance->sill * (1 + LEAST_NUGGET) + covariance->nugget;
+    const double per_sill = 1 / covariance->sill;
     const size_t width = stencils->width;
     for (size_t lane = 0; lane < LANES; lane++) {
         const size_t position = first + lane < stencils->count ? first + lane : first;
         const uint32_t target = stencils->target[position];
+        const Place origin = ground->places[target];
         for (size_t k = 0; k <= width; k++) {
             const uint32_t source = k < width ? stencils->source[position * width + k] : target;
             const uint32_t unit = source != NO_UNIT ? source : target;
-            const double *const at = ground->places[unit].at;
-            batch->at[k][0][lane] = along * at[0] + askew * at[1];
-            batch->at[k][1][lane] = across * at[1];
-            batch->at[k][2][lane] = rate * at[2];
-            batch->present[k][lane] = source != NO_UNIT;
-            batch->diagonal[k][lane] =
-                common + covariance->sampling * ground->imprecision[unit] + ground->noise[unit];
+            for (size_t axis = 0; axis < AXES; axis++) {
+                batch->at[k][axis][lane] = (float)(ground->places[unit].at[axis] - origin.at[axis]);
+            }
+            batch->present[k][lane] = source != NO_UNIT ? 1 : 0;
+            batch->diagonal[k][lane] = (float)(own_variance(ground, covariance, unit) * per_sill);
+        }
+    }
+    const double rate = (1 + covariance->smoothness) / covariance->range;
+    const float along = (float)(rate * covariance->stretch);
+    const float askew = (float)(rate * covariance->shear);
+    const float across = (float)(rate / covariance->stretch);
+    for (size_t k = 0; k <= width; k++) {
+#pragma omp simd
+        for (size_t lane = 0; lane < LANES; lane++) {
+            batch->at[k][0][lane] = along * batch->at[k][0][lane] + askew * batch->at[k][1][lane];
+            batch->at[k][1][lane] *= across;
+            batch->at[k][2][lane] *= (float)rate;
         }
     }
 }
 
 ALWAYS_INLINE void covary(const Covariance *covariance, size_t size, Batch *batch) {
-    const double sill = covariance->sill;
-    const double smoothness = covariance->smoothness;
+    const float smoothness = (float)covariance->smoothness;
     for (size_t i = 1; i < size; i++) {
         for (size_t j = 0; j < i; j++) {
 #pragma omp simd
             for (size_t lane = 0; lane < LANES; lane++) {
-                const double x = batch->at[i][0][lane] - batch->at[j][0][lane];
-                const double y = batch->at[i][1][lane] - batch->at[j][1][lane];
-                const double z = batch->at[i][2][lane] - batch->at[j][2][lane];
-                /* Beyond 30 ranges, products of correlations would be slow subnormal numbers. */
-                const double u = math_clamp(sqrt(x * x + y * y + z * z), 0, 30);
-                const double both = batch->present[i][lane] * batch->present[j][lane];
+                const float x = batch->at[i][0][lane] - batch->at[j][0][lane];
+                const float y = batch->at[i][1][lane] - batch->at[j][1][lane];
+                const float z = batch->at[i][2][lane] - batch->at[j][2][lane];
+                const float distance = sqrtf(x * x + y * y + z * z);
+                const float u = distance < REACH ? distance : REACH;
+                const float both = batch->present[i][lane] * batch->present[j][lane];
                 batch->triangle[row_start(i) + j][lane] =
-                    both * sill * (1 + smoothness * u) * math_exp(-u);
+                    (u < REACH ? both : 0) * (1 + smoothness * u) * math_expf(-u);
             }
         }
     }
 }
 
-/* Cholesky by columns. The diagonal is left as the pivots, whose last is the target's variance. */
+/* Cholesky by columns. */
 ALWAYS_INLINE void factor(size_t size, Batch *batch) {
     for (size_t j = 0; j < size; j++) {
         for (size_t i = j; i < size; i++) {
@@ -88,11 +106,12 @@ ALWAYS_INLINE void factor(size_t size, Batch *batch) {
             if (i == j) {
 #pragma omp simd
                 for (size_t lane = 0; lane < LANES; lane++) {
-                    batch->diagonal[j][lane] -= sum[lane];
-                    batch->inverse[j][lane] = 1 / sqrt(batch->diagonal[j][lane]);
+                    const float pivot = batch->diagonal[j][lane] - sum[lane];
+                    batch->inverse[j][lane] = 1 / sqrtf(pivot > LEAST_PIVOT ? pivot : LEAST_PIVOT);
+                    batch->explained[lane] = sum[lane];
                 }
             } else {
-                double *const entry = batch->triangle[row_start(i) + j];
+                float *const entry = batch->triangle[row_start(i) + j];
 #pragma omp simd
                 for (size_t lane = 0; lane < LANES; lane++) {
                     entry[lane] = (entry[lane] - sum[lane]) * batch->inverse[j][lane];
@@ -128,7 +147,8 @@ VECTOR_CLONES static void solve_batch(const Ground *ground, const Covariance *co
     factor(width + 1, &batch);
     substitute(width, &batch);
     for (size_t lane = 0; lane < LANES && first + lane < kriging->stencils.count; lane++) {
-        kriging->variance[first + lane] = batch.diagonal[width][lane];
+        kriging->variance[first + lane] = own_variance(ground, covariance, kriging->stencils.target[first + lane]) -
+ covariance->sill * math_clamp(batch.explained[lane], 0, 1);
         for (size_t k = 0; k < width; k++) {
             kriging->weight[(first + lane) * width + k] =
                 batch.triangle[row_start(width) + k][lane];
@@ -157,16 +177,16 @@ VECTOR_CLONES void kriging_filter(const Kriging *kriging, const double *rows, si
         const uint32_t *const source = kriging->stencils.source + position * width;
         const double *const weight = kriging->weight + position * width;
         const double *const own = rows + kriging->stencils.target[position] * stride;
-        for (size_t start = 0; start < stride; start += LANES) {
-            Lanes sum = {0};
+        for (size_t start = 0; start < stride; start += BLOCK) {
+            double sum[BLOCK] = {0};
             for (size_t k = 0; k < width && source[k] != NO_UNIT; k++) {
 #pragma omp simd
-                for (size_t lane = 0; lane < LANES; lane++) {
+                for (size_t lane = 0; lane < BLOCK; lane++) {
                     sum[lane] += weight[k] * rows[source[k] * stride + start + lane];
                 }
             }
 #pragma omp simd
-            for (size_t lane = 0; lane < LANES; lane++) {
+            for (size_t lane = 0; lane < BLOCK; lane++) {
                 filtered[position * stride + start + lane] = own[start + lane] - sum[lane];
             }
         }

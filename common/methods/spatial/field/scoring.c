@@ -8,12 +8,12 @@
 enum { SILL, NUGGET, RANGE, SMOOTHNESS, STRETCH, SHEAR, SAMPLING };
 
 /* A large map settles the covariance with an even sample of its conditionals. */
-enum { FEWEST_CONDITIONALS = 1000, UNITS_PER_CONDITIONAL = 20, HALVINGS = 4 };
+enum { FEWEST_CONDITIONALS = 700, UNITS_PER_CONDITIONAL = 20, HALVINGS = 4 };
 
 static const double PRIOR_SD[COVARIANCE_PARAMETERS] = {
     [SILL] = 1.5,    [NUGGET] = 1.5, [RANGE] = 1.2,   [SMOOTHNESS] = 1.5,
     [STRETCH] = 0.2, [SHEAR] = 0.4,  [SAMPLING] = 1.5};
-static const double DIFFERENCE = 1e-4;
+static const double DIFFERENCE = 1e-2;
 static const double LONGEST_STEP = 1.5;
 
 static Covariance covariance_at(const double *theta, size_t parameters) {

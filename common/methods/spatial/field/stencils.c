@@ -2,9 +2,12 @@
    sources passes over boxes that hold none. */
 #include "methods/spatial/field/places.h"
 
-#include <math.h>
+#include "base/vector.h"
 
-enum { LEAF = 16, THREADED_TARGETS = 2000 };
+#include <math.h>
+#include <string.h>
+
+enum { LEAF = 16, RUN = 8, KEPT = MOST_STENCIL + RUN, THREADED_TARGETS = 2000 };
 
 typedef struct {
     Place place;
@@ -85,35 +88,45 @@ static uint32_t build(Box *boxes, size_t box, Entry *entries, size_t count) {
     return earliest;
 }
 
+/* A candidate is one integer, with its squared distance above its rank, so that integers sort as
+   distances do. The best are kept in rising order from best[1] on, and best[0] is below all. */
 typedef struct {
     Place place;
     uint32_t before; /* only lower ranks count */
     size_t width;
-    size_t found;
-    double reach; /* the squared distance to beat */
-    double distance[MOST_STENCIL + 1];
-    uint32_t rank[MOST_STENCIL + 1];
+    int64_t best[1 + KEPT];
 } Search;
 
-static void scan(const Entry *entries, size_t count, Search *search) {
+ALWAYS_INLINE int64_t key_of(double distance, uint32_t rank) {
+    const float narrow = (float)distance;
+    uint32_t bits = 0;
+    memcpy(&bits, &narrow, sizeof bits);
+    return (int64_t)((uint64_t)bits << 32U | rank);
+}
+
+/* No branch depends on the data, since none could be foreseen. */
+VECTOR_CLONES static void scan(const Entry *entries, size_t count, Search *search) {
+    int64_t keys[LEAF];
+    size_t found = 0;
     for (const Entry *entry = entries; entry < entries + count; entry++) {
         double distance = 0;
         for (size_t axis = 0; axis < AXES; axis++) {
             const double step = entry->place.at[axis] - search->place.at[axis];
             distance += step * step;
         }
-        if ((distance < search->reach) & (entry->rank < search->before)) {
-            search->found += search->found < search->width;
-            size_t at = search->found - 1;
-            for (; at > 0 && search->distance[at - 1] > distance; at--) {
-                search->distance[at] = search->distance[at - 1];
-                search->rank[at] = search->rank[at - 1];
+        keys[found] = key_of(distance, entry->rank);
+        found += (size_t)(keys[found] < search->best[search->width]) & (entry->rank < search->before);
+    }
+    for (size_t k = 0; k < found; k++) {
+        for (size_t end = (search->width + RUN - 1) / RUN * RUN; end > 0; end -= RUN) {
+            int64_t *const run = search->best + end - RUN;
+            int64_t merged[RUN];
+#pragma omp simd
+            for (size_t i = 0; i < RUN; i++) {
+                const int64_t lesser = keys[k] < run[i + 1] ? keys[k] : run[i + 1];
+                merged[i] = lesser > run[i] ? lesser : run[i];
             }
-            search->distance[at] = distance;
-            search->rank[at] = entry->rank;
-            if (search->found == search->width) {
-                search->reach = search->distance[search->width - 1];
-            }
+            memcpy(run + 1, merged, sizeof merged);
         }
     }
 }
@@ -132,7 +145,7 @@ static void visit(const Box *boxes, size_t box, const Entry *entries, size_t cou
     const size_t size[2] = {count / 2, count - count / 2};
     const size_t near = beyond >= 0;
     visit(boxes, 2 * box + near, entries + first[near], size[near], search);
-    if (beyond * beyond < search->reach) {
+    if (key_of(beyond * beyond, NO_UNIT) < search->best[search->width]) {
         visit(boxes, 2 * box + !near, entries + first[!near], size[!near], search);
     }
 }
@@ -143,13 +156,15 @@ static void find_stencil(const Tree *tree, const Place *places, UnitList sources
     const size_t later = rule == SOURCES_EARLIER ? stencils->count - position : 0;
     Search search = {.place = places[target],
                      .before = (uint32_t)(sources.count - later),
-                     .width = stencils->width + (rule == SOURCES_OTHERS),
-                     .reach = INFINITY};
+                     .width = stencils->width + (rule == SOURCES_OTHERS)};
+    for (size_t k = 1; k <= KEPT; k++) {
+        search.best[k] = INT64_MAX;
+    }
     visit(tree->boxes, 1, tree->entries, sources.count, &search);
     uint32_t *const out = stencils->source + position * stencils->width;
     size_t taken = 0;
-    for (size_t k = 0; k < search.found && taken < stencils->width; k++) {
-        out[taken] = sources.index[search.rank[k]];
+    for (size_t k = 1; k <= search.width && search.best[k] < INT64_MAX && taken < stencils->width; k++) {
+        out[taken] = sources.index[(uint32_t)search.best[k]];
         taken += out[taken] != target;
     }
     while (taken < stencils->width) {

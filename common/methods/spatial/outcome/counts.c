@@ -3,11 +3,12 @@
    rule, which converges geometrically on smooth bells. */
 #include "methods/spatial/outcome/counts.h"
 
+#include "stats/dense.h"
 #include "stats/normal.h"
 #include "stats/special.h"
 #include "variable/truncated.h"
 
-enum { NODES = 24, NEWTON_STEPS = 3 };
+enum { NODES = 24, NEWTON_STEPS = 2, MOST_TERMS = 200 };
 static const double SPACING = 0.45; /* in standard deviations */
 /* Below this variance, which is that of a count of 50, a threshold is as good as normal. */
 static const double NORMAL_THRESHOLD = 0.02;
@@ -41,12 +42,53 @@ static Normal threshold(double trials, double most) {
     return moments;
 }
 
-static double cdf_given(double trials, double eta, double most) {
-    if (most < 0 || most >= trials) {
-        return most >= 0;
+/* P(count <= most) at each node, by adding up its terms. `sign` -1 counts the failures. */
+VECTOR_CLONES static void sum_terms(double trials, Normal eta, double sign, int most, double *cdf) {
+    double rate[NODES];
+    double term[NODES];
+    const double sd = sqrt(eta.variance);
+    for (int node = 0; node < NODES; node++) {
+        rate[node] = math_exp(math_clamp(sign * (eta.mean + sd * node_at(node)), -50, 50));
     }
-    return isinf(trials) ? gamma_tail(math_exp(eta), most + 1)
-                         : beta_cdf(math_logistic(-eta), trials - most, most + 1);
+    for (int node = 0; isfinite(trials) && node < NODES; node++) {
+        term[node] = trials * math_log1p(rate[node]);
+    }
+    for (int node = 0; node < NODES; node++) {
+        cdf[node] = term[node] = math_exp(isinf(trials) ? -rate[node] : -term[node]);
+    }
+    for (int count = 1; count <= most; count++) {
+        const double ways = (isinf(trials) ? 1 : trials - count + 1) / count;
+        for (int node = 0; node < NODES; node++) {
+            term[node] *= ways * rate[node];
+            cdf[node] += term[node];
+        }
+    }
+}
+
+static void cdf_at_nodes(double trials, Normal eta, double most, double *cdf) {
+    const double failures = trials - most - 1;
+    if (most < 0 || most >= trials || fmin(most, failures) > MOST_TERMS) {
+        const Normal limit = threshold(trials, most);
+        for (int node = 0; node < NODES; node++) {
+            const double margin = limit.mean - eta.mean - sqrt(eta.variance) * node_at(node);
+            cdf[node] = normal_cdf(margin / sqrt(limit.variance));
+        }
+    } else if (most <= failures) {
+        sum_terms(trials, eta, 1, (int)most, cdf);
+    } else {
+        sum_terms(trials, eta, -1, (int)failures, cdf);
+        for (int node = 0; node < NODES; node++) {
+            cdf[node] = 1 - cdf[node];
+        }
+    }
+}
+
+VECTOR_CLONES static double average(const double *values) {
+    double weight[NODES];
+    for (int node = 0; node < NODES; node++) {
+        weight[node] = math_exp(-node_at(node) * node_at(node) / 2);
+    }
+    return dense_dot(weight, values, NODES) / dense_sum(weight, NODES);
 }
 
 double count_cdf(double trials, Normal eta, double most) {
@@ -55,16 +97,9 @@ double count_cdf(double trials, Normal eta, double most) {
     if (limit.variance < NORMAL_THRESHOLD || eta.variance > 9 * limit.variance) {
         return normal_cdf((limit.mean - eta.mean) / sqrt(limit.variance + eta.variance));
     }
-    const int step = eta.variance < limit.variance ? 2 : 1;
-    double sum = 0;
-    double total = 0;
-    for (int node = 0; node < NODES; node += step) {
-        const double z = node_at(node);
-        const double weight = math_exp(-z * z / 2);
-        sum += weight * cdf_given(trials, eta.mean + z * sqrt(eta.variance), most);
-        total += weight;
-    }
-    return sum / total;
+    double cdf[NODES];
+    cdf_at_nodes(trials, eta, most, cdf);
+    return average(cdf);
 }
 
 /* Laplace's approximation. */
@@ -111,10 +146,11 @@ VECTOR_CLONES static void weigh_count(double trials, double count, Normal near, 
 }
 
 static void weigh_range(double trials, Range count, Normal near, double *height) {
+    double below[NODES];
+    cdf_at_nodes(trials, near, count.most, height);
+    cdf_at_nodes(trials, near, count.least - 1, below);
     for (int node = 0; node < NODES; node++) {
-        const double eta = near.mean + sqrt(near.variance) * node_at(node);
-        const double mass =
-            cdf_given(trials, eta, count.most) - cdf_given(trials, eta, count.least - 1);
+        const double mass = height[node] - below[node];
         height[node] = mass > 1e-12 ? math_log(mass) : -INFINITY;
     }
 }
