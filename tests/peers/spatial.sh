@@ -31,3 +31,41 @@ test_draws_as_a_regressor_need_the_outcome() {
     expect_near "$with" 1 0.02
     expect_near "$without" 0.85 0.1
 }
+
+check_default() {
+    need_r mgcv sf spdep spData
+    need_file "$SHARED/reference/holes/masks.tsv"
+    SHARED=$SHARED Rscript "$ROOT/tests/peers/spatial-default.R" "$1"
+}
+
+test_the_default_on_the_saved_masks() {
+    check_default masks
+}
+
+test_suppressed_counts() {
+    check_default suppressed
+}
+
+test_coverage_by_population() {
+    check_default quarters
+}
+
+test_count_models_against_mgcv() {
+    check_default mgcv
+}
+
+test_holes_in_covariates() {
+    check_default covariates
+}
+
+test_draws_carry_the_error_of_a_patch() {
+    check_default patches
+}
+
+test_scales_are_safe() {
+    check_default scales
+}
+
+test_a_panel_of_states() {
+    check_default time
+}

@@ -2,8 +2,8 @@
    covariance of the observed rows and share no step with them. */
 #include "methods/spatial/lag/estimates.h"
 #include "methods/spatial/lag/predict.h"
+#include "stats/dense.h"
 
-#include <lapacke.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -32,13 +32,23 @@ typedef struct {
     Regressors observations;
 } Problem;
 
+/* Gauss and Jordan's elimination. The matrices here need no pivoting. */
 static void invert(double matrix[N][N], int size, double *log_determinant) {
-    int pivots[N];
-    assert_int_equal(LAPACKE_dgetrf(LAPACK_COL_MAJOR, size, size, matrix[0], N, pivots), 0);
-    for (int i = 0; log_determinant != NULL && i < size; i++) {
-        *log_determinant += log(fabs(matrix[i][i]));
+    for (int k = 0; k < size; k++) {
+        const double pivot = matrix[k][k];
+        if (log_determinant != NULL) {
+            *log_determinant += log(fabs(pivot));
+        }
+        matrix[k][k] = 1;
+        for (int j = 0; j < size; j++) {
+            matrix[k][j] /= pivot;
+        }
+        for (int i = 0; i < size; i++) {
+            const double factor = i == k ? 0 : matrix[i][k];
+            matrix[i][k] -= factor;
+            dense_add_scaled(matrix[k], i == k ? 0 : (size_t)size, -factor, matrix[i]);
+        }
     }
-    assert_int_equal(LAPACKE_dgetri(LAPACK_COL_MAJOR, size, matrix[0], N, pivots), 0);
 }
 
 static void multiplier(const Problem *problem, double rho, double inverse[N][N]) {
@@ -175,10 +185,11 @@ static Dense dense_fit(const Problem *problem, SpatialModel model, double rho) {
     for (int k = 0; k < columns; k++) {
         dense.beta[k] = quadratic(&moments, moments.design[k], residual);
         for (int l = 0; l < columns; l++) {
-            normal[k * MOST + l] = quadratic(&moments, moments.design[k], moments.design[l]);
+            normal[k * columns + l] = quadratic(&moments, moments.design[k], moments.design[l]);
         }
     }
-    LAPACKE_dposv(LAPACK_COL_MAJOR, 'U', columns, 1, normal, MOST, dense.beta, MOST);
+    assert_true(dense_cholesky(normal, (size_t)columns));
+    dense_cholesky_solve(normal, (size_t)columns, dense.beta);
     for (int i = 0; i < N; i++) {
         for (int k = 0; k < columns; k++) {
             dense.trend[i] += moments.design[k][i] * dense.beta[k];

@@ -5,13 +5,13 @@
 #include "methods/spatial/blend/stack.h"
 #include "methods/spatial/lag/predict.h"
 #include "stats/dense.h"
-#include "stats/normal.h"
-#include "stats/special.h"
 
 #include <string.h>
 
 /* About how many parameters the leave-out errors have been fitted to. */
 static const double FITTED_PARAMETERS = 4;
+/* What the priors tell of the variance, where counts are too small to. */
+static const double LEAST_FREEDOM = 4;
 
 const MemberName MEMBER_NAMES[MEMBER_COUNT] = {
     [MEMBER_PROCESS] = {"weight.gp", "a Gaussian process"},
@@ -49,10 +49,18 @@ static size_t count_observed(const double *y, size_t units) {
     return count;
 }
 
-/* An estimated variance makes an error Student's; this widens a normal to its 90% interval. */
-static void allow_for_variance(Blend *blend, size_t observed) {
-    const double freedom = (double)(observed - blend->trend.plain);
-    const double ratio = student_quantile(0.95, freedom) / normal_quantile(0.95);
+/* An estimated variance makes an error Student's; this widens a normal to its 90% interval. A site
+   tells of the variance only as far as its own noise does not drown it. */
+static void allow_for_variance(Blend *blend) {
+    const Process *const process = &blend->process;
+    double information = 0;
+    for (size_t i = 0; i < blend->input.outcome.units; i++) {
+        const double share = 1 - process->sites.noise[i] / process->near.variance[i];
+        information += isnan(process->sites.value[i]) ? 0 : share * share;
+    }
+    const double least = process->sites.approximate ? LEAST_FREEDOM : 1;
+    const double freedom = fmax(information - (double)blend->trend.plain, least);
+    const double ratio = student_widening(freedom);
     for (size_t i = 0; i < blend->input.outcome.units; i++) {
         blend->forecasts.cavity[i].variance *= ratio * ratio;
     }
@@ -167,7 +175,7 @@ static bool fit_with_process(Blend *blend, const Doubts *doubts, Error *error) {
         !combine(blend, error)) {
         return false;
     }
-    allow_for_variance(blend, observed);
+    allow_for_variance(blend);
     return true;
 }
 

@@ -4,11 +4,8 @@
 #include "methods/spatial/lag/predict.h"
 #include "methods/spatial/trend/forest.h"
 #include "stats/dense.h"
-#include "stats/normal.h"
 
 enum { PRIOR_ROUNDS = 4, DIRECTIONS = 4 };
-/* A Student interval of this level becomes a normal one of the same width. */
-static const double MATCHED_LEVEL = 0.9;
 
 static double *on_mainland(Blend *blend, const double *values, size_t columns) {
     const Geography *const geography = &blend->input.geography;
@@ -45,7 +42,7 @@ bool member_lag(Blend *blend, const double *y, bool hole_variances, Normal *cavi
         !spatial_predict(&blend->lag, PREDICT_CONDITIONAL, MATCHED_LEVEL, forecast, error)) {
         return false;
     }
-    const double quantile = normal_quantile((1 + MATCHED_LEVEL) / 2);
+    const double quantile = matched_limit(0);
     for (size_t h = 0; h < blend->lag.sample.holes; h++) {
         blend->lag_sd[h] /= quantile;
         mean[blend->lag.sample.hole[h]] = blend->lag_mean[h];

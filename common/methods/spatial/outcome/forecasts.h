@@ -18,6 +18,13 @@ typedef struct {
 /* With fewer observed units, leave-out errors cannot weigh models or measure their spread. */
 enum { LEAST_TO_JUDGE = 15 };
 
+/* Spreads are matched to what is measured, or to Student's, at the interval of this level. */
+#define MATCHED_LEVEL 0.9
+/* That interval's limit for a standard error with such tails. */
+double matched_limit(double tails);
+/* How much wider than a normal's it is for Student's distribution. */
+double student_widening(double freedom);
+
 /* Makes the variances and the tails those of the cavities' errors in the known latent values, to
    which about `fitted` parameters have been fitted. */
 bool forecasts_calibrate(Forecasts *forecasts, const double *latent, double fitted, Error *error);

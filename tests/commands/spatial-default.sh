@@ -1,0 +1,225 @@
+# shellcheck shell=bash
+# What only the default model of impute-spatial does: distance, counts, ranges, totals and time.
+
+# A synthetic map of 144 units, with a smooth field. Every seventh `y` and `deaths` is a hole, and
+# `true_y` and `true_deaths` have them all.
+counties() {
+    awk -v side=12 -f "$ROOT/fixtures/lattice.awk" >map.gal
+    awk -v OFS='\t' 'BEGIN {
+        print "id", "east", "north", "state", "x", "people", "y", "deaths", "true_y", "true_deaths"
+        for (i = 0; i < 144; i++) {
+            east = i % 12; north = int(i / 12); x = 2 * sin(i * i); people = int(exp(8 + 1.5 * sin(3 * i * i)))
+            field = sin(east / 3) + cos(north / 3)
+            y = x * x + 2 * field - 1 + sin(7 * i * i * i) / 4
+            mean = people * exp(field / 2 - 5.7); deaths = int(mean + 0.5 + sqrt(2 * mean) * sin(5 * i * i * i))
+            if (deaths < 0) deaths = 0
+            hole = i % 7 == 3
+            print i + 1, east, north, "s" int(north / 3), x, people, hole ? "" : y, hole ? "" : deaths, y, deaths
+        }
+    }' >data.tsv
+}
+
+fill() {
+    impute-spatial --quiet --plain "$@"
+}
+
+# over_filled STATEMENTS END runs awk on the filled rows, with v["NAME"] for each column.
+over_filled() {
+    awk -F '\t' -v OFS='\t' "NR == 1 { split(\$0, name); next } { for (i in name) v[name[i]] = \$i }
+        v[\"status\"] ~ /^spatial/ { n++; $1 } END { $2 }"
+}
+
+rmse() {
+    over_filled "sum += (v[\"$1\"] - v[\"true_$1\"]) ^ 2" 'print sqrt(sum / n)'
+}
+
+edit() {
+    awk -F '\t' -v OFS='\t' "NR > 1 { $1 } 1" "${2:--}"
+}
+
+suppress() {
+    edit "\$8 = \$10 < 10 ? \"<10\" : \$10" data.tsv >suppressed.tsv
+}
+
+test_coordinates_are_enough_and_a_covariate_bends() {
+    counties
+    expect_near "$(fill --coords east,north --formula 'y ~ x' data.tsv | rmse y)" 0 0.4
+    expect_near "$(fill --coords east,north --formula 'y ~ x' --model gp data.tsv | rmse y)" 1.5 0.4
+    expect_near "$(fill --weights map.gal --formula 'y ~ x' data.tsv | rmse y)" 0 0.8
+    expect_near "$(cut -f 2- data.tsv | fill --coords east,north --formula 'y ~ x' | rmse y)" 0 0.4
+}
+
+test_degrees_are_on_a_sphere() {
+    counties
+    sed '1s/east\tnorth/lon\tlat/' data.tsv >degrees.tsv
+    fill --coords lon,lat --formula 'y ~ x' degrees.tsv | field y id=4 >near
+    edit "\$2 += \$2 > 5 ? -186 : 174" degrees.tsv | fill --coords lat,lon --formula 'y ~ x' | field y id=4 >far
+    expect_near "$(cat far)" "$(cat near)" 0.05
+    expect_error 1 'line 2.*no latitude' fill --coords lon,lat --value y <(edit "\$3 += 100" degrees.tsv)
+    expect_error 1 'line 3.*coordinate is missing' fill --coords east,north --value y <(edit "if (NR == 3) \$2 = \"\"" data.tsv)
+}
+
+test_an_island_borrows_from_the_nearest_land() {
+    counties
+    sed '1s/144/145/; $a isle 0' map.gal >isle.gal
+    rows 'isle 4 -1 s0 0 1000 _ _ 2.8 0' >>data.tsv
+    expect_near "$(fill --weights isle.gal --coords east,north --formula 'y ~ x' data.tsv | field y id=isle)" 2.8 0.7
+}
+
+test_a_map_gives_places_and_neighbours() {
+    may_fail convert-table "$ROOT/fixtures/districts.zip" -o districts.tsv 2>/dev/null || skip 'no GDAL'
+    impute-spatial --map "$ROOT/fixtures/districts.zip" --id district --formula 'tfr ~ anc' --fit fit.tsv districts.tsv -o out.tsv
+    expect_equal "$(over_filled '' 'print n' <out.tsv)" 26
+    expect_equal "$(field estimate term=n_observed <fit.tsv)" 118
+    [[ -n $(field estimate model=gp term=range <fit.tsv) ]]
+}
+
+test_suppressed_counts_stay_in_their_range() {
+    counties
+    suppress
+    local options
+    for options in '--formula deaths~offset(log(people))' '--formula deaths~people' '--value deaths --trials people' \
+        '--formula deaths~people --family gaussian'; do
+        # shellcheck disable=SC2086
+        fill --weights map.gal $options suppressed.tsv >out.tsv
+        expect_near "$(rmse deaths <out.tsv)" 0 2.2
+        over_filled 'if (!(0 <= v["lower"] && v["lower"] <= v["deaths"] && v["deaths"] <= v["upper"] && v["upper"] <= 9)) bad++' \
+            'print bad + 0' <out.tsv | expect_rows 0
+        # shellcheck disable=SC2086
+        fill --weights map.gal $options --draws 20 suppressed.tsv | over_filled 'bad += v["deaths"] !~ /^[0-9]$/' 'print bad' | expect_rows 0
+    done
+    expect_error 1 'lag model cannot use a range' fill --weights map.gal --value deaths --model sem suppressed.tsv
+    expect_error 1 'write its range' fill --weights map.gal --value deaths <(sed 's/<10/Suppressed/' suppressed.tsv)
+}
+
+test_a_top_code_is_a_floor() {
+    counties
+    edit "\$7 = \$9 > 5 ? \">5\" : \$9" data.tsv | fill --coords east,north --formula 'y ~ x' >out.tsv
+    over_filled 'bad += v["lower"] < 5' 'print bad' <out.tsv | expect_rows 0
+    expect_near "$(rmse y <out.tsv)" 0 0.5
+}
+
+test_value_limits_and_draws_are_one_distribution() {
+    counties
+    local formula column
+    for formula in 'y ~ x' 'deaths ~ offset(log(people))'; do
+        column=${formula%% *}
+        fill --coords east,north --formula "$formula" data.tsv >out.tsv
+        fill --coords east,north --formula "$formula" --draws 1000 data.tsv | field "$column" id=18 |
+            awk -v low="$(field lower id=18 <out.tsv)" -v high="$(field upper id=18 <out.tsv)" -v value="$(field "$column" id=18 <out.tsv)" '
+                { sum += $1; inside += $1 >= low && $1 <= high } END { print inside / NR, (sum / NR - value) / (high - low) }' >found
+        expect_near "$(cut -d ' ' -f 1 found)" 0.9 0.04
+        expect_near "$(cut -d ' ' -f 2 found)" 0 0.03
+    done
+}
+
+test_filled_cells_and_draws_add_up() {
+    counties
+    suppress
+    awk -F '\t' -v OFS='\t' 'NR > 1 { y[$4] += $9; deaths[$4] += $10 }
+        END { print "state", "y", "deaths"; for (s in y) print s, y[s], deaths[s] }' data.tsv >totals.tsv
+    sums() { field "$1" state=s1 "${@:2}" | awk '{ sum += $1 } END { printf "%.6f\n", sum }'; }
+    cut -f 1,3 totals.tsv >deaths.tsv
+    local counts=(--weights map.gal --formula 'deaths ~ offset(log(people))' --totals deaths.tsv suppressed.tsv)
+    expect_near "$(fill "${counts[@]}" | sums deaths)" "$(field deaths state=s1 <totals.tsv)" 1e-5
+    fill "${counts[@]}" --draws 3 >draws.tsv
+    expect_near "$(sums deaths draw=3 <draws.tsv)" "$(field deaths state=s1 <totals.tsv)" 0
+    over_filled 'bad += v["deaths"] !~ /^[0-9]$/' 'print bad' <draws.tsv | expect_rows 0
+    expect_near "$(fill --weights map.gal --value y --totals <(cut -f 1,2 totals.tsv) --draws 1 data.tsv | sums y)" \
+        "$(field y state=s1 <totals.tsv)" 1e-5
+    # Other columns of values are no keys.
+    expect_near "$(fill --weights map.gal --value y --totals totals.tsv data.tsv | sums y)" "$(field y state=s1 <totals.tsv)" 1e-5
+
+    expect_error 1 'line 2.*cannot be met' fill --weights map.gal --value deaths --totals <(rows 'state deaths' 's1 5') suppressed.tsv
+    expect_error 1 'line 2.*no row of' fill --weights map.gal --value deaths --totals <(rows 'state deaths' 'S9 5') suppressed.tsv
+    expect_error 1 'line 3.*a total already' fill --weights map.gal --value deaths --totals <(rows 'area deaths' 'a 5' 'b 6') data.tsv
+}
+
+test_a_hole_in_a_covariate_widens_the_interval() {
+    counties
+    edit "\$9 += 3 * \$5; if (\$7 != \"\") \$7 = \$9" data.tsv >steep.tsv
+    width() { fill --coords east,north --formula 'y ~ x' | over_filled 'if (v["id"] == 4) print v["upper"] - v["lower"]' ''; }
+    expect_near "$(width <steep.tsv)" 1.5 1
+    expect_near "$(edit "if (\$1 == 4) \$5 = \"\"" steep.tsv | width)" 14 4
+}
+
+test_bounds_hold_and_precision_sets_the_width() {
+    counties
+    edit "\$7 = \$8 == \"\" ? \"\" : 1000 * \$8 / \$6" data.tsv >rates.tsv
+    fill --weights map.gal --value y --precision people --bounds 0:20 rates.tsv >out.tsv
+    over_filled 'bad += v["lower"] < 0 || v["upper"] > 20' 'print bad' <out.tsv | expect_rows 0
+    over_filled 'size = v["people"] > 3000; width[size] += v["upper"] - v["lower"]; count[size]++' \
+        'print (width[0] / count[0] > 1.3 * width[1] / count[1])' <out.tsv | expect_rows 1
+    expect_error 1 'outside --bounds' fill --weights map.gal --value y --bounds 0:1 rates.tsv
+    expect_error 1 'is no count' fill --weights map.gal --value y --family poisson rates.tsv
+    expect_error 2 'go together' fill --weights map.gal --value deaths --family binomial data.tsv
+    expect_error 2 'precision needs the default' fill --weights map.gal --value y --model sem --precision people data.tsv
+}
+
+# Forty hosts in a row take people from origin 900. Each has its own level, and in 2002 those near
+# host 20 get twenty times as many, which interpolation cannot know. Origin 901 has one host.
+hosts() {
+    awk -v OFS='\t' 'BEGIN {
+        print "ccode1", "ccode2", "enddate"
+        for (host = 1; host < 40; host++) print host, host + 1, "2016-12-01"
+        print 1, 40, "1945-05-01"
+    }' | (cd "$ROOT" && lua5.4 pipeline/contiguity.lua) >links.tsv
+    awk -v OFS='\t' 'BEGIN {
+        print "host", "origin", "year", "value"
+        for (host = 1; host <= 40; host++) for (year = 2000; year <= 2004; year++) {
+            value = int(exp(6 + 2 * sin(host * host) + (year == 2002) * 3 * exp(-((host - 20) / 12) ^ 2)))
+            print host, 900, year, host == 20 && year == 2002 ? "" : value
+        }
+        print 1, 901, 2000, 99; print 1, 901, 2002, 399; print 2, 901, 2000, ""; print 1, 9999, 2000, 5
+    }' >panel.tsv
+}
+
+test_neighbours_reveal_a_shock_and_origins_are_apart() {
+    hosts
+    expect_equal "$(field to from=1 <links.tsv | xargs)" 2
+    fill --weights links.tsv --time year panel.tsv >out.tsv
+    expect_near "$(field value host=20 year=2002 <out.tsv)" 1478 300
+    expect_near "$(field value origin=901 year=2001 <out.tsv)" 199 0.01
+    expect_equal "$(field value origin=901 host=2 <out.tsv) $(field status origin=9999 <out.tsv)" '0 residual'
+    fill --weights links.tsv --unit host,origin --time year panel.tsv | cmp - out.tsv
+}
+
+test_a_unit_with_no_series_takes_its_level_from_the_map() {
+    counties
+    awk -F '\t' -v OFS='\t' 'NR == 1 { print $0, "month"; next } { y = $9
+        for (m = 1; m <= 6; m++) { $9 = y + m * m / 4; $7 = $1 == 18 || ($1 == 30 && m == 6) ? "" : $9; print $0, "2020-0" m } }' data.tsv >panel.tsv
+    expect_near "$(fill --coords east,north --time month --formula 'y ~ x' panel.tsv | rmse y)" 0 0.5
+    fill --weights map.gal --time month --value y --draws 2 panel.tsv | field y id=18 | sort -u | wc -l | expect_rows 12
+}
+
+test_threads_and_the_order_of_rows_change_nothing() {
+    awk -v OFS='\t' 'BEGIN { print "id", "east", "north", "value"
+        for (i = 1; i <= 2500; i++) print i, sin(i * i), cos(7 * i * i * i), i % 9 ? sin(3 * sin(i * i)) + sin(i) / 9 : "" }' >data.tsv
+    fill --coords east,north --threads 1 data.tsv | sort >one.tsv
+    { head -n 1 data.tsv && tail -n +2 data.tsv | tac; } | fill --coords east,north --threads 2 | sort | cmp - one.tsv
+}
+
+test_degenerate_maps_are_filled_or_refused() {
+    counties
+    expect_near "$(edit "if (\$7 != \"\") \$7 = 5.5" data.tsv | fill --coords east,north --formula 'y ~ x' | field upper id=4)" 5.5 1e-6
+    expect_near "$(edit "\$2 = \$3 = 1" data.tsv | fill --coords east,north --value y | field y id=4)" 2 1.5
+    expect_near "$(edit "if (\$8 != \"\") \$8 = 0" data.tsv | fill --weights map.gal --formula 'deaths ~ offset(log(people))' | field deaths id=4)" 0 0.2
+    expect_near "$(edit "\$8 = \"<10\"" data.tsv | fill --weights map.gal --value deaths | field upper id=4)" 5 4
+    expect_near "$(head -n 5 data.tsv | fill --coords east,north --value y | field y id=4)" 3 3
+    expect_error 1 'too few observed' fill --coords east,north --value y <(sed -n '1,2p; 5p' data.tsv)
+    expect_error 2 'say where the units are' fill --value y data.tsv
+}
+
+test_a_failed_output_leaves_the_fit_alone() {
+    counties
+    echo old >fit.tsv
+    expect_error 1 . fill --weights map.gal --value y --fit fit.tsv -o /dev/full data.tsv
+    expect_rows old <fit.tsv
+}
+
+test_formulas_refuse_what_they_cannot_do() {
+    counties
+    expect_error 2 'takes no offset' probit-replicate --link linear --formula 'true_y ~ x + offset(east)' data.tsv
+    expect_error 2 'one offset' fill --weights map.gal --formula 'y ~ offset(x) + offset(east)' data.tsv
+    expect_error 1 "'s0'|'S0'" fill --weights map.gal --formula 'y ~ factor(state)' <(sed '2s/s0/S0/' data.tsv)
+}
