@@ -127,8 +127,7 @@ test_filled_cells_and_draws_add_up() {
     over_filled 'bad += v["deaths"] !~ /^[0-9]$/' 'print bad' <draws.tsv | expect_rows 0
     expect_near "$(fill --weights map.gal --value y --totals <(cut -f 1,2 totals.tsv) --draws 1 data.tsv | sums y)" \
         "$(field y state=s1 <totals.tsv)" 1e-5
-    # Other columns of values are no keys.
-    expect_near "$(fill --weights map.gal --value y --totals totals.tsv data.tsv | sums y)" "$(field y state=s1 <totals.tsv)" 1e-5
+    expect_error 1 "no row of.*by state, deaths" fill --weights map.gal --value y --totals totals.tsv data.tsv
 
     expect_error 1 'line 2.*cannot be met' fill --weights map.gal --value deaths --totals <(rows 'state deaths' 's1 5') suppressed.tsv
     expect_error 1 'line 2.*no row of' fill --weights map.gal --value deaths --totals <(rows 'state deaths' 'S9 5') suppressed.tsv
@@ -222,4 +221,13 @@ test_formulas_refuse_what_they_cannot_do() {
     expect_error 2 'takes no offset' probit-replicate --link linear --formula 'true_y ~ x + offset(east)' data.tsv
     expect_error 2 'one offset' fill --weights map.gal --formula 'y ~ offset(x) + offset(east)' data.tsv
     expect_error 1 "'s0'|'S0'" fill --weights map.gal --formula 'y ~ factor(state)' <(sed '2s/s0/S0/' data.tsv)
+}
+
+test_a_german_table_keeps_its_meaning_down_the_pipe() {
+    local cases=$ROOT/fixtures/cases
+    slope() {
+        fill --weights "$cases/german-districts.gal" --formula 'tfr ~ income' |
+            probit-replicate --quiet --plain --link linear --formula 'tfr ~ income' | field estimate term=income
+    }
+    expect_equal "$(slope <"$cases/german-districts.csv")" "$(tr -d . <"$cases/german-districts.csv" | tr ',;' '.,' | slope)"
 }

@@ -88,6 +88,18 @@ static bool add_up(const Job *job, const Totals *totals, Error *error) {
     return true;
 }
 
+static bool refuse_stranger(const Job *job, const Totals *totals, size_t total, Error *error) {
+    table_format_error(totals->table, total, NO_COLUMN, error,
+                       "no row of %s is in this group; the two are matched by",
+                       job->part->table.header->source);
+    for (size_t part = 0; part < totals->key.count; part++) {
+        error_append(error, "%s %s", part > 0 ? "," : "",
+                     totals->table->header->names[totals->key.index[part]]);
+    }
+    error_append(error, ": spell the group as there, and remove any column that is no group");
+    return false;
+}
+
 /* In a stream of replicates or draws, a total may be that of another. */
 static bool check_totals(const Job *job, const Totals *totals, Error *error) {
     const bool by_part = column_list_has(totals->own_key, job->rules.cells.replicate) ||
@@ -95,9 +107,7 @@ static bool check_totals(const Job *job, const Totals *totals, Error *error) {
     for (size_t total = 0; total < totals->table->rows; total++) {
         const double sum = totals->sum[total];
         if (!totals->used[total] && !isnan(sum) && !by_part) {
-            return table_error(totals->table, total, NO_COLUMN, error,
-                               "no row of %s is in this group; spell it as there, or remove it",
-                               job->part->table.header->source);
+            return refuse_stranger(job, totals, total, error);
         }
         const Range reach = totals->reach[total];
         const double rest = sum + job->totals.rest[total];
