@@ -39,7 +39,7 @@ build/macos/include: mk/portable.mk
 ARM := $(CURDIR)/build/arm64-root
 ARM_LIBRARIES := $(ARM)/usr/lib/aarch64-linux-gnu
 build/arm64-root:
-	mk/sysroot.sh arm64 $@ zlib1g-dev liblua5.4-dev libopenblas-serial-dev
+	mk/sysroot.sh arm64 $@ zlib1g-dev liblua5.4-dev libopenblas-serial-dev libgomp1
 
 aarch64: | build/arm64-root $$(GENERATED)
 	@PKG_CONFIG_SYSROOT_DIR='$(ARM)' \

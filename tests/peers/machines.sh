@@ -1,13 +1,14 @@
 # shellcheck shell=bash
 # The same results on this machine, on an x86-64 without AVX, and on ARM, both under qemu. The real
-# inputs are used if they are there.
+# inputs are used if they are there. Emulated arithmetic is hundreds of times slower, so the panel
+# has only a few hosts unless WHOLE=1.
 
 # on MACHINE TOOL ARGUMENT...
 on() {
     case $1 in
     native) "$BIN/$2" "${@:3}" ;;
-    nehalem) qemu-x86_64 -cpu Nehalem "$BIN/$2" "${@:3}" ;;
-    arm) qemu-aarch64 -L "$ROOT/build/arm64-root" "$ROOT/build/aarch64/bin/$2" "${@:3}" ;;
+    nehalem) env -u OPENBLAS_CORETYPE qemu-x86_64 -cpu Nehalem "$BIN/$2" "${@:3}" ;;
+    arm) env -u OPENBLAS_CORETYPE qemu-aarch64 -L "$ROOT/build/arm64-root" "$ROOT/build/aarch64/bin/$2" "${@:3}" ;;
     esac
 }
 
@@ -53,11 +54,12 @@ expect_eight_digits() {
 
 make_panel() {
     if [[ -e $MIRROR/unhcr-2025-flows.rda ]]; then
-        harmonize --quiet --from 1989 --flows "$MIRROR"/unhcr-2025-{flows,population}.rda -o panel.tsv
+        harmonize --quiet --from 1989 --flows "$MIRROR"/unhcr-2025-{flows,population}.rda -o whole.tsv
     else
         echo 'on a synthetic panel'
-        lua5.4 "$ROOT/fixtures/synthetic-export.lua" | harmonize --quiet --from 1989 -o panel.tsv
+        lua5.4 "$ROOT/fixtures/synthetic-export.lua" | harmonize --quiet --from 1989 -o whole.tsv
     fi
+    awk -F '\t' -v whole="${WHOLE:-}" 'NR == 1 || whole || $1 ~ /^(20|255|438|500|560|625|710|770)$/' whole.tsv >panel.tsv
 }
 
 make_map() {
