@@ -69,11 +69,13 @@ static bool is_short_scale(const Observations *seen, const Summary *summary) {
     return crowded || (span.least != 0 && span.most <= POLITY_END);
 }
 
-/* A scale that runs through 0 is taken to reach equally far on both sides. */
+/* A scale that runs through 0 is taken to reach equally far on both sides, and to 10 if it comes
+ * near. */
 static Range scale_range(Range span) {
     if (span.least < 0 && span.most > 0 && span.most <= POLITY_END) {
         const double reach = fmax(-span.least, span.most);
-        return (Range){-reach, reach};
+        return reach >= NEAR_TOP * POLITY_END ? (Range){-POLITY_END, POLITY_END}
+                                              : (Range){-reach, reach};
     }
     return span;
 }

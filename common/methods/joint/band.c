@@ -31,6 +31,12 @@ Band band_create(size_t size, size_t width, Arena *arena) {
     return band;
 }
 
+Band band_over(double *room, size_t size) {
+    Band band = band_shape(size, size);
+    band.at = room;
+    return band;
+}
+
 void band_clear(Band band) {
     memset(band.at, 0, band_room(band) * sizeof(double));
 }

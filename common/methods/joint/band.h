@@ -18,6 +18,8 @@ typedef struct {
 Band band_shape(size_t size, size_t width);
 size_t band_room(Band shape);
 Band band_create(size_t size, size_t width, Arena *arena);
+/* A dense matrix in memory that is there already. */
+Band band_over(double *room, size_t size);
 void band_clear(Band band);
 
 static inline double *band_row(Band band, size_t row) {

@@ -50,9 +50,9 @@ static void congruence(Band a, Band x, Band out, Band work) {
 
 static Frame frame_of(Band component, Band expected, double *work) {
     const size_t n = component.size;
-    Frame frame = {n, {work, n, n, n}, work + MATRICES * n * n};
+    Frame frame = {n, band_over(work, n), work + MATRICES * n * n};
     for (size_t i = 0; i < MATRICES - 1; i++) {
-        frame.spare[i] = (Band){work + (i + 1) * n * n, n, n, n};
+        frame.spare[i] = band_over(work + (i + 1) * n * n, n);
     }
     const Band root = frame.spare[0];
     memcpy(root.at, component.at, n * n * sizeof(double));

@@ -263,7 +263,7 @@ static bool add_precision_alone(const Process *process, Timing timing, size_t p,
                                 Arena *arena) {
     Process own = {0};
     for (size_t k = 0; k < timing.kernel_count; k++) {
-        own.component[k] = (Band){band_row(process->component[k], p) + p, 1, 1, 1};
+        own.component[k] = band_over(band_row(process->component[k], p) + p, 1);
     }
     timing.variables = 1;
     *alone = timing_band(&timing, arena);
@@ -307,7 +307,8 @@ static bool draw_shared(Drawing *drawing, Arena *arena) {
 
 bool joint_draw(const Model *model, DrawKey key, double *value, Error *error) {
     Arena arena = {0};
-    Drawing drawing = {model, key, .value = value};
+    Drawing drawing = {model, key};
+    drawing.value = value;
     const bool ok = draw_shared(&drawing, &arena) && draw_units(&drawing);
     arena_free(&arena);
     return ok || error_memory(error);

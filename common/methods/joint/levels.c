@@ -121,7 +121,7 @@ static Ridge solve_ridge(Band covariance, const double *row, size_t target, doub
     for (size_t j = 0; j < columns; j++) {
         size += is_predictor(row, target, j);
     }
-    Ridge ridge = {{work + columns, size, size, size}, work};
+    Ridge ridge = {band_over(work + columns, size), work};
     for (size_t j = 0, a = 0; j < columns; j++) {
         if (!is_predictor(row, target, j)) {
             continue;

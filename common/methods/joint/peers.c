@@ -141,7 +141,7 @@ static void predict_circle(Circle *circle, double *peers) {
     const Grid *const grid = circle->grid;
     Band *const bands[] = {&circle->pooled, &circle->products, &circle->inverse};
     for (size_t i = 0; i < COUNT_OF(bands); i++) {
-        *bands[i] = (Band){bands[i]->at, circle->count, circle->count, circle->count};
+        *bands[i] = band_over(bands[i]->at, circle->count);
     }
     for (size_t p = 0; p < grid->variables; p++) {
         scale_shocks(circle, p);

@@ -141,7 +141,7 @@ Band process_precision(const Process *process, const Timing *timing, size_t leng
                        double *precision, double *work) {
     const size_t variables = timing->variables;
     const size_t size = length * variables;
-    const Band covariance = {work, size, size, size};
+    const Band covariance = band_over(work, size);
     memset(work, 0, variables * size * sizeof(double));
     for (size_t p = 0; p < variables; p++) {
         for (size_t lag = 0; lag < length; lag++) {
@@ -158,7 +158,7 @@ Band process_precision(const Process *process, const Timing *timing, size_t leng
         memcpy(band_row(covariance, i) + i, band_row(covariance, i - variables) + i - variables,
                (size - i) * sizeof(double));
     }
-    const Band result = {precision, size, size, size};
+    const Band result = band_over(precision, size);
     band_factor(covariance);
     band_invert(covariance, result);
     return result;
