@@ -20,8 +20,7 @@ static bool check_commas(const Table *table, size_t index, Error *error) {
 static bool has_missing_mark(const Column *column) {
     for (size_t code = 0; code < column->entries; code++) {
         const Text entry = column_entry(column, code);
-        const bool digit = entry.start[0] >= '0' && entry.start[0] <= '9';
-        if (!digit && entry.length > 0 && field_is_missing(entry)) {
+        if (entry.length > 0 && field_is_missing(entry)) {
             return true;
         }
     }

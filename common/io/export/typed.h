@@ -14,7 +14,7 @@ typedef struct {
     double most;
 } TypedColumn;
 
-typedef struct {
+typedef struct TypedTable {
     const Table *table;
     TypedColumn *columns;
     Arena arena;

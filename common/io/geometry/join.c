@@ -1,7 +1,8 @@
 /* Which row of a table goes with which shape of a map. */
 #include "io/geometry/geometry.h"
 
-#include "io/modules/gdal.h"
+#include "io/export/typed.h"
+#include "io/import/gdal_module.h"
 
 enum { NAMED_STRAYS = 5 };
 

@@ -1,7 +1,7 @@
 /* From a map file's features to units. */
 #include "io/geometry/geometry.h"
 
-#include "io/modules/gdal.h"
+#include "io/import/gdal_module.h"
 
 #include <math.h>
 

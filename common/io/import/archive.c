@@ -31,7 +31,8 @@ bool zip_open(Text bytes, const char *name, Zip *zip, Error *error) {
     if (zip->members == NULL) {
         return error_memory(error);
     }
-    for (const char *member = zip->names.bytes; zip->count < count; member += strlen(member) + 1) {
+    const char *member = buffer_text(&zip->names).start;
+    for (; zip->count < count; member += strlen(member) + 1) {
         zip->members[zip->count++] = member;
         zip->kind = zip->kind == ZIP_OF_FILES ? kind_told_by(member) : zip->kind;
     }

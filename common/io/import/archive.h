@@ -2,7 +2,7 @@
 #ifndef LACUNA_IO_IMPORT_ARCHIVE_H
 #define LACUNA_IO_IMPORT_ARCHIVE_H
 
-#include "io/modules/archive.h"
+#include "io/import/archive_module.h"
 
 /* What the files are together. */
 typedef enum { ZIP_OF_FILES, ZIP_XLSX, ZIP_ODS, ZIP_MAP } ZipKind;

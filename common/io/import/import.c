@@ -3,10 +3,10 @@
 #include "io/import/archive.h"
 #include "io/import/choice.h"
 #include "io/import/excel.h"
+#include "io/import/gdal_module.h"
 #include "io/import/rdata.h"
 #include "io/import/signature.h"
 #include "io/import/stata.h"
-#include "io/modules/gdal.h"
 
 #include <sys/stat.h>
 

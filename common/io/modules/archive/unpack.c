@@ -1,4 +1,4 @@
-#include "io/modules/archive.h"
+#include "io/import/archive_module.h"
 
 #include "frame/limits.h"
 #include "frame/table.h"

@@ -1,8 +1,8 @@
-/* What the files of this module share. io/modules/gdal.h describes its functions. */
+/* What the files of this module share. io/import/gdal_module.h describes its functions. */
 #ifndef LACUNA_IO_MODULES_GDAL_LAYER_H
 #define LACUNA_IO_MODULES_GDAL_LAYER_H
 
-#include "io/modules/gdal.h"
+#include "io/import/gdal_module.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>

@@ -1,6 +1,7 @@
 #include "io/modules/gdal/layer.h"
 
 #include "io/export/names.h"
+#include "io/export/typed.h"
 
 #include <math.h>
 

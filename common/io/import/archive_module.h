@@ -1,6 +1,6 @@
-/* What libarchive does for us. */
-#ifndef LACUNA_IO_MODULES_ARCHIVE_H
-#define LACUNA_IO_MODULES_ARCHIVE_H
+/* What libarchive does for us in io/modules/archive/. */
+#ifndef LACUNA_IO_IMPORT_ARCHIVE_MODULE_H
+#define LACUNA_IO_IMPORT_ARCHIVE_MODULE_H
 
 #include "base/buffer.h"
 #include "io/import/module.h"

@@ -1,10 +1,13 @@
-/* What GDAL does for us: on local files only, quietly, and with errors returned. */
-#ifndef LACUNA_IO_MODULES_GDAL_H
-#define LACUNA_IO_MODULES_GDAL_H
+/* What GDAL does for us in io/modules/gdal/: on local files only, quietly, and with errors
+ * returned. */
+#ifndef LACUNA_IO_IMPORT_GDAL_MODULE_H
+#define LACUNA_IO_IMPORT_GDAL_MODULE_H
 
-#include "io/export/typed.h"
+#include "io/import/dataset.h"
 #include "io/import/module.h"
 #include "weights/polygons.h"
+
+typedef struct TypedTable TypedTable;
 
 /* One layer of a file. */
 typedef struct MapFile MapFile;
