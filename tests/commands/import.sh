@@ -177,6 +177,7 @@ test_a_cut_off_file_of_any_kind_is_refused() {
 }
 
 test_other_kinds_of_file_are_named() {
+    expect_error 1 'ascii = TRUE' convert-table <(printf '%s\n' A 3 262658 197888 5 UTF-8)
     expect_error 1 'web page' convert-table <(echo '<!DOCTYPE html><title>404</title>')
     expect_error 1 'workbook is cut off' convert-table <(printf '\320\317\21\340 and so on')
 }

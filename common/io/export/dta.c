@@ -139,7 +139,8 @@ static void add_set_name(Dta *file, size_t column) {
 static void add_label(Dta *file, size_t index) {
     const TypedColumn *const column = &file->typed->columns[index];
     const char *const former = strcmp(column->name, file->names[index]) != 0 ? column->name : "";
-    const char *const label = column->variable.label != NULL ? column->variable.label : former;
+    const char *const usual = column->usual_label != NULL ? column->usual_label : former;
+    const char *const label = column->variable.label != NULL ? column->variable.label : usual;
     size_t length = 0;
     for (size_t characters = 0; label[length] != '\0'; length++) {
         characters += ((unsigned char)label[length] & 0xC0U) != 0x80U;

@@ -59,8 +59,8 @@ static void label_own_columns(const TypedTable *typed) {
         header_find(header, "status") != NO_COLUMN || header_find(header, "benchmark") != NO_COLUMN;
     for (size_t i = 0; ours && i < COUNT_OF(own_columns); i++) {
         const size_t column = header_find(header, own_columns[i].name);
-        if (column != NO_COLUMN && typed->columns[column].variable.label == NULL) {
-            typed->columns[column].variable.label = own_columns[i].label;
+        if (column != NO_COLUMN) {
+            typed->columns[column].usual_label = own_columns[i].label;
         }
     }
 }

@@ -12,6 +12,7 @@ typedef struct {
     bool digits;           /* text that is codes in digits, among which NA is missing */
     double least;
     double most;
+    const char *usual_label; /* of one of the stream's own columns; otherwise NULL */
 } TypedColumn;
 
 typedef struct TypedTable {

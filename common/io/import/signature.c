@@ -50,6 +50,14 @@ static FileKind kind_by_pattern(const unsigned char *bytes) {
     return (bytes[0] & 0x7FU) == 3 && bytes[2] <= 12 && bytes[3] <= 31 ? FILE_MAP : FILE_TEXT;
 }
 
+/* The format's number, the R that wrote it, and the oldest R that can read it, one to a line. */
+static bool is_rds_as_text(Text head) {
+    const size_t oldest = strlen("A\n3\n262658\n");
+    return head.length > oldest && text_starts_with(head, "A\n") &&
+           (text_starts_with(text_after(head, oldest), "197888\n") ||
+            text_starts_with(text_after(head, oldest), "131840\n"));
+}
+
 Signature signature_of(Text head) {
     enum { PATTERN_BYTES = 10 };
     for (size_t i = 0; i < COUNT_OF(known); i++) {
@@ -57,6 +65,9 @@ Signature signature_of(Text head) {
         if (head.length >= start.length && memcmp(head.start, start.start, start.length) == 0) {
             return known[i].signature;
         }
+    }
+    if (is_rds_as_text(head)) {
+        return (Signature){FILE_OTHER, R_AS_TEXT};
     }
     const bool enough = head.length >= PATTERN_BYTES;
     return (Signature){enough ? kind_by_pattern((const unsigned char *)head.start) : FILE_TEXT};
