@@ -21,9 +21,10 @@ static void check_equal(const TypedTable *typed, const Dataset *back) {
         CHECK((before == NULL) == (after == NULL));
         for (size_t row = 0; row < back->table.rows; row++) {
             const Text field = text_trim(typed_text(typed, row, column));
-            CHECK(before == NULL
-                      ? text_equal(field, table_field(&back->table, row, column))
-                      : before[row] == after[row] || (isnan(before[row]) && isnan(after[row])));
+            const double was = before != NULL ? typed_value(typed, row, column) : NAN;
+            const double is = after != NULL ? typed_value(&again, row, column) : NAN;
+            CHECK(before == NULL ? text_equal(field, table_field(&back->table, row, column))
+                                 : was == is || (isnan(was) && isnan(is)));
         }
     }
     arena_free(&again.arena);

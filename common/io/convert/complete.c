@@ -172,7 +172,15 @@ static bool is_copied(const Grid *grid, size_t column, const char *value) {
 
 static void build_column(const Grid *grid, size_t index, const char *value, Column *column) {
     const Header *const header = grid->table->header;
-    column_add_rows(column, &grid->table->column[index], grid->like, grid->count);
+    const Column *const before = &grid->table->column[index];
+    /* All rows stay, so all entries do. */
+    *column = *before;
+    column->borrowed = true;
+    column_own(column);
+    column_add(column, 0, grid->count - before->rows);
+    for (size_t row = 0; row < grid->count; row++) {
+        column_set(column, row, column_code(before, grid->like[row]));
+    }
     if (is_copied(grid, index, value)) {
         return;
     }

@@ -3,10 +3,22 @@
 #include "frame/column.h"
 #include "io/export/typed.h"
 
+static bool holds(const Column *column, char byte) {
+    return memchr(buffer_text(&column->text).start, byte, column->text.length) != NULL;
+}
+
+/* A stream's points are decimal, but one of version 0.1 may have let 1,5 or 94% through. */
+static bool may_be_styled(const Table *table) {
+    bool styled = !table->header->stream || table->header->decimal != 0;
+    for (size_t index = 0; !styled && index < table->columns; index++) {
+        styled = holds(&table->column[index], ',') || holds(&table->column[index], '%');
+    }
+    return styled;
+}
+
 /* table_settle leaves 1,234 for the next reader to refuse, but nothing may read this next. */
 static bool check_commas(const Table *table, size_t index, Error *error) {
-    const Text entries = buffer_text(&table->column[index].text);
-    if (memchr(entries.start, ',', entries.length) == NULL) {
+    if (!holds(&table->column[index], ',')) {
         return true;
     }
     Arena arena = {0};
@@ -36,7 +48,7 @@ static bool drop_missing_marks(Table *table, size_t index, Error *error) {
         column_own(column);
         const uint32_t empty = column_enter(column, text_of(""));
         for (size_t row = 0; row < table->rows; row++) {
-            if (isnan(typed.values[row])) {
+            if (isnan(typed.values[column_code(column, row)])) {
                 column_set(column, row, empty);
             }
         }
@@ -55,7 +67,8 @@ bool reshape_restyle(Table *table, ColumnNames names, Error *error) {
     if (!header_require_list(table->header, key, &table->arena, &kept, &unknown)) {
         kept.count = 0;
     }
-    bool ok = table_settle(table, kept, NO_COLUMN, error) && table_check_settled(table, error);
+    bool ok = !may_be_styled(table) ||
+              (table_settle(table, kept, NO_COLUMN, error) && table_check_settled(table, error));
     for (size_t index = 0; ok && index < table->columns; index++) {
         const Column *const column = &table->column[index];
         if (column->type == COLUMN_UNTYPED && !column_list_has(kept, index)) {

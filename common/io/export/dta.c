@@ -253,7 +253,7 @@ static char *put_field(const Dta *file, size_t row, size_t index, char *out) {
     const unsigned type = file->types[index];
     if (column->values != NULL) {
         const VariableType own = column->variable.type;
-        const double value = column->values[row];
+        const double value = typed_value(file->typed, row, index);
         return put_number(out, type, own == VARIABLE_NUMBER ? value : moment_to_stata(own, value));
     }
     const Text text = typed_text(file->typed, row, index);
@@ -316,7 +316,7 @@ static bool check_range(const TypedTable *typed, Error *error) {
         const TypedColumn *const column = &typed->columns[index];
         const bool past = column->values != NULL && fmax(column->most, -column->least) >= limit;
         for (size_t row = 0; past && row < typed->table->rows; row++) {
-            if (fabs(column->values[row]) >= limit) {
+            if (fabs(typed_value(typed, row, index)) >= limit) {
                 return table_error(typed->table, row, index, error,
                                    "Stata cannot hold %.*s; correct it, or make it missing",
                                    TEXT_ARGS(table_field(typed->table, row, index)));

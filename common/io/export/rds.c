@@ -179,18 +179,19 @@ static void plan_vector(Vector *vector) {
 }
 
 static void add_element(const Vector *vector, size_t row, Buffer *out) {
-    const double *const values = vector->column->values;
+    const double value =
+        vector->column->values != NULL ? typed_value(vector->typed, row, vector->index) : NAN;
     if (vector->integer64) {
-        int64_t value = 0;
-        read_integer64(typed_text(vector->typed, row, vector->index), &value);
-        buffer_add_big(out, (uint64_t)value, sizeof value);
+        int64_t whole = 0;
+        read_integer64(typed_text(vector->typed, row, vector->index), &whole);
+        buffer_add_big(out, (uint64_t)whole, sizeof whole);
     } else if (vector->levels.rows > 0) {
         const uint32_t level = column_code(&vector->levels, row);
         add_integer(out, level > 0 ? (int32_t)level : R_NA);
     } else if (vector->type == R_REALS) {
-        add_real(out, values[row] / vector->divisor);
+        add_real(out, value / vector->divisor);
     } else if (vector->type != R_STRINGS) {
-        add_integer(out, isnan(values[row]) ? R_NA : (int32_t)values[row]);
+        add_integer(out, isnan(value) ? R_NA : (int32_t)value);
     } else if (typed_text(vector->typed, row, vector->index).length > 0) {
         add_string(out, table_field(vector->typed->table, row, vector->index));
     } else {

@@ -98,22 +98,21 @@ static bool is_code(Text field, double value) {
 }
 
 /* Notes the range of the numbers. False if they had better stay text. */
-static bool survey(const Table *table, size_t column, TypedColumn *typed) {
-    const bool trusted =
-        !typed->variable.integer64 &&
-        (typed->variable.type == VARIABLE_NUMBER || table->column[column].type == COLUMN_NUMBER);
+static bool survey(const Column *column, TypedColumn *typed) {
+    const bool trusted = !typed->variable.integer64 &&
+                         (typed->variable.type == VARIABLE_NUMBER || column->type == COLUMN_NUMBER);
     double least = INFINITY;
     double most = -INFINITY;
     bool whole = true;
     bool code = false;
     bool namibia = false;
-    for (size_t row = 0; row < table->rows; row++) {
-        const double value = typed->values[row];
+    for (size_t entry = 0; entry < column->entries; entry++) {
+        const double value = typed->values[entry];
         if (isnan(value)) {
-            namibia |= text_is(table_field(table, row, column), "NA");
+            namibia |= text_is(column_entry(column, entry), "NA");
             continue;
         }
-        code |= !trusted && is_code(table_field(table, row, column), value);
+        code |= !trusted && is_code(column_entry(column, entry), value);
         least = value < least ? value : least;
         most = value > most ? value : most;
         whole = whole && fabs(value) < 0x1p62 && value == (double)(int64_t)value;
@@ -137,19 +136,28 @@ static bool read_value(VariableType type, Text field, double *value) {
     return text_is(field, "Inf") || text_is(field, "-Inf") || number_parse(field, value);
 }
 
-/* Reads each entry at the first row that has it. */
 static bool read_as(VariableType type, const Column *column, double *values) {
-    uint32_t *const row_after = calloc(column->entries + 1, sizeof *row_after);
-    bool read = row_after != NULL;
-    for (uint32_t row = 0; read && row < column->rows; row++) {
-        const uint32_t code = column_code(column, row);
-        if (row_after[code] == 0) {
-            row_after[code] = row + 1;
-            read = read_value(type, column_entry(column, code), &values[row]);
-        }
-        values[row] = values[row_after[code] - 1];
+    bool read = true;
+    for (size_t entry = 0; read && entry < column->entries; entry++) {
+        read = read_value(type, column_entry(column, entry), &values[entry]);
     }
-    free(row_after);
+    return read;
+}
+
+/* An entry that no row has is left missing. */
+static bool read_numbers(const Table *table, size_t index, NumberStyle *style, double *values,
+                         Error *error) {
+    const Column *const column = &table->column[index];
+    double *const by_row = malloc((table->rows + 1) * sizeof *by_row);
+    const bool read = by_row != NULL && table_numbers(table, index, style, by_row, error);
+    for (size_t entry = 0; read && entry < column->entries; entry++) {
+        values[entry] = NAN;
+    }
+    for (size_t row = 0; read && row < table->rows; row++) {
+        values[column_code(column, row)] = by_row[row];
+    }
+    style->ambiguous |= by_row == NULL && !error_memory(error);
+    free(by_row);
     return read;
 }
 
@@ -170,7 +178,7 @@ bool column_type(const Table *table, size_t column, const Dataset *origin, Arena
     if (*type == VARIABLE_TEXT) {
         return true;
     }
-    typed->values = ARENA_ARRAY(arena, double, table->rows);
+    typed->values = ARENA_ARRAY(arena, double, table->column[column].entries);
     if (typed->values == NULL) {
         return error_memory(error);
     }
@@ -178,14 +186,14 @@ bool column_type(const Table *table, size_t column, const Dataset *origin, Arena
     Error not_numbers;
     const bool numbers =
         *type <= VARIABLE_NUMBER &&
-        (table_numbers(table, column, &style, typed->values, &not_numbers) ||
+        (read_numbers(table, column, &style, typed->values, &not_numbers) ||
          (*type == VARIABLE_NUMBER && read_as(*type, &table->column[column], typed->values)));
     if (style.ambiguous) {
         *error = not_numbers;
         return false;
     }
     if (numbers) {
-        *type = survey(table, column, typed) ? VARIABLE_NUMBER : VARIABLE_TEXT;
+        *type = survey(&table->column[column], typed) ? VARIABLE_NUMBER : VARIABLE_TEXT;
         typed->digits = *type == VARIABLE_TEXT && typed->least <= typed->most;
     } else {
         *type = read_times(*type, &table->column[column], typed->values);

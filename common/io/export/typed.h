@@ -7,9 +7,9 @@
 typedef struct {
     const char *name;
     ColumnTraits variable; /* never untyped */
-    double *values;        /* of numbers and times, as dataset.h has them; NAN where missing */
-    bool whole;            /* no number has a fraction */
-    bool digits;           /* text that is codes in digits, among which NA is missing */
+    double *values; /* of each entry of numbers or times, as dataset.h has them; NAN if missing */
+    bool whole;     /* no number has a fraction */
+    bool digits;    /* text that is codes in digits, among which NA is missing */
     double least;
     double most;
     const char *usual_label; /* of one of the stream's own columns; otherwise NULL */
@@ -31,6 +31,10 @@ bool column_type(const Table *table, size_t column, const Dataset *origin, Arena
 
 /* What `origin` says of a column that it had. */
 ColumnTraits column_traits(const Table *table, size_t column, const Dataset *origin);
+
+static inline double typed_value(const TypedTable *typed, size_t row, size_t column) {
+    return typed->columns[column].values[column_code(&typed->table->column[column], row)];
+}
 
 /* A field of a column of text; empty where it is missing. */
 Text typed_text(const TypedTable *typed, size_t row, size_t column);

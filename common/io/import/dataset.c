@@ -1,6 +1,5 @@
 #include "io/import/dataset.h"
 
-#include "io/import/bytes.h"
 #include "io/import/moment.h"
 
 bool dataset_derive(Dataset *dataset, const Header *from, size_t rows, size_t columns,
@@ -95,7 +94,7 @@ bool dataset_finish(Dataset *dataset, Error *error) {
     return ok;
 }
 
-static uint32_t enter_cell(Column *column, Text text) {
+uint32_t column_enter_cell(Column *column, Text text) {
     text = text_trim(text);
     bool plain = true;
     for (size_t i = 0; i < text.length; i++) {
@@ -112,27 +111,8 @@ static uint32_t enter_cell(Column *column, Text text) {
     return code;
 }
 
-/* Text often repeats one of the last two rows. */
-void column_add_cell(Column *column, Text text) {
-    for (size_t back = 1; back <= 2 && back <= column->rows && column->entries > 0; back++) {
-        const uint32_t code = column_code(column, column->rows - back);
-        if (text_equal(text, column_entry(column, code))) {
-            column_add(column, code, 1);
-            return;
-        }
-    }
-    column_add(column, enter_cell(column, text), 1);
-}
-
-void column_add_value(Column *column, ValueCache *cache, VariableType type, double value) {
-    const uint64_t bits = bits_of_double(value);
-    const size_t slot = (bits ^ bits >> 32U) * UINT64_C(0x9E3779B97F4A7C15) >> (64U - CACHE_BITS);
-    if (cache->code_after[slot] == 0 || bits_of_double(cache->value[slot]) != bits) {
-        char room[MOMENT_BYTES];
-        cache->value[slot] = value;
-        cache->code_after[slot] =
-            1 + (type == VARIABLE_NUMBER ? column_enter_exact(column, value)
-                                         : column_enter(column, moment_write(type, value, room)));
-    }
-    column_add(column, cache->code_after[slot] - 1, 1);
+uint32_t column_enter_value(Column *column, VariableType type, double value) {
+    char room[MOMENT_BYTES];
+    return type == VARIABLE_NUMBER ? column_enter_exact(column, value)
+                                   : column_enter(column, moment_write(type, value, room));
 }

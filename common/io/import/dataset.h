@@ -4,6 +4,7 @@
 
 #include "frame/limits.h"
 #include "frame/table.h"
+#include "io/import/bytes.h"
 
 /* Each time has the spelling, and the number behind it, that is shown here. */
 typedef enum {
@@ -56,18 +57,33 @@ bool dataset_finish(Dataset *dataset, Error *error);
 bool dataset_derive(Dataset *dataset, const Header *from, size_t rows, size_t columns,
                     Error *error);
 
-/* Adds any text as a field: trimmed, and with blanks for its tabs and line ends. */
-void column_add_cell(Column *column, Text text);
+/* The code of any text as a field: trimmed, and with blanks for its tabs and line ends. */
+uint32_t column_enter_cell(Column *column, Text text);
+
+static inline void column_add_cell(Column *column, Text text) {
+    column_add(column, column_enter_cell(column, text), 1);
+}
 
 enum { CACHE_BITS = 9 };
 
 /* Most columns have few numbers, which are then written only once. Start with {0}. */
 typedef struct {
-    double value[1U << CACHE_BITS];
+    uint64_t bits[1U << CACHE_BITS];
     uint32_t code_after[1U << CACHE_BITS]; /* plus 1 */
 } ValueCache;
 
-/* Adds a number, or the time that it stands for. NAN is missing. */
-void column_add_value(Column *column, ValueCache *cache, VariableType type, double value);
+/* The code of a number, or of the time that it stands for. NAN is missing. */
+uint32_t column_enter_value(Column *column, VariableType type, double value);
+
+static inline uint32_t column_enter_cached(Column *column, ValueCache *cache, VariableType type,
+                                           double value) {
+    const uint64_t bits = bits_of_double(value);
+    const size_t slot = (bits ^ bits >> 32U) * UINT64_C(0x9E3779B97F4A7C15) >> (64U - CACHE_BITS);
+    if (cache->code_after[slot] == 0 || cache->bits[slot] != bits) {
+        cache->bits[slot] = bits;
+        cache->code_after[slot] = column_enter_value(column, type, value) + 1;
+    }
+    return cache->code_after[slot] - 1;
+}
 
 #endif

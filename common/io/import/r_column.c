@@ -92,10 +92,31 @@ static void read_value_labels(RReading *reading, const RObject *vector, ColumnTr
     }
 }
 
+/* Text mostly repeats one of the last two texts, whose bytes in the file are then the same. */
 static void read_strings(RReading *reading, const RObject *vector, Column *column) {
+    struct {
+        Text bytes;
+        uint32_t code;
+    } recent[2] = {0};
+    size_t oldest = 0;
     size_t at = vector->elements;
+    const Text file = reading->file->bytes;
+    column_add(column, 0, vector->length);
     for (size_t row = 0; row < vector->length; row++) {
-        column_add_cell(column, r_take_text(reading, &at));
+        const Text bytes = {file.start + at, r_string_bytes(reading->file, at)};
+        size_t same = 0;
+        while (same < COUNT_OF(recent) && !text_equal(bytes, recent[same].bytes)) {
+            same++;
+        }
+        if (same < COUNT_OF(recent)) {
+            at += bytes.length;
+        } else {
+            same = oldest;
+            recent[same].bytes = bytes;
+            recent[same].code = column_enter_cell(column, r_take_text(reading, &at));
+        }
+        oldest = 1 - same;
+        column_set(column, row, recent[same].code);
     }
 }
 
@@ -103,9 +124,11 @@ static void read_strings(RReading *reading, const RObject *vector, Column *colum
 static void read_numbers(const RFile *file, const RObject *vector, VariableType type, double scale,
                          Column *column) {
     ValueCache cache = {0};
+    column_add(column, 0, vector->length);
     for (size_t row = 0; row < vector->length; row++) {
-        const double value = r_number(file, vector, row);
-        column_add_value(column, &cache, type, scale == 1 ? value : round(value * scale));
+        const double stored = r_number(file, vector, row);
+        const double value = scale == 1 ? stored : round(stored * scale);
+        column_set(column, row, column_enter_cached(column, &cache, type, value));
     }
 }
 

@@ -1,9 +1,5 @@
 #include "io/import/r_object.h"
 
-#include "io/import/bytes.h"
-
-#include <math.h>
-
 /* The types that are only passed over. */
 enum {
     R_CLOSURE = 3,
@@ -316,16 +312,4 @@ bool r_inherits(RFile *file, const RObject *object, const char *class_name) {
         }
     }
     return false;
-}
-
-double r_number(const RFile *file, const RObject *vector, size_t index) {
-    const char *const elements = file->bytes.start + vector->elements;
-    if (vector->sequence) {
-        return vector->first + vector->step * (double)index;
-    }
-    if (vector->type == R_REALS) {
-        return double_of_bits(big_64(elements + index * sizeof(double)));
-    }
-    const int32_t value = (int32_t)big_32(elements + index * sizeof(int32_t));
-    return value == R_NA ? NAN : (double)value;
 }

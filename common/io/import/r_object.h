@@ -3,7 +3,9 @@
 #ifndef LACUNA_IO_IMPORT_R_OBJECT_H
 #define LACUNA_IO_IMPORT_R_OBJECT_H
 
-#include "base/buffer.h"
+#include "io/import/bytes.h"
+
+#include <math.h>
 
 /* The low byte of an object's first word. */
 typedef enum {
@@ -60,7 +62,12 @@ bool r_open(Text bytes, RFile *file, RObject *root);
 RObject r_take(RFile *file, size_t *at);
 /* The same for an element of R_STRINGS. NA is empty. */
 Text r_take_string(RFile *file, size_t *at, uint32_t *flags);
-/* The same for a list of pairs. False at its end. */
+/* How far that moves. */
+static inline size_t r_string_bytes(const RFile *file, size_t at) {
+    const uint32_t length = big_32(file->bytes.start + at + sizeof(uint32_t));
+    return 2 * sizeof(uint32_t) + (length == UINT32_MAX ? 0 : length);
+}
+/* The same as r_take, for a list of pairs. False at its end. */
 bool r_take_pair(RFile *file, size_t *at, Text *tag, RObject *value);
 
 /* Of type R_NIL if there is none. */
@@ -72,6 +79,16 @@ static inline bool r_holds_numbers(const RObject *object) {
 }
 
 /* An element of such a vector. NA is NAN. */
-double r_number(const RFile *file, const RObject *vector, size_t index);
+static inline double r_number(const RFile *file, const RObject *vector, size_t index) {
+    const char *const elements = file->bytes.start + vector->elements;
+    if (vector->sequence) {
+        return vector->first + vector->step * (double)index;
+    }
+    if (vector->type == R_REALS) {
+        return double_of_bits(big_64(elements + index * sizeof(double)));
+    }
+    const int32_t value = (int32_t)big_32(elements + index * sizeof(int32_t));
+    return value == R_NA ? NAN : (double)value;
+}
 
 #endif

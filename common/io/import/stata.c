@@ -110,8 +110,8 @@ static int take_value(int row, readstat_variable_t *variable, readstat_value_t v
     }
     const bool missing = value.is_system_missing || value.is_tagged_missing;
     const double number = missing ? NAN : readstat_double_value(value);
-    column_add_value(column, &reading->caches[index], type,
-                     type == VARIABLE_NUMBER ? number : moment_from_stata(type, number));
+    const double ours = type == VARIABLE_NUMBER ? number : moment_from_stata(type, number);
+    column_add(column, column_enter_cached(column, &reading->caches[index], type, ours), 1);
     return READSTAT_HANDLER_OK;
 }
 

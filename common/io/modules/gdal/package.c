@@ -100,8 +100,9 @@ static void set_fields(Package *package, size_t row, OGRFeatureH feature) {
     for (size_t column = 0; column < table->columns; column++) {
         const TypedColumn *const type = &package->typed->columns[column];
         const Text field = typed_text(package->typed, row, column);
-        if (type->variable.type == VARIABLE_NUMBER && !isnan(type->values[row])) {
-            OGR_F_SetFieldDouble(feature, (int)column, type->values[row]);
+        if (type->variable.type == VARIABLE_NUMBER &&
+            !isnan(typed_value(package->typed, row, column))) {
+            OGR_F_SetFieldDouble(feature, (int)column, typed_value(package->typed, row, column));
         } else if (type->variable.type != VARIABLE_NUMBER && field.length > 0) {
             OGR_F_SetFieldString(feature, (int)column, text_terminated(field, &package->scratch));
         } else {
