@@ -31,6 +31,11 @@ static bool is_delimited(const Job *job) {
     return !is_mapped(job) && !format_is_binary(job->format);
 }
 
+/* Whether some step needs all rows at once. */
+static bool is_whole(const Job *job) {
+    return !is_delimited(job) || job->conversion->complete || job->conversion->stack != STACK_NONE;
+}
+
 static bool check_map_output(const Job *job, Destination output, Error *error) {
     const bool package = destination_ends_in(output, "gpkg");
     const char *const slash = output.path != NULL ? strrchr(output.path, '/') : NULL;
@@ -79,7 +84,7 @@ static bool open_input(Job *job, const char *path, Error *error) {
     if (job->reader == NULL) {
         return true;
     }
-    const bool thinned = is_delimited(job) || job->conversion->where.expression != NULL;
+    const bool thinned = !is_whole(job) || job->conversion->where.expression != NULL;
     if (reader_header(job->reader)->stream && thinned && !job->conversion->from_wide) {
         return read_piece(job, error);
     }
@@ -244,14 +249,11 @@ static bool copy_cells(Job *job, const char *path, Error *error) {
 }
 
 static bool convert_rows(Job *job, const char *path, Error *error) {
-    const Conversion *const conversion = job->conversion;
-    const bool whole =
-        !is_delimited(job) || conversion->complete || conversion->stack != STACK_NONE;
     if (!open_input(job, path, error)) {
         return false;
     }
     note_title(job);
-    const bool ok = whole ? convert_whole(job, error) : convert_in_pieces(job, error);
+    const bool ok = is_whole(job) ? convert_whole(job, error) : convert_in_pieces(job, error);
     selection_note_missing(job->run->observer, ok ? job->undecided : 0);
     return ok;
 }

@@ -53,6 +53,7 @@ typedef struct {
     Dataset *dataset;
     const char **label_sets; /* the name of each column's, or NULL */
     ValueCache *caches;      /* of each column */
+    size_t file_bytes;
     size_t text_bytes;
     ValueLabel *last_label; /* of the set being read */
     const char *last_set;
@@ -66,11 +67,21 @@ static const char *keep(Dataset *dataset, const char *text) {
     return usable ? arena_string(&dataset->table.arena, text, length) : NULL;
 }
 
+static bool refuse_damaged(const StataReading *reading, readstat_error_t status) {
+    return error_set(reading->error, "%s: the Stata file is cut off or damaged (%s); save it again",
+                     reading->name, readstat_error_message(status));
+}
+
 static int take_size(readstat_metadata_t *metadata, void *state) {
     StataReading *const reading = state;
     const size_t columns = (size_t)metadata->var_count;
-    reading->refused = !dataset_begin(reading->dataset, reading->name, (size_t)metadata->row_count,
-                                      columns, reading->error);
+    const size_t rows = (size_t)metadata->row_count;
+    reading->refused =
+        !dataset_begin(reading->dataset, reading->name, rows, columns, reading->error) ||
+        (rows * columns > reading->file_bytes && !refuse_damaged(reading, READSTAT_ERROR_READ));
+    for (size_t column = 0; !reading->refused && column < columns; column++) {
+        column_add(&reading->dataset->table.column[column], 0, rows);
+    }
     if (!reading->refused) {
         reading->label_sets = ARENA_ARRAY(&reading->dataset->table.arena, const char *, columns);
         reading->caches = calloc(columns, sizeof *reading->caches);
@@ -95,14 +106,14 @@ static int take_variable(int index, readstat_variable_t *theirs, const char *lab
 }
 
 static int take_value(int row, readstat_variable_t *variable, readstat_value_t value, void *state) {
-    (void)row;
     StataReading *const reading = state;
     const size_t index = (size_t)variable->index;
     Column *const column = &reading->dataset->table.column[index];
     const VariableType type = reading->dataset->variables[index].type;
     if (type == VARIABLE_TEXT) {
         const size_t before = column->text.length;
-        column_add_cell(column, text_of(value.v.string_value != NULL ? value.v.string_value : ""));
+        const char *const text = value.v.string_value != NULL ? value.v.string_value : "";
+        column_set(column, (size_t)row, column_enter_cell(column, text_of(text)));
         /* Many rows may refer to one long string. */
         reading->text_bytes += column->text.length - before;
         return reading->text_bytes <= LIMIT_TABLE_BYTES ? READSTAT_HANDLER_OK
@@ -111,7 +122,8 @@ static int take_value(int row, readstat_variable_t *variable, readstat_value_t v
     const bool missing = value.is_system_missing || value.is_tagged_missing;
     const double number = missing ? NAN : readstat_double_value(value);
     const double ours = type == VARIABLE_NUMBER ? number : moment_from_stata(type, number);
-    column_add(column, column_enter_cached(column, &reading->caches[index], type, ours), 1);
+    column_set(column, (size_t)row,
+               column_enter_cached(column, &reading->caches[index], type, ours));
     return READSTAT_HANDLER_OK;
 }
 
@@ -164,13 +176,13 @@ bool stata_read(Text bytes, const char *name, Dataset *dataset, Error *error) {
     readstat_set_value_handler(parser, take_value);
     readstat_set_value_label_handler(parser, take_value_label);
 
-    StataReading reading = {.name = name, .dataset = dataset, .error = error};
+    StataReading reading = {
+        .name = name, .dataset = dataset, .file_bytes = bytes.length, .error = error};
     const readstat_error_t status = readstat_parse_dta(parser, name, &reading);
     readstat_parser_free(parser);
     free(reading.caches);
     if (status != READSTAT_OK && status != READSTAT_ERROR_USER_ABORT) {
-        return error_set(error, "%s: the Stata file is cut off or damaged (%s); save it again",
-                         name, readstat_error_message(status));
+        return refuse_damaged(&reading, status);
     }
     return !reading.refused && dataset_finish(dataset, error);
 }
