@@ -43,7 +43,8 @@ size_t lacuna_table_columns(const lacuna_table *table);
 const char *lacuna_table_name(const lacuna_table *table, size_t column);
 size_t lacuna_table_find(const lacuna_table *table, const char *name);
 
-/* Fills a number for each row, NAN where it is missing. False if the column is text. */
+bool lacuna_table_has_numbers(const lacuna_table *table, size_t column);
+/* Fills a number for each row, NAN where it is missing. False for text, or without memory. */
 bool lacuna_table_numbers(const lacuna_table *table, size_t column, double *values);
 
 /* UTF-8 that is not terminated, and lives as long as its table. It is empty where missing. */
@@ -59,6 +60,10 @@ lacuna_text lacuna_table_text(const lacuna_table *table, size_t row, size_t colu
 size_t lacuna_table_level_count(const lacuna_table *table, size_t column);
 lacuna_text lacuna_table_level(const lacuna_table *table, size_t column, int32_t code);
 void lacuna_table_codes(const lacuna_table *table, size_t column, int32_t *codes);
+
+/* Of what an imputer, `reconcile` or `mask` gives: each row's place in the input, from 1. A row
+   that was added for an absent period has that of the row before it, and others may have 0. */
+void lacuna_table_input_rows(const lacuna_table *table, int32_t *rows);
 
 /* Calls */
 

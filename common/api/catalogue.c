@@ -9,6 +9,7 @@
 #include "methods/joint/joint.h"
 #include "methods/lasso/lasso.h"
 #include "methods/reconcile/reconcile.h"
+#include "methods/spatial/spatial.h"
 #include "panel/totals.h"
 #include "refugees/harmonize.h"
 #include "regress/regress.h"
@@ -16,8 +17,9 @@
 #include <math.h>
 
 static const Operation *const OPERATIONS[] = {
-    &HARMONIZE, &IMPUTE_ZERO, &IMPUTE_INTERP, &IMPUTE_LASSO, &IMPUTE_HIER,     &IMPUTE_JOINT,
-    &RECONCILE, &MASK,        &SCORE,         &AGGREGATE,    &PROBIT_REPLICATE};
+    &HARMONIZE,    &IMPUTE_ZERO,      &IMPUTE_INTERP, &IMPUTE_LASSO, &IMPUTE_HIER,
+    &IMPUTE_JOINT, &IMPUTE_SPATIAL,   &RECONCILE,     &MASK,         &SCORE,
+    &AGGREGATE,    &PROBIT_REPLICATE, &SIMULATE};
 
 const char *lacuna_version(void) {
     return LACUNA_VERSION;

@@ -195,6 +195,16 @@ static bool read_entry(Text text, double *value) {
     return true;
 }
 
+bool lacuna_table_has_numbers(const lacuna_table *table, size_t column) {
+    const Column *const own = &table->held.table.column[column];
+    bool numbers = own->type != COLUMN_TEXT;
+    double value = 0;
+    for (size_t code = 0; own->type == COLUMN_UNTYPED && numbers && code < own->entries; code++) {
+        numbers = read_entry(column_entry(own, code), &value);
+    }
+    return numbers;
+}
+
 bool lacuna_table_numbers(const lacuna_table *table, size_t column, double *values) {
     const Column own = table->held.table.column[column];
     double *const value = own.type != COLUMN_TEXT ? calloc(own.entries + 1, sizeof *value) : NULL;
@@ -228,4 +238,16 @@ void lacuna_table_codes(const lacuna_table *table, size_t column, int32_t *codes
     for (size_t row = 0; row < own.rows; row++) {
         codes[row] = (int32_t)column_code(&own, row) + 1;
     }
+}
+
+void lacuna_table_input_rows(const lacuna_table *table, int32_t *rows) {
+    const Table *const own = &table->held.table;
+    const LineMark *const marks = (const void *)own->marks.bytes;
+    size_t row = own->rows;
+    for (size_t i = own->marks.length / sizeof *marks; i-- > 0;) {
+        for (; row > marks[i].row; row--) {
+            rows[row - 1] = (int32_t)(marks[i].line + (row - 1 - marks[i].row));
+        }
+    }
+    memset(rows, 0, row * sizeof *rows);
 }

@@ -73,12 +73,19 @@ static bool write_to_memory(Output *output, const Table *table, Error *error) {
         if (!table_start_named(gathered, "", error)) {
             return false;
         }
+        ((MemoryOutput *)output)->source =
+            arena_printf(&gathered->arena, "%s", table->header->source);
         for (size_t column = 0; column < table->columns; column++) {
             table_insert_column(gathered, column, table->header->names[column]);
         }
     }
+    const size_t marked = gathered->marks.length / sizeof(LineMark);
     const bool ok = table_check(gathered, error) && table_append(gathered, table, error);
-    gathered->marks.length = 0; /* their sources do not outlive the call */
+    /* The names of the rows' sources need not outlive the call. */
+    LineMark *const marks = (void *)gathered->marks.bytes;
+    for (size_t i = marked; i < gathered->marks.length / sizeof(LineMark); i++) {
+        marks[i].source = ((MemoryOutput *)output)->source;
+    }
     return ok;
 }
 

@@ -48,6 +48,7 @@ MemoryInput memory_input(const Table *table);
 typedef struct {
     Output output;
     Table table;
+    const char *source; /* of its rows, for messages */
 } MemoryOutput;
 
 MemoryOutput memory_output(void);

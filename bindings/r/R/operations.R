@@ -1,0 +1,13 @@
+harmonize <- NULL
+impute_zero <- NULL
+impute_interp <- NULL
+impute_lasso <- NULL
+impute_hier <- NULL
+impute_joint <- NULL
+impute_spatial <- NULL
+reconcile <- NULL
+mask <- NULL
+score <- NULL
+totals <- NULL
+probit_replicate <- NULL
+simulate_map <- NULL
