@@ -3,7 +3,6 @@
 #define LACUNA_CALL_RUN_H
 
 #include "call/port.h"
-#include "io/text/writer.h" /* TODO goes with the old fields below */
 
 typedef enum { COUNTS_IF_PAIRS = -1, COUNTS_YES, COUNTS_NO } CountsRule;
 
@@ -32,10 +31,6 @@ typedef struct {
     const char *after; /* the column that an earlier imputer filled, or NULL */
     uint64_t seed;
     const Observer *observer;
-    /* TODO only for OldTool */
-    const char *const *inputs;
-    size_t input_count;
-    Destination output;
 } Run;
 
 #endif

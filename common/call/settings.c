@@ -47,8 +47,7 @@ void settings_add(Settings *settings, const Option *options, void *base) {
     for (const Option *option = options;
          option != NULL && option->name != NULL && settings->count < MOST_OPTIONS; option++) {
         if (find_exact(settings, option->name) == NULL) {
-            settings->items[settings->count++] =
-                (Setting){*option, (void *)((uintptr_t)base + option->offset)}; /* TODO OldTool */
+            settings->items[settings->count++] = (Setting){*option, (char *)base + option->offset};
         }
     }
 }
@@ -63,7 +62,7 @@ bool settings_start(Settings *settings, const Operation *operation, Error *error
     if (operation->defaults != NULL) {
         memcpy(settings->options, operation->defaults, operation->size);
     }
-    settings_add(settings, operation->options, operation->size > 0 ? settings->options : NULL);
+    settings_add(settings, operation->options, settings->options);
     for (size_t i = 0; i < COUNT_OF(SHARED); i++) {
         if ((operation->takes & SHARED[i].needs) != 0) {
             settings_add(settings, (Option[]){SHARED[i].option, {0}}, settings);

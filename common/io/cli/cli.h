@@ -35,32 +35,4 @@ typedef struct {
 /* Parses, runs, prints any error and gives the exit status. */
 int cli_main(const Tool *tool, int argc, char **argv);
 
-/* TODO The old way, which goes with its last user. */
-typedef struct {
-    const char *name;
-    OptionKind kind;
-    void *target;
-    const char *argument;
-    const char *help;
-    double least;
-    double most;
-    const char *implied;
-    bool required;
-    bool writes;
-} OldOption;
-
-typedef struct {
-    const char *name;
-    const char *summary;
-    const char *operands;
-    const char *examples;
-    const char *description;
-    const OldOption *options;
-    unsigned takes;
-    FileRule files;
-    bool (*run)(const Run *run, Error *error);
-} OldTool;
-
-int old_cli_main(const OldTool *tool, int argc, char **argv);
-
 #endif

@@ -31,9 +31,7 @@ static bool same_file(const char *first, const char *second) {
 }
 
 static bool is_output(const Command *command, const Setting *setting) {
-    return setting->option.kind == OPTION_OUTPUT ||
-           setting->target == &command->files.output.path ||
-           (setting->option.kind == OPTION_STRING && setting->option.least < 0); /* TODO OldTool */
+    return setting->option.kind == OPTION_OUTPUT || setting->target == &command->files.output.path;
 }
 
 static bool names_file(const Setting *setting) {

@@ -9,9 +9,7 @@ enum { BLOCK_FIELDS = 2048, BLOCK_ROWS = 64 };
 
 struct Reader {
     Arena arena;
-    Header *header;           /* of the first file */
-    const char *const *paths; /* the files still to open */
-    size_t path_count;
+    Header *header;
     Lines lines;
     Table pending; /* a chunk of rows as text; those before `taken_rows` are handed out */
     Buffer starts; /* where each of its fields starts, in 32 bits */
@@ -38,51 +36,18 @@ Reader *reader_open_source(Source *source, Error *error) {
     return reader;
 }
 
-Reader *reader_open(const char *const *paths, size_t count, Error *error) {
-    Reader *const reader =
-        reader_open_source(source_open(count > 0 ? paths[0] : "-", error), error);
-    if (reader != NULL && count > 1) {
-        reader->paths = paths + 1;
-        reader->path_count = count - 1;
-    }
-    return reader;
-}
-
 const Header *reader_header(const Reader *reader) {
     return reader->header;
 }
 
-static bool open_next_file(Reader *reader, Error *error) {
-    lines_close(&reader->lines);
-    reader->path_count--;
-    Source *const source = source_open(*reader->paths++, error);
-    if (source == NULL || !lines_open(&reader->lines, source, &reader->arena, error)) {
-        return false;
-    }
-    const Header *const header = &reader->lines.dialect.header;
-    bool same = header->columns == reader->header->columns;
-    for (size_t i = 0; same && i < header->columns; i++) {
-        same = text_equal_folded(text_of(header->names[i]), text_of(reader->header->names[i]));
-    }
-    return same || error_set(error, "%s: its columns are not those of %s, in that order",
-                             header->source, reader->header->source);
-}
-
-static bool drained(const Reader *reader) {
-    return lines_done(&reader->lines) && reader->path_count == 0;
-}
-
 bool reader_done(const Reader *reader) {
-    return drained(reader) && reader->taken_rows == reader->pending.rows;
+    return lines_done(&reader->lines) && reader->taken_rows == reader->pending.rows;
 }
 
 static bool read_more(Reader *reader, Error *error) {
     Table *const pending = &reader->pending;
     pending->rows = pending->text.length = pending->marks.length = reader->taken_rows = 0;
     Lines *const lines = &reader->lines;
-    if (lines_done(lines) && !open_next_file(reader, error)) {
-        return false;
-    }
     const size_t bytes_before = lines->bytes;
     const size_t line_before = lines->line;
     if (!lines_read(lines, pending, error)) {
@@ -149,7 +114,7 @@ static bool read_run(Reader *reader, ColumnList keys, size_t enough, Table *tabl
     while (ok) {
         take_rows(reader, run_end(reader, keys, table), table);
         ok = table_check(table, error);
-        if (reader->taken_rows < reader->pending.rows || drained(reader) ||
+        if (reader->taken_rows < reader->pending.rows || lines_done(&reader->lines) ||
             (reader->spent_bytes >= enough && table->rows > 0)) {
             break;
         }
@@ -186,14 +151,6 @@ static bool read_whole(Reader *reader, Table *table, Error *error) {
     reader->arena = (Arena){0};
     reader_close(reader);
     return ok;
-}
-
-bool table_read_files(const char *const *paths, size_t count, Table *table, Error *error) {
-    return read_whole(reader_open(paths, count, error), table, error);
-}
-
-bool table_read(const char *path, Table *table, Error *error) {
-    return table_read_files(&path, 1, table, error);
 }
 
 bool table_read_source(Source *source, Table *table, Error *error) {

@@ -8,11 +8,6 @@
 
 typedef struct Reader Reader;
 
-enum { READER_MOST_KEYS = 2 };
-
-/* Reads the files as one table; they must have the same columns. None, or "-", is standard
-   input. NULL on failure. */
-Reader *reader_open(const char *const *paths, size_t count, Error *error);
 /* Takes the source over, on failure too. A NULL source is a failure that is already described. */
 Reader *reader_open_source(Source *source, Error *error);
 /* Lives until the reader is closed. */
@@ -27,9 +22,6 @@ bool reader_done(const Reader *reader);
 void reader_close(Reader *reader);
 
 /* Whole tables, which own their header. Call table_free whether or not these succeed. */
-bool table_read_files(const char *const *paths, size_t count, Table *table, Error *error);
-bool table_read(const char *path, Table *table, Error *error);
-/* Takes the source over. */
 bool table_read_source(Source *source, Table *table, Error *error);
 bool table_parse(Text text, const char *name, Table *table, Error *error);
 
