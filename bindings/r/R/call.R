@@ -59,7 +59,7 @@ set_text <- function(call, option, value) {
 }
 
 given_arguments <- function(frame, options) {
-    given <- Filter(function(name) !eval(call("missing", as.name(name)), frame), names(options))
+    given <- Filter(function(name) !eval(call("missing", as.name(name)), frame), intersect(names(options), ls(frame)))
     arguments <- Filter(Negate(is.null), mget(given, frame))
     if (!is.null(options$seed) && is.null(arguments$seed)) arguments$seed <- sample.int(.Machine$integer.max, 1)
     if (!is.null(options$threads) && is.null(arguments$threads)) arguments$threads <- default_threads()
