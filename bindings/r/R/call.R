@@ -147,11 +147,13 @@ run_filter <- function(operation, data, arguments, extra = list()) {
     with_outputs(result, columns)
 }
 
+un_regions <- function() {
+    utils::read.delim(system.file("regions.tsv", package = "lacuna"), na.strings = "", colClasses = "character",
+                      encoding = "UTF-8")
+}
+
 run_summary <- function(operation, data, arguments) {
-    if (identical(arguments$groups, "un-regions")) {
-        arguments$groups <- utils::read.delim(system.file("regions.tsv", package = "lacuna"), na.strings = "",
-                                              colClasses = "character", encoding = "UTF-8")
-    }
+    if (identical(arguments$groups, "un-regions")) arguments$groups <- un_regions()
     sent <- core_columns(data, "data")
     restore_summary(call_core(operation, sent, arguments), data, sent, as.character(arguments$by))
 }

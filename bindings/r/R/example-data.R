@@ -10,16 +10,19 @@ wander <- function(series, periods, start) {
 }
 
 example_refugees <- function() {
-    table <- expand.grid(year = 2000:2015, coo_name = c("Afghanistan", "Iraq", "Somalia", "Eritrea", "Sri Lanka"),
-                         coa_name = c("Germany", "France", "Sweden", "Kenya", "Canada", "Egypt"),
+    table <- expand.grid(year = 2000:2015, coo_iso = c("AFG", "IRQ", "SOM", "ERI", "LKA"),
+                         coa_iso = c("DEU", "FRA", "SWE", "KEN", "CAN", "EGY"),
                          stringsAsFactors = FALSE, KEEP.OUT.ATTRS = FALSE)
     table$refugees <- round(exp(8 + rep(scatter(30, 1), each = 16) + 0.12 * wander(30, 16, 50) +
                                     0.1 * wander(5, 16, 900)))
     # For five years one host names no origin, and a few other counts are lost.
-    unnamed <- table$coa_name == "Germany" & table$year < 2005
-    residual <- data.frame(year = 2000:2004, coo_name = "Unknown", coa_name = "Germany",
+    unnamed <- table$coa_iso == "DEU" & table$year < 2005
+    residual <- data.frame(year = 2000:2004, coo_iso = "UNK", coa_iso = "DEU",
                            refugees = as.vector(tapply(table$refugees[unnamed], table$year[unnamed], sum)))
-    rbind(table[!unnamed & scatter(nrow(table), 7000) > -1.6, ], residual, make.row.names = FALSE)
+    # A table with few origins would be taken for an extract, so one host has a few people from everywhere.
+    others <- setdiff(grep("^[A-Z]{3}$", un_regions()$code, value = TRUE), c(table$coo_iso, "CAN"))
+    few <- data.frame(year = 2015, coo_iso = others, coa_iso = "CAN", refugees = 5)
+    rbind(table[!unnamed & scatter(nrow(table), 7000) > -1.6, ], residual, few, make.row.names = FALSE)
 }
 
 example_countries <- function() {

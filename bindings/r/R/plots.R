@@ -68,6 +68,7 @@ plot_series <- function(x, value, rows, top) {
     cells <- cells_of(x, value, rows)
     cells <- cells[!cells$status %in% "residual", ]
     imputed <- tapply(abs(cells$value) * is_filled(cells$status), cells$series, sum, na.rm = TRUE)
+    if (any(imputed > 0)) imputed <- imputed[imputed > 0]
     shown <- names(utils::head(sort(imputed, decreasing = TRUE), top))
     saved <- graphics::par(mfrow = grDevices::n2mfrow(length(shown)), mar = c(2.2, 5, 2.8, 0.8), oma = c(1.5, 0, 0, 0))
     on.exit(graphics::par(saved))
