@@ -61,6 +61,9 @@ size_t lacuna_table_level_count(const lacuna_table *table, size_t column);
 lacuna_text lacuna_table_level(const lacuna_table *table, size_t column, int32_t code);
 void lacuna_table_codes(const lacuna_table *table, size_t column, int32_t *codes);
 
+/* Whether the other table has a column of that name with the same fields, as a call leaves most. */
+bool lacuna_table_repeats(const lacuna_table *table, size_t column, const lacuna_table *other);
+
 /* Of what an imputer, `reconcile` or `mask` gives: each row's place in the input, from 1. A row
    that was added for an absent period has that of the row before it, and others may have 0. */
 void lacuna_table_input_rows(const lacuna_table *table, int32_t *rows);

@@ -240,6 +240,29 @@ void lacuna_table_codes(const lacuna_table *table, size_t column, int32_t *codes
     }
 }
 
+static bool same_bytes(const Buffer *a, const Buffer *b) {
+    return text_equal(buffer_text(a), buffer_text(b));
+}
+
+bool lacuna_table_repeats(const lacuna_table *table, size_t column, const lacuna_table *other) {
+    const Table *const own = &table->held.table;
+    const Table *const theirs = &other->held.table;
+    const size_t twin = header_find(theirs->header, own->header->names[column]);
+    if (twin == NO_COLUMN || own->rows != theirs->rows) {
+        return false;
+    }
+    if (same_bytes(&own->column[column].text, &theirs->column[twin].text) &&
+        same_bytes(&own->column[column].codes, &theirs->column[twin].codes)) {
+        return true;
+    }
+    size_t row = 0;
+    while (row < own->rows &&
+           field_equal(table_field(own, row, column), table_field(theirs, row, twin))) {
+        row++;
+    }
+    return row == own->rows;
+}
+
 void lacuna_table_input_rows(const lacuna_table *table, int32_t *rows) {
     const Table *const own = &table->held.table;
     const LineMark *const marks = (const void *)own->marks.bytes;

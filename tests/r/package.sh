@@ -16,12 +16,13 @@ test_the_collector_may_run_at_any_moment() {
         columns <- lacuna:::core_columns(data.frame(id = c("a", "a"), year = 1:2, value = c(1, NA)), "data")
         core <- asNamespace("lacuna")
         gctorture(TRUE)
+        columns$id <- .Call(core$C_code_strings, c("a", "a"))
         call <- .Call(core$C_new_call, "impute-interp")
         described <- c(.Call(core$C_describe_operation, 0), .Call(core$C_describe_option, call, 0))
         .Call(core$C_set_option, call, "unit", "id")
         table <- .Call(core$C_table, "data", 2L, columns)
-        outcome <- .Call(core$C_run_call, call, table, FALSE)
-        again <- .Call(core$C_run_call, call, table, FALSE)
+        outcome <- .Call(core$C_run_call, call, table, FALSE, FALSE)
+        again <- .Call(core$C_run_call, call, table, FALSE, FALSE)
         gctorture(FALSE)
         stopifnot(identical(outcome$columns$value, c(1, 1)), described$kind == "choice", again$error$kind == 2)'
 }

@@ -86,7 +86,7 @@ report <- function(outcome, operation) {
 }
 
 # Gives the result's columns, with any further results as the attribute `outputs`.
-call_core <- function(operation, columns, arguments) {
+call_core <- function(operation, columns, arguments, filters = FALSE) {
     options <- describe_options(operation)
     call <- .Call(C_new_call, operation)
     tables <- list()
@@ -111,7 +111,7 @@ call_core <- function(operation, columns, arguments) {
             fail(sprintf("`%s` is TRUE or FALSE; the table becomes an attribute of the result", name))
         }
     }
-    outcome <- .Call(C_run_call, call, if (!is.null(columns)) send(columns, "data"), interactive())
+    outcome <- .Call(C_run_call, call, if (!is.null(columns)) send(columns, "data"), filters, interactive())
     report(outcome, operation)
     outputs <- lapply(stats::setNames(nm = wanted), function(name) .Call(C_read_output, call, options[[name]]$name))
     structure(outcome$columns, outputs = Filter(Negate(is.null), outputs))
@@ -139,7 +139,7 @@ with_outputs <- function(result, columns) {
 # What each row was made from comes back with it: the table's class, and its columns' types and labels.
 run_filter <- function(operation, data, arguments, extra = list()) {
     sent <- core_columns(data, "data", extra)
-    columns <- call_core(operation, sent, arguments)
+    columns <- call_core(operation, sent, arguments, filters = TRUE)
     result <- restore_rows(columns, data, sent, names(extra))
     layout <- find_layout(result, arguments[setdiff(names(arguments), if (length(extra) > 0) "unit")])
     attr(result, "lacuna_layout") <- layout

@@ -30,7 +30,12 @@ is_number <- function(column) {
 core_column <- function(column) {
     if (inherits(column, "POSIXlt")) column <- as.POSIXct(column)
     if (!is.atomic(column) || !is.null(dim(column))) return(NULL)
-    if (is_number(column)) return(as.double(unclass(column)))
+    if (is_number(column)) return(if (is.logical(column)) as.integer(column) else as.vector(unclass(column)))
+    if (is.character(column)) {
+        codes <- .Call(C_code_strings, column)
+        attr(codes, "levels") <- as_text(attr(codes, "levels"))
+        return(codes)
+    }
     if (is.factor(column)) return(structure(as.integer(column), levels = as_text(levels(column))))
     values <- unclass(column)
     if (inherits(column, "integer64")) values <- column <- as.character(column)
@@ -60,10 +65,10 @@ changed_places <- function(new, sent) {
         levels <- c(attr(sent, "levels"), NA)
         first <- match(levels, levels)
         sent <- first[sent]
-        sent[is.na(sent)] <- first[length(first)]
+        if (anyNA(sent)) sent[is.na(sent)] <- first[length(first)]
         return(which(match(attr(new, "levels"), levels, 0L)[new] != sent))
     }
-    if (identical(new, sent)) integer() else which(new != sent | is.na(new) != is.na(sent))
+    which(new != sent | is.na(new) != is.na(sent))
 }
 
 as_type_of <- function(text, old) {
@@ -94,6 +99,10 @@ put_numbers <- function(old, places, numbers) {
 
 # `old` and `sent` have the new column's rows. Only what changed is written into it.
 restore_column <- function(new, old, sent) {
+    if (is.null(attributes(old)) && !is.logical(old) && !is_coded(sent) && !is_coded(new)) {
+        whole <- if (is.integer(old)) suppressWarnings(as.integer(new))
+        return(if (identical(as.double(whole), new)) whole else new)
+    }
     places <- changed_places(new, sent)
     if (length(places) == 0) return(old)
     if (is_coded(new) != is_coded(sent)) return(structure(plain_column(new), label = attr(old, "label", TRUE)))
@@ -131,7 +140,7 @@ frame_like <- function(columns, data, same_rows) {
 
 restore_rows <- function(columns, data, sent, hidden) {
     rows <- attr(columns, "rows")
-    same_rows <- identical(rows, seq_len(nrow(data)))
+    same_rows <- is.null(rows)
     rows[rows < 1 | rows > nrow(data)] <- NA
     take <- function(column) if (same_rows) column else take_rows(column, rows)
     old <- unclass(data)
@@ -139,6 +148,7 @@ restore_rows <- function(columns, data, sent, hidden) {
     shown <- which(!names(columns) %in% hidden)
     result <- lapply(stats::setNames(shown, names(columns)[shown]), function(index) {
         place <- places[index]
+        if (is.null(columns[[index]])) return(old[[place]])
         if (is.na(place) || is.null(sent[[place]])) return(plain_column(columns[[index]]))
         restore_column(columns[[index]], take(old[[place]]), take(sent[[place]]))
     })

@@ -16,7 +16,10 @@ SEXP binding_scalar(const char *text);
 
 SEXP binding_table(SEXP name, SEXP rows, SEXP columns);
 SEXP binding_release_table(SEXP table);
-/* A list of columns, with the attribute `rows`. Text is codes with the attribute `levels`. */
-SEXP binding_columns(const lacuna_table *table);
+/* Codes, with the attribute `levels`, in which a string may stand twice. */
+SEXP binding_code_strings(SEXP strings);
+/* A list of columns, in which text is such codes. If the rows are those of `input`, which may be
+   NULL, a column that is as it was there is NULL. If not, `rows` has each one's place in it. */
+SEXP binding_columns(const lacuna_table *table, const lacuna_table *input);
 
 #endif

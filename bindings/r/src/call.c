@@ -98,7 +98,7 @@ static SEXP describe_error(lacuna_error error) {
     return fault;
 }
 
-static SEXP run_call(SEXP handle, SEXP input, SEXP shows) {
+static SEXP run_call(SEXP handle, SEXP input, SEXP filters, SEXP shows) {
     lacuna_call *const call = binding_address(handle);
     const lacuna_table *const table = Rf_isNull(input) ? NULL : binding_address(input);
     Watch watch = {.main = pthread_self(),
@@ -118,7 +118,8 @@ static SEXP run_call(SEXP handle, SEXP input, SEXP shows) {
     if (result == NULL) {
         SET_VECTOR_ELT(outcome, 2, describe_error(lacuna_call_error(call)));
     } else {
-        SET_VECTOR_ELT(outcome, 3, binding_columns(result));
+        SET_VECTOR_ELT(outcome, 3,
+                       binding_columns(result, Rf_asLogical(filters) == TRUE ? table : NULL));
     }
     UNPROTECT(1);
     return outcome;
@@ -127,7 +128,7 @@ static SEXP run_call(SEXP handle, SEXP input, SEXP shows) {
 static SEXP read_output(SEXP handle, SEXP option) {
     const lacuna_table *const table =
         lacuna_call_output(binding_address(handle), binding_string(option, 0));
-    return table != NULL ? binding_columns(table) : R_NilValue;
+    return table != NULL ? binding_columns(table, NULL) : R_NilValue;
 }
 
 static SEXP named_strings(const char **names, const char *const *texts) {
@@ -177,7 +178,8 @@ void R_init_lacuna(DllInfo *library) {
                                               ENTRY("new_call", new_call, 1),
                                               ENTRY("release_call", release_call, 1),
                                               ENTRY("set_option", set_option, 3),
-                                              ENTRY("run_call", run_call, 3),
+                                              ENTRY("run_call", run_call, 4),
+                                              ENTRY("code_strings", binding_code_strings, 1),
                                               ENTRY("read_output", read_output, 2),
                                               ENTRY("describe_operation", describe_operation, 1),
                                               ENTRY("describe_option", describe_option, 2),
