@@ -115,15 +115,16 @@ static bool gather(Reading *reading, Evidence *evidence) {
 }
 
 /* The decimal mark that the first entries of all columns agree on; or 0. A stream's own numbers
-   say nothing of a column that it passed through. */
-static char mark_elsewhere(const Table *table) {
+   say nothing of a column that it passed through, and nor do keys and times such as 2020.3. */
+static char mark_elsewhere(const Table *table, ColumnList keys) {
     /* Every column may ask, so a wide table gets a smaller sample. */
     const size_t sample = 1000000 / (table->columns + 50) / table->columns + 1;
     bool point = false;
     bool comma = false;
     for (size_t index = 0; index < table->columns; index++) {
         const Column *const column = &table->column[index];
-        for (size_t code = 0; code < column->entries && code < sample; code++) {
+        const size_t count = column_list_has(keys, index) ? 0 : column->entries;
+        for (size_t code = 0; code < count && code < sample; code++) {
             double value = 0;
             const bool with_point = styled_parse(column_entry(column, code), '.', &value);
             const bool with_comma = styled_parse(column_entry(column, code), ',', &value);
@@ -150,8 +151,10 @@ static bool choose_mark(Reading *reading, const Evidence *evidence) {
         style->restyled = true; /* so that the next reader meets 2.93, not 2.930 */
         return true;
     }
-    if (reading->elsewhere == UNASKED) {
-        reading->elsewhere = mark_elsewhere(reading->table);
+    if (reading->column->doubtful) {
+        reading->elsewhere = 0; /* they were asked when it was read, and may have changed since */
+    } else if (reading->elsewhere == UNASKED) {
+        reading->elsewhere = mark_elsewhere(reading->table, (ColumnList){0});
     }
     const char elsewhere = reading->elsewhere;
     style->decimal = separator == ';' || (separator == '\t' && elsewhere == ',') ? ',' : '.';
@@ -161,7 +164,7 @@ static bool choose_mark(Reading *reading, const Evidence *evidence) {
     /* Whoever pads decimals to 2.930 writes 812.000 too, and has some use for the third place. */
     const bool odd_zeros = evidence->padded && !evidence->ungrouped &&
                            (evidence->bare || (!evidence->precise && separator == '\t'));
-    const bool doubted = mark == ',' || elsewhere == ',' || odd_zeros;
+    const bool doubted = reading->column->doubtful || mark == ',' || elsewhere == ',' || odd_zeros;
     style->ambiguous = mark == style->decimal ? style->counts || (doubted && !borne_out)
                                               : evidence->ungrouped || !groups;
     return !style->ambiguous ||
@@ -392,16 +395,15 @@ bool table_settle(Table *table, ColumnList kept, size_t counts, Error *error) {
         if (reading.value == NULL) {
             return error_memory(error);
         }
-        reading.elsewhere = elsewhere;
+        /* The other columns are asked while they still show their style. */
+        elsewhere = reading.elsewhere =
+            (char)(elsewhere == UNASKED ? mark_elsewhere(table, kept) : elsewhere);
         const bool numbers = read_entries(&reading);
         if (numbers && style.restyled && has_number(&reading)) {
-            /* The other columns are asked while this one still shows its style. */
-            elsewhere = reading.elsewhere =
-                (char)(reading.elsewhere == UNASKED ? mark_elsewhere(table) : reading.elsewhere);
             rewrite(&reading, column);
         }
         column->settled = numbers;
-        column->doubtful = style.ambiguous && memchr(column->text.bytes, '.', column->text.length);
+        column->doubtful = style.ambiguous;
         free(reading.value);
     }
     return table_check(table, error);

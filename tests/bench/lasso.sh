@@ -46,3 +46,9 @@ bench_row impute-lasso "500 masked replicates" "$fill $stream" cv.glmnet \
     "$(glmnet_seconds 120 first.tsv "$panel" | awk '{ print 500 * $1 }')" 250
 bench_row "impute-lasso, 2 threads" "500 masked replicates" "impute-lasso --quiet --threads 2 $stream" \
     "1 thread" "$(tail -n 1 "$BENCH_TABLE" | cut -f 3)" 1.7
+
+for series in 10000 100000; do
+    awk -v series=$series 'BEGIN { print "id,year,value"
+        for (i = 1; i <= series; i++) for (t = 1; t <= 5; t++) print i "," t "," (t == 1 + i % 5 ? "" : int(1000 * rand())) }' >short.csv
+    bench_row impute-lasso "synthetic, $series series of 5 periods" "$fill --unit id short.csv -o out.tsv" '' '' ''
+done

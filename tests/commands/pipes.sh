@@ -133,7 +133,6 @@ test_any_two_filters_give_what_they_give_on_the_clean_table() {
         'probit-replicate --quiet --link linear --formula people~rate+size' "aggregate ${key[*]} --value people --by id"
         "impute-interp ${key[*]} --value size --after rate" 'convert-table --quiet --where people>1000&rate<1.5'
         "mask ${key[*]} --value size --scheme mcar")
-    [[ ${WITHOUT:-} != *readstat* ]] || formats[2]=tsv
     for case in {0..84}; do
         lua5.4 "$ROOT/fixtures/styled-table.lua" 1 "$case"
         read -ra first <<<"${firsts[case % ${#firsts[@]}]} ${key[*]} --value rate"
@@ -149,4 +148,16 @@ test_any_two_filters_give_what_they_give_on_the_clean_table() {
             fail "case $case: ${first[*]} -o .$format, then ${second[*]}: $(<message)"
     done
     [[ ! -e refusals ]] || (($(wc -l <refusals) < 30))
+}
+
+# The peer is GNU date.
+test_the_calendar_is_that_of_date() {
+    date -u -d @0 &>/dev/null || skip 'no GNU date'
+    local form step
+    for form in %F:86400 %G-W%V:604800; do
+        step=${form#*:}
+        seq -f @%.0f -2240524800 "$step" 4140000000 | date -u -f - "+${form%:*}" >times.txt
+        awk 'BEGIN { print "t,value" } NR % 5 != 3 { print $0 "," NR }' times.txt | impute-interp --quiet --time t |
+            field t | diff - <(awk 'NR > 1 { print last } { last = $0 } END { if (NR % 5 != 3) print }' times.txt)
+    done
 }
