@@ -6,8 +6,8 @@
 #include "regress/fit/roc.h"
 #include "stats/normal.h"
 #include "stats/random.h"
+#include "stats/special.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -301,7 +301,7 @@ static void test_intervals_cover_a_known_coefficient(void **state) {
             mean += fit.coefficient[1] / REPLICATES;
             covered +=
                 (double)(fabs(fit.coefficient[1] - 1) <
-                         gsl_cdf_tdist_Qinv(0.025, fmin(spread.df, 1e6)) * sqrt(spread.variance)) /
+                         student_quantile(0.975, fmin(spread.df, 1e6)) * sqrt(spread.variance)) /
                 REPLICATES;
             arena_free(&arena);
         }

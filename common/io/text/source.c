@@ -34,8 +34,10 @@ static bool read_raw(Source *source, size_t count, Buffer *out, Error *error) {
     if (!buffer_reserve(out, count)) {
         return error_memory(error);
     }
-    const ssize_t length =
-        TEMP_FAILURE_RETRY(read(source->descriptor, out->bytes + out->length, count));
+    ssize_t length = 0;
+    do {
+        length = read(source->descriptor, out->bytes + out->length, count);
+    } while (length < 0 && errno == EINTR);
     if (length < 0) {
         return error_set(error, "%s: cannot read: %s", source->name, strerror(errno));
     }
