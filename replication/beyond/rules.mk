@@ -1,6 +1,6 @@
 # How well our methods do on refugee counts and other panels, as ratios to a simple rule on the same masks.
 
-## RESIDUAL_REPLICATES=N replicates under mask --to-residual, each about two seconds (default 10)
+## RESIDUAL_REPLICATES=N replicates under mask --to-residual, each about two seconds (default 8)
 BEYOND := results/$(if $(MARBACH_REAL),,synthetic/)beyond
 BEYOND_BUILD := build/$(if $(MARBACH_REAL),,synthetic-)beyond
 BEYOND_SOURCE := replication/beyond
@@ -9,7 +9,7 @@ BEYOND_RELEASE := unhcr-2025-population.rda unhcr-2025-unrwa.rda unhcr-2025-flow
 BEYOND_LATER := $(and $(MARBACH_REAL),$(call real,$(BEYOND_RELEASE)))
 BEYOND_INPUTS := $(if $(BEYOND_LATER),$(BEYOND_RELEASE))
 few = $(call at_most,$(MARBACH_REPLICATES),$1)
-RESIDUAL_COUNT := $(or $(RESIDUAL_REPLICATES),$(call few,10))
+RESIDUAL_COUNT := $(or $(RESIDUAL_REPLICATES),$(call few,8))
 
 $(BEYOND_BUILD)/1951-2025.tsv.gz $(BEYOND_BUILD)/2016-2025.tsv.gz: $(BEYOND_BUILD)/%-2025.tsv.gz: \
 		$(BEYOND_RELEASE:%=data/%) bin/harmonize
@@ -40,9 +40,9 @@ endif
 # The years after the paper's data took no part in choosing the method.
 BEYOND_PANELS := 1989-2015 $(MARBACH_PANEL) $(if $(BEYOND_LATER),2016-2025 $(BEYOND_BUILD)/2016-2025.tsv.gz)
 $(BEYOND_BUILD)/other.tsv: $(BEYOND_SOURCE)/score-other.sh $(filter %.gz,$(BEYOND_PANELS)) $(BEYOND_TOOLS) \
-		$(call setting,beyond-other,$(call few,3) $(SEED))
+		$(call setting,beyond-other,$(call few,2) $(SEED))
 	@echo "scoring $(BEYOND)/other-masks.tsv"
-	@$(call whole,$< $(call few,3) $(SEED) $(BEYOND_PANELS))
+	@$(call whole,$< $(call few,2) $(SEED) $(BEYOND_PANELS))
 
 # A table with several variables, which the paper's panel is not.
 CAPABILITIES := $(and $(MARBACH_REAL),$(call real,cow-nmc-5.csv))

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# downstream.sh PANEL REPLICATES SEED K/N EFFECT...
+# downstream.sh PANEL REPLICATES SEED K/N hier|reconciled EFFECT...
 # For one shard of the paper's masks, draws a synthetic outcome on the true stocks with each effect,
-# and estimates the effect by each route.
+# and estimates the effect by each route. For `reconciled`, the hidden people go to the residual.
 set -euo pipefail
-panel=$1 replicates=$2 seed=$3 shard=$4
-shift 4
+panel=$1 replicates=$2 seed=$3 shard=$4 imputer=$5
+shift 5
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 disputes=$(dirname "$(command -v probit-replicate)")/internal/synthetic-disputes
@@ -17,14 +17,23 @@ estimate() {
 
 # outcome STOCKS
 outcome() {
-    "$disputes" --plain --seed "$seed" --hosted "$effect" --sent 0 "$work/$1"
+    "$disputes" --plain --seed "$seed" --hosted "$effect" --sent 0 --least "$least" "$work/$1"
 }
 
-mask --quiet --seed "$seed" --replicates "$replicates" --shard "$shard" "$panel" -o "$work/masked"
+# fill [OPTION OF impute-hier]...
+if [[ $imputer == reconciled ]]; then
+    least=1000 moved=(--to-residual)
+    fill() { impute-hier --quiet --seed "$seed" "$@" "$work/masked" | reconcile --quiet --seed "$seed"; }
+else
+    least=1 moved=()
+    fill() { impute-hier --quiet --seed "$seed" --context "$panel" "$@" "$work/masked"; }
+fi
+
+mask --quiet --seed "$seed" --replicates "$replicates" --shard "$shard" "${moved[@]}" "$panel" -o "$work/masked"
 impute-zero --quiet "$work/masked" -o "$work/zero"
 impute-interp --quiet "$work/masked" -o "$work/interp"
-impute-hier --quiet --seed "$seed" --context "$panel" "$work/masked" -o "$work/hier"
-impute-hier --quiet --seed "$seed" --context "$panel" --draws 20 "$work/masked" -o "$work/draws"
+fill | cat >"$work/hier" # through a pipe, so that no time goes into packing it
+fill --draws 20 | cat >"$work/draws"
 printf 'effect\troute\treplicate\testimate\tstd_error\tlower\tupper\n'
 for effect; do
     outcome zero >"$work/data"

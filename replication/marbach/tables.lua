@@ -101,7 +101,7 @@ end
 function tables.series(panel, interpolated, lasso, territories)
     local names, series = {}, { { added = 0 } }
     for row in tsv.rows(territories) do
-        names[row.cow] = row.iso3 == "" and names[row.cow] or row.name
+        names[row.cow] = names[row.cow] or row.name
     end
     side_by_side(panel, interpolated, lasso, function(host, origin, year, reported, by_line, by_lasso)
         local last = series[#series]

@@ -17,7 +17,7 @@ for scheme in mcar block; do
             --replicates "$replicates" "$survey" >"$masked"
         for method in sdm ols default-weights default-map; do
             case $method in
-            default-map) options=(--map "$map" --id "$id") ;;
+            default-map) options=(--map "$map" --id "$id" --absent drop) ;;
             default-weights) options=(--weights "$weights") ;;
             *) options=(--weights "$weights" --model "$method") ;;
             esac

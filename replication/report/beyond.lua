@@ -57,7 +57,7 @@ end
 local function judge_reconciling(document, item, list)
     local advised = false
     for _, case in ipairs({
-        { "origins", "a host names no origins", "carrying its first known shares back" },
+        { "origins", "a host gives only its total", "sharing the total out as in a later year" },
         { "to-residual", "the missing people are listed as of unknown origin", "interpolation" },
         { "uncounted=0.3", "30% of the missing series were never counted", "interpolation" },
         { "uncounted=1", "none of the missing people were counted", "interpolation" },
@@ -124,7 +124,7 @@ end
 local function advise_on_panel(document, item, list, method, job, data)
     local ratio, coverage = overall(list, method)
     local evidence = ("On %s, the relative error of impute-%s is %s a straight line’s, and its 90%% intervals "
-        .. "hold %s."):format(data, method, format.beside(ratio), format.percent(coverage))
+        .. "hold %s of the true values."):format(data, method, format.beside(ratio), format.percent(coverage))
     document:advise(item, job, ratio < 1 and "impute-" .. method or "impute-interp", evidence)
     return ratio, evidence
 end

@@ -82,7 +82,7 @@ function Document:headed_table(ending, column, headings, item, lines)
     return self:table(ending, item)
 end
 
--- A figure has a title and a caption.
+-- A figure has a title and a caption. `data` names its TSV, if that is not called as it is.
 function Document:figure(ending, item)
     item.figure = true
     return self:path(ending) and self:add(ending, item)

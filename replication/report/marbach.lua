@@ -210,7 +210,7 @@ return function(document)
             .. "unknown origin, so filling the gaps should bring a line closer to it.",
     })
     document:figure("marbach/figure2-ours.svg", {
-        title = "The world’s refugees under the other methods", data = "marbach/figure2.tsv",
+        title = "The world’s refugees under the other methods", data = "figure2.tsv",
         caption = "As Figure 2, for the methods that are not in the paper. The people whom reconciling assigns to no "
             .. "origin are left out here, as in the paper; aggregate includes them in its totals.",
     })

@@ -35,7 +35,8 @@ end
 
 local function exhibit(item, document)
     local links = html.each(item.figure and { "pdf", "tsv" } or { "tsv", "tex", "md" }, function(ending)
-        local path = ending == "tsv" and item.data and document:path(item.data) or item.stem .. "." .. ending
+        local path = ending == "tsv" and item.data and item.stem:gsub("[^/]*$", item.data, 1)
+            or item.stem .. "." .. ending
         local file <close> = io.open(path)
         return file and html.fill(' <a download="%s.%s" href="%s">%s</a>', item.id, ending,
             html.address(path, TYPES[ending]), ending) or ""
@@ -98,6 +99,7 @@ return function(document)
             return html.fill('<option value="%s">%s</option>', method, document:label(method))
         end),
         panel_source = html.escape(document.panel_source or ""),
+        flows = tsv.find(facts, { name = "unhcr-2025-flows.rda" }).name and " Arrivals: UNHCR’s 2025 release." or "",
         panel_mark = document.is_synthetic(document:path("marbach/table1.tsv"))
             and '<p class="mark">SYNTHETIC input: these are not refugee counts.</p>' or "",
         record = record(document, facts),

@@ -99,8 +99,8 @@ local function findings(document, list, source)
     for _, row in ipairs(list) do
         if row.strict_verdict ~= "held" then
             document:verdict("failed", item, ("A finding of Puranik et al.: %s."):format(row.claim),
-                ("By eye it is true in %s of %s conditions (%s)."):format(row.conditions_held, row.conditions,
-                    row.scenarios))
+                ("It does not hold strictly; by eye it does in %s of %s conditions (%s).")
+                    :format(row.conditions_held, row.conditions, row.scenarios))
         end
     end
 end
@@ -173,10 +173,11 @@ local function patches(document, list)
     end
     local ratio = mean("default-map", "rmse_ratio")
     local evidence = ("On the survey’s districts, the error of impute-spatial is %s a plain regression’s and %s that "
-        .. "of the paper’s SDM without its noise. Its 90%% intervals hold %s."):format(
+        .. "of the paper’s best model. Its 90%% intervals hold %s of the true values."):format(
         format.beside(ratio / mean("ols", "rmse_ratio")), format.beside(ratio),
         format.percent(mean("default-map", "coverage")))
-    document:verdict(ratio < 1 and "better" or "worse", item, "Scattered holes and patches.", evidence)
+    document:verdict(ratio < 1 and "better" or "worse", item, "Scattered holes and patches.",
+        evidence .. " That model is SDM, without the noise that the paper adds.")
     document:advise(item, "Holes in a map", "impute-spatial", evidence)
 end
 

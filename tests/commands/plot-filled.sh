@@ -7,9 +7,9 @@ texts() {
         sed $'s/\u2060//g; s/&lt;/</g; s/&amp;/\\&/g'
 }
 
-# marks FILE dot|ring|cross LOW HIGH prints the values of a lone panel's marks, by two of its axis' numbers.
+# marks FILE dot|diamond|cross LOW HIGH prints the values of a lone panel's marks, by two of its axis' numbers.
 marks() {
-    awk -v mark="#gpPt$(case $2 in dot) echo 6 ;; ring) echo 5 ;; cross) echo 1 ;; esac)'" -v low="$3" -v high="$4" '
+    awk -v mark="#gpPt$(case $2 in dot) echo 6 ;; diamond) echo 12 ;; cross) echo 1 ;; esac)'" -v low="$3" -v high="$4" '
         match($0, /translate\([0-9.]+,[0-9.]+/) { split(substr($0, RSTART, RLENGTH), at, ","); y = at[2] }
         /text-anchor="end"/ { on_axis = 1; next }
         on_axis { gsub(/<[^>]*>|\t/, ""); height[$0] = y - 3.9; on_axis = 0 }
@@ -27,7 +27,7 @@ test_marks_stand_at_their_values() {
     need_command gnuplot
     small_panel
     plot-filled --unit id --where 'id == "a"' panel.tsv -o a.svg
-    expect_equal "$(marks a.svg dot 10 40) / $(marks a.svg ring 10 40)" '10 30 / 25'
+    expect_equal "$(marks a.svg dot 10 40) / $(marks a.svg diamond 10 40)" '10 30 / 25'
     expect_equal "$(texts a.svg | xargs)" 'Observed Filled 90% interval a 10 20 30 40 2001 2002 2003'
 }
 
@@ -55,10 +55,10 @@ test_draws_give_a_median_and_replicates_stay_apart() {
     } >draws.tsv
     plot-filled draws.tsv -o out.svg 2>notes
     grep -q 'only the first replicate' notes
-    expect_equal "$(marks out.svg ring 0 400) $(marks out.svg cross 0 400)" '100 60'
+    expect_equal "$(marks out.svg diamond 0 400) $(marks out.svg cross 0 400)" '100 60'
     texts out.svg | grep -qx '90% interval'
     plot-filled --where 'replicate == 2' draws.tsv -o out.svg
-    expect_equal "$(marks out.svg ring 0 300) $(texts out.svg | grep -c interval || true)" '300 0'
+    expect_equal "$(marks out.svg diamond 0 300) $(texts out.svg | grep -c interval || true)" '300 0'
     sed '4s/2001/1999/' draws.tsv >uneven.tsv
     expect_error 1 'does not have the rows of the first' plot-filled uneven.tsv -o out.svg
 }

@@ -49,7 +49,7 @@ test_verdicts_on_maps_and_on_reconciling() {
     rows 'masks method subset rmse_ratio median_ae_ratio log_rmse_ratio interval_score coverage replicates' \
         'patterns interp all 1 1 1 100 0.9 5' 'patterns interp-sized all 1 1 1 20 0.9 5' \
         'patterns hier all 0.9 0.7 0.8 22 0.9 5' 'patterns hier small 1.15 0.7 0.9 22 0.9 5' \
-        'to-residual hier+reconcile all 0.5 0.4 1 9 0.89 5' 'to-residual=0.5 hier+reconcile all 1.03 0.8 1 9 0.7 5' |
+        'to-residual hier+reconcile all 0.5 0.4 1 9 0.89 5' 'uncounted=0.3 hier+reconcile all 1.03 0.8 1 9 0.7 5' |
         tee results/beyond/{breakdown,other-masks}.tsv | cut -f 1,2,4- >results/beyond/accuracy.tsv
     rows 'scenario missing method label mean_rmse sd_rmse coverage paper_best paper_best_rmse gain gain_from_no_noise replicates' \
         'HH 0.1 default Ours 1 0.1 0.9 SDM 1.25 0.2 0.18 9' 'LL 0.1 default Ours 1 0.1 0.88 SDM 2 0.5 0.45 9' \
@@ -59,19 +59,25 @@ test_verdicts_on_maps_and_on_reconciling() {
     rows 'scenarios claim verdict conditions_held conditions strict_verdict conditional_sem_verdict' \
         'HH A held 5 5 held failed' 'tfr B held 5 5 failed failed' 'LL C partly 4 5 failed held' >results/puranik/findings.tsv
     render
-    expect_line better 'the RMSE is 50% lower and the median error 60% lower; 90% intervals hold 89%. This test favours'
-    expect_line worse 'the RMSE is 3% higher and the median error 20% lower; 90% intervals hold 70%.'
-    expect_line worse "is 78% lower beside intervals made from interpolation’s errors on those very cells, and 10% higher if"
+    expect_line better 'its RMSE is 50% lower and its median error 60% lower; 90% intervals hold 89%.'
+    expect_opening 'UNHCR’s refugee countsimpute-hier | reconcile Where the missing people'
+    expect_opening 'is 50% below that of interpolation'
+    expect_line worse 'its RMSE is 3% higher and its median error 20% lower; 90% intervals hold 70%.'
+    expect_line worse "is 78% lower beside intervals made from interpolation’s errors on those very values, and 10% higher if"
     expect_line worse 'its RMSE is 15% higher (small).'
     expect_line better "in both conditions; the cut in RMSE is 20% to 50%. Its intervals hold 88% to 90% of the hidden values. Merely leaving out the paper’s added noise cuts 18% to 45%."
     expect_line users 'in 1 of 2 conditions; its RMSE is 0.500 to 2.00 times'
     expect_line failed '1 of 3 hold strictly (2 by eye; 1 by eye if SEM'
     expect_opening '1 of 3 of their findings held. Of the 2 that rest on simulated data, 1 held; of the 1 from a real health survey, none did.'
-    expect_line failed 'C. By eye it is true in 4 of 5 conditions (LL).'
+    expect_line failed 'C. It does not hold strictly; by eye it does in 4 of 5 conditions (LL).'
     grep -qF '| **HH: ρ = 0.8 in y, δ = 0.6 in x** |' results/puranik/table3.md
     grep -qF 'Error in the simulations: a replication of Table 3 in Puranik et al. (2021)' results/puranik/table3.tex
     grep -qF 'Annual Health Survey' results/puranik/table4.tex
     ! grep -q Survey results/puranik/table{1,3}.{tex,md} || fail 'simulations are credited to the survey'
+
+    sed -i 's/hier+reconcile\t0.5/hier+reconcile\t1.5/' results/beyond/accuracy.tsv
+    render
+    expect_opening 'UNHCR’s refugee countsimpute-interp Where'
 }
 
 test_synthetic_and_quick_runs_are_marked() {

@@ -28,8 +28,8 @@ static const char *const STYLES[PEN_COUNT] = {
     [PEN_THIN] = "lines linewidth 0.6",
     [PEN_LINE] = "lines linewidth 1.3",
     [PEN_DASHES] = "lines linewidth 1.5 dashtype (6, 4)",
-    [PEN_CROSS] = "points pointtype 2 pointsize 0.6 linewidth 1.2",
-    [PEN_RING] = "points pointtype 6 pointsize 0.5 linewidth 1.3",
+    [PEN_CROSS] = "points pointtype 2 pointsize 0.7 linewidth 1.2",
+    [PEN_DIAMOND] = "points pointtype 13 pointsize 0.65",
     [PEN_DOT] = "points pointtype 7 pointsize 0.42",
 };
 

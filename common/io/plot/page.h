@@ -28,7 +28,7 @@ typedef enum {
     PEN_LINE,
     PEN_DASHES,
     PEN_CROSS,
-    PEN_RING,
+    PEN_DIAMOND,
     PEN_DOT,
     PEN_COUNT
 } Pen;

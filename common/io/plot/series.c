@@ -199,7 +199,7 @@ static void survey(Multiples *multiples) {
         const char *meaning;
     } entries[] = {
         {observed, PEN_DOT, COLOUR_INK, "Observed"},
-        {estimated, PEN_RING, COLOUR_FILLED, filled->draws > 1 ? "Median of draws" : "Filled"},
+        {estimated, PEN_DIAMOND, COLOUR_FILLED, filled->draws > 1 ? "Median of draws" : "Filled"},
         {bounded && interval != NULL, PEN_AREA, COLOUR_INTERVAL, interval},
         {estimated && shown_draws(multiples) > 1, PEN_THIN, COLOUR_DRAW, "Single draws"},
         {masked, PEN_CROSS, COLOUR_NOTE, "Hidden truth"},
@@ -279,7 +279,7 @@ static void draw_marks(const Multiples *multiples, const Trace *trace, const Axe
                              axes_y(axes, variable->lower[row]) - top};
             page_rectangle(multiples->page, bar, COLOUR_INTERVAL);
         }
-        line_to(multiples->page, axes, estimate ? PEN_RING : PEN_DOT,
+        line_to(multiples->page, axes, estimate ? PEN_DIAMOND : PEN_DOT,
                 estimate ? COLOUR_FILLED : COLOUR_INK, trace->x[i], variable->value[row]);
         line_to(multiples->page, axes, PEN_CROSS, COLOUR_NOTE, trace->x[i], variable->truth[row]);
     }
