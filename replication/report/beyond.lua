@@ -22,11 +22,9 @@ local LEGEND = "Errors are ratios to those of %s on the same values, so below 1 
 
 -- `subset` names the column of subsets, if the table has one. `item.without` matches methods to leave out.
 local function ratios(document, ending, subset, item)
-    item.columns = { "Method", "RMSE", "Median error", "Log RMSE", "Interval score", "Coverage", "Runs" }
+    item.columns = { "Method", "RMSE", "Median error", "Log RMSE", "Interval score", "Coverage" }
     item.text, item.caption = subset and 2 or 1, item.caption .. " " .. LEGEND:format(item.base or "interpolation")
-    if subset then
-        table.insert(item.columns, 2, subset)
-    end
+    table.insert(item.columns, subset and 2 or #item.columns + 1, subset or "Runs")
     return document:headed_table(ending, "masks", MASKS, item, function(list)
         local lines = {}
         for _, row in ipairs(list) do
@@ -35,7 +33,7 @@ local function ratios(document, ending, subset, item)
                 table.insert(line, format.fixed(row[ratio], 2))
             end
             table.insert(line, format.percent(row.coverage))
-            table.insert(line, row.replicates)
+            line[#line + 1] = not subset and row.replicates or nil
             lines[#lines + 1] = not row.method:find(item.without or "^$") and line or nil
         end
         return lines

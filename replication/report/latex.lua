@@ -9,8 +9,8 @@ local ESCAPES = {
     ["["] = "{[}", ["*"] = "{*}", -- at the start of a row, these would belong to the \\ before it
     ["−"] = "$-$", ["≤"] = "$\\le$", ["ρ"] = "$\\rho$", ["δ"] = "$\\delta$", ["’"] = "'", ["“"] = "``", ["”"] = "''",
 }
--- In letters and lines of \footnotesize, on a page of the article class at 10 to 12 points.
-local PAGE_WIDTH, PAGE_LINES, GUTTER, LEAST_TEXT = 74, 36, 2, 18
+-- In digits and lines of \footnotesize, on a page of the article class at 10 to 12 points.
+local PAGE_WIDTH, PAGE_LINES, GUTTER, LEAST_TEXT = 78, 40, 1.4, 16
 
 local function escape(cell)
     if type(cell) == "table" then
@@ -23,22 +23,28 @@ local function plain(cell)
     return cell.strong or cell
 end
 
--- Each column's width in letters. Headers wrap, and the widest column of text gives way if it must.
+local function width_of(cell)
+    local text = plain(cell)
+    local narrow, capitals = select(2, text:gsub("[ .,()]", "")), select(2, text:gsub("[%u%%]", ""))
+    return (utf8.len(text) - 0.3 * narrow + 0.45 * capitals) * (cell.strong and 1.15 or 1)
+end
+
+-- Each column's width. Headers wrap, and the widest column of text gives way if it must.
 local function measure(item)
     local widths, total, widest = {}, 0, 1
     for column, name in ipairs(item.columns) do
         local width = 1
         for word in name:gmatch("%S+") do
-            width = math.max(width, utf8.len(word))
+            width = math.max(width, width_of(word))
         end
         for _, row in ipairs(item.rows) do
-            width = math.max(width, utf8.len(plain(row[column] or "")))
+            width = math.max(width, width_of(row[column] or ""))
         end
         widths[column], total = width, total + width + GUTTER
         widest = column <= item.text and width > widths[widest] and column or widest
     end
     if total > PAGE_WIDTH and item.text > 0 and widths[widest] > LEAST_TEXT then
-        widths[widest], widths.wrapped = math.max(LEAST_TEXT, widths[widest] + PAGE_WIDTH - total), widest
+        widths[widest], widths.wrapped = math.max(LEAST_TEXT, widths[widest] + PAGE_WIDTH - total) // 1, widest
     end
     return widths
 end
@@ -62,6 +68,7 @@ end
 -- Lists of the rows that fit on a page. A page ends early rather than part a heading from its rows.
 local function row_sets(item, widths)
     local sets, room, heading = {}, 0, nil
+    local page = PAGE_LINES - #format.wrap((item.mark or "") .. item.caption .. item.source, PAGE_WIDTH)
     local function height(row)
         local text = widths.wrapped and row[widths.wrapped]
         return text and math.max(1, #format.wrap(plain(text), widths[widths.wrapped])) or 1
@@ -71,8 +78,8 @@ local function row_sets(item, widths)
         while row.heading and item.rows[last] and not item.rows[last].heading do
             needed, last = needed + height(item.rows[last]), last + 1
         end
-        if math.min(needed, PAGE_LINES) > room then
-            sets[#sets + 1], room = { not row.heading and heading or nil }, PAGE_LINES
+        if math.min(needed, page) > room then
+            sets[#sets + 1], room = { not row.heading and heading or nil }, page
         end
         heading, room = row.heading and row or heading, room - height(row) - (row.heading and 0.5 or 0)
         table.insert(sets[#sets], row)
@@ -83,7 +90,7 @@ end
 local function tabular(item, widths, columns, rows)
     local alignment, names, body = {}, {}, {}
     for i, column in ipairs(columns) do
-        local side, lines = column > item.text and "r" or "l", format.wrap(item.columns[column], widths[column])
+        local side, lines = column > item.text and "r" or "l", format.wrap(item.columns[column], widths[column] // 1 + 1)
         alignment[i] = column == widths.wrapped and ("p{%.1fem}"):format(widths[column] / 2) or side
         for number, line in ipairs(lines) do
             lines[number] = escape(line)
@@ -107,7 +114,7 @@ end
 local FRAME = [[
 \begin{table}[htbp]
 \centering%s
-\medskip\footnotesize\setlength{\tabcolsep}{4pt}
+\medskip\footnotesize\setlength{\tabcolsep}{3pt}
 %s
 \par\medskip
 \parbox{\linewidth}{%s}
