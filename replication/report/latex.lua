@@ -90,7 +90,8 @@ end
 local function tabular(item, widths, columns, rows)
     local alignment, names, body = {}, {}, {}
     for i, column in ipairs(columns) do
-        local side, lines = column > item.text and "r" or "l", format.wrap(item.columns[column], widths[column] // 1 + 1)
+        local side = column > item.text and "r" or "l"
+        local lines = format.wrap(item.columns[column], widths[column] // 1 + 1)
         alignment[i] = column == widths.wrapped and ("p{%.1fem}"):format(widths[column] / 2) or side
         for number, line in ipairs(lines) do
             lines[number] = escape(line)

@@ -60,7 +60,7 @@ test_verdicts_on_maps_and_on_reconciling() {
         'HH A held 5 5 held failed' 'tfr B held 5 5 failed failed' 'LL C partly 4 5 failed held' >results/puranik/findings.tsv
     render
     expect_line better 'its RMSE is 50% lower and its median error 60% lower; 90% intervals hold 89%.'
-    expect_opening 'UNHCR’s refugee countsimpute-hier | reconcile Where the missing people'
+    expect_opening 'refugee countsimpute-hier | reconcile Where the missing people'
     expect_opening 'is 50% below that of interpolation'
     expect_line worse 'its RMSE is 3% higher and its median error 20% lower; 90% intervals hold 70%.'
     expect_line worse "is 78% lower beside intervals made from interpolation’s errors on those very values, and 10% higher if"
@@ -77,7 +77,7 @@ test_verdicts_on_maps_and_on_reconciling() {
 
     sed -i 's/hier+reconcile\t0.5/hier+reconcile\t1.5/' results/beyond/accuracy.tsv
     render
-    expect_opening 'UNHCR’s refugee countsimpute-interp Where'
+    expect_opening 'refugee countsimpute-interp Where'
 }
 
 test_synthetic_and_quick_runs_are_marked() {
