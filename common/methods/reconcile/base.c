@@ -2,13 +2,10 @@
 
 #include "base/vector.h"
 #include "methods/reconcile/choose.h"
+#include "methods/reconcile/step.h"
 #include "stats/dense.h"
 #include "stats/normal.h"
 
-/* The base walks on ln(OFFSET + people), so that a few people more are no large step. */
-#define OFFSET 20
-/* A fresh base is nobody half of the time, and otherwise uniform over this range of logarithms. */
-static const double FRESH_RANGE = 12;
 static const double STATE_RATIO = 1.4;
 
 static void lay_out_states(BaseYear *year) {
@@ -40,67 +37,6 @@ VECTOR_CLONES static double chance_of_at_least(const BaseYear *year, double peop
            (past_grid > 1e-12 ? past_grid : 0);
 }
 
-static double normal_score(double p) {
-    return normal_quantile(math_clamp(p, 1e-15, 1 - 1e-15));
-}
-
-/* The step into a year. */
-typedef struct {
-    size_t states;
-    double edge[MOST_STATES + 1];  /* of the base's states, on the scale of its walk */
-    double score[MOST_STATES + 1]; /* the same edges as normal scores of the gaps' sum */
-    double fresh[MOST_STATES];     /* each state's chance for a base that starts afresh */
-    double alone[MOST_STATES];     /* and for a sum that does */
-    double density[MOST_STATES];   /* 1 over the state's width */
-    double scale;
-    double jump;
-    double persistence;
-} Step;
-
-static void step_prepare(const Constants *constants, const BaseYear *year, double elapsed,
-                         Step *step) {
-    step->states = year->states;
-    step->scale = constants->step * sqrt(elapsed);
-    step->jump = 1 - math_pow(1 - constants->jump, elapsed);
-    step->persistence = year->persistence;
-    for (size_t k = 0; k <= year->states; k++) {
-        step->edge[k] = math_log(OFFSET + year->least[k] - 0.5);
-        step->score[k] = normal_score(year->more[k]);
-    }
-    for (size_t k = 0; k < year->states; k++) {
-        step->fresh[k] = k == 0 ? 0.5 : 0.5 * (step->edge[k + 1] - step->edge[k]) / FRESH_RANGE;
-        step->alone[k] = math_clamp(year->more[k + 1] - year->more[k], 1e-100, 1);
-        step->density[k] =
-            math_pow(1 + year->least[k] / 1000, -0.2) / (year->least[k + 1] - year->least[k]);
-    }
-}
-
-/* The chance that the base is in each state and the gaps hold exactly the rest, coming from a state
-   of the year before. The sums of the two years are joined by a Gaussian copula. */
-VECTOR_CLONES static void step_from(const Step *step, const BaseYear *before, size_t state,
-                                    double *restrict chance) {
-    const double base =
-        math_log(OFFSET + (before->least[state] + before->least[state + 1] - 1) / 2);
-    const double expected =
-        step->persistence * normal_score((before->more[state] + before->more[state + 1]) / 2);
-    const double sharpness = 1 / sqrt(1 - step->persistence * step->persistence);
-    const double sum_jump = 0.2;
-    double base_below[MOST_STATES + 1];
-    double sum_above[MOST_STATES + 1];
-    for (size_t k = 0; k <= step->states; k++) {
-        base_below[k] = t2_cdf((step->edge[k] - base) / step->scale);
-        sum_above[k] = normal_cdf((step->score[k] - expected) * sharpness);
-    }
-    base_below[0] = 0;
-    for (size_t k = 0; k < step->states; k++) {
-        const double of_base =
-            (1 - step->jump) * (base_below[k + 1] - base_below[k]) + step->jump * step->fresh[k];
-        const double of_sum =
-            (1 - sum_jump) * fabs(sum_above[k + 1] - sum_above[k]) + sum_jump * step->alone[k];
-        chance[k] = of_base * of_sum * step->density[k];
-    }
-}
-
 static void normalise(double *chance, size_t count) {
     const double total = dense_sum(chance, count);
     for (size_t k = 0; k < count; k++) {
@@ -109,18 +45,22 @@ static void normalise(double *chance, size_t count) {
 }
 
 static void filter_forward(const Constants *constants, BaseYear *years, size_t count) {
-    for (BaseYear *year = years; year < years + count; year++) {
-        const bool first = year == years;
+    for (size_t t = 0; t < count; t++) {
+        BaseYear *const year = &years[t];
+        const BaseYear *const before = t > 0 ? year - 1 : NULL;
         Step step;
-        step_prepare(constants, year, first ? 1 : year->time - year[-1].time, &step);
+        step_prepare(constants, before, year, &step);
         for (size_t k = 0; k < year->states; k++) {
-            year->chance[k] = first ? step.fresh[k] * step.alone[k] * step.density[k] : 0;
+            year->chance[k] = 0;
             year->later[k] = 1;
         }
-        for (size_t state = 0; !first && state < year[-1].states; state++) {
+        if (before == NULL) {
+            step_from(&step, NULL, 0, year->chance);
+        }
+        for (size_t state = 0; before != NULL && state < before->states; state++) {
             double row[MOST_STATES];
-            step_from(&step, year - 1, state, row);
-            dense_add_scaled(row, year->states, year[-1].chance[state], year->chance);
+            step_from(&step, before, state, row);
+            dense_add_scaled(row, year->states, before->chance[state], year->chance);
         }
         normalise(year->chance, year->states);
     }
@@ -130,7 +70,7 @@ static void smooth_backward(const Constants *constants, BaseYear *years, size_t 
     for (size_t t = count; t-- > 1;) {
         BaseYear *const before = &years[t - 1];
         Step step;
-        step_prepare(constants, &years[t], years[t].time - before->time, &step);
+        step_prepare(constants, before, &years[t], &step);
         normalise(years[t].later, years[t].states);
         for (size_t state = 0; state < before->states; state++) {
             double row[MOST_STATES];
@@ -146,6 +86,7 @@ void base_infer(const Constants *constants, BaseYear *years, size_t count) {
         lay_out_states(year);
         for (size_t k = 0; k <= year->states; k++) {
             year->more[k] = chance_of_at_least(year, year->residual + 1 - year->least[k]);
+            year->score[k] = normal_quantile(math_clamp(year->more[k], 1e-15, 1 - 1e-15));
         }
     }
     filter_forward(constants, years, count);

@@ -18,9 +18,10 @@ typedef struct {
        is small, and where the rest of the residual is. */
     size_t states;
     double least[MOST_STATES + 1];
-    double more[MOST_STATES + 1]; /* the prior chance that the gaps hold more than in state k */
-    double later[MOST_STATES];    /* the likelihood of the later years */
-    double chance[MOST_STATES];   /* the result, as running totals */
+    double more[MOST_STATES + 1];  /* the prior chance that the gaps hold more than in state k */
+    double score[MOST_STATES + 1]; /* its normal score */
+    double later[MOST_STATES];     /* the likelihood of the later years */
+    double chance[MOST_STATES];    /* the result, as running totals */
 } BaseYear;
 
 /* Given the fields down to `sum`. */

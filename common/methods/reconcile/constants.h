@@ -7,12 +7,16 @@
 typedef struct {
     double imputer;     /* the weight of the imputer's median, against the regression's */
     double widening;    /* the factor by which a gap's size is less sure than a report's */
-    double lapse;       /* the factor on the chance of being uncounted after the last report */
-    double retention;   /* the share of arrivals that still count a period later */
-    double common;      /* the scale of a host's shared error, over that of its gaps */
+    double share;       /* the part of a residual that arrivals alone would share out */
+    double claim;       /* the factor on the odds that a gap's people are in the residual */
+    double unseen;      /* the factor on the odds that they are uncounted, if a report follows */
+    double spill;       /* a further factor on those, less 1, in a year whose residual has room */
+    double common;      /* the scale of the error that a host's gaps share, over their own */
+    double tilt;        /* the scale of the error of its minor gaps against its major ones */
     double persistence; /* the correlation of a gap's errors in consecutive periods */
     double step;        /* the scale of the base's step in a period, in logarithms */
     double jump;        /* the chance that the base starts afresh in a period */
+    double toll;        /* the power by which a large base is rare */
     double elsewhere;   /* 1 to read the origin's stock in other hosts, 0 not to */
     double learning;    /* 1 to fit the regressions, 0 to keep their priors' means */
     bool strict;        /* nobody is uncounted in a year in which the host reports */

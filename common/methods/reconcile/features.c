@@ -7,10 +7,8 @@
 /* How many periods behind a report describe its series. */
 enum { HISTORY = 5 };
 
-static double clamp(double value, double least, double most) {
-    const double raised = value > least ? value : least;
-    return raised < most ? raised : most;
-}
+/* The share of arrivals that still count a period later. */
+static const double RETENTION = 0.88;
 
 static void add_arrivals(size_t pair, const double *retained, Evidence *evidence) {
     const Stocks *const stocks = evidence->stocks;
@@ -66,7 +64,7 @@ bool evidence_gather(const Stocks *stocks, const Constants *constants, Arena *ar
         return false;
     }
     for (size_t t = 1; t < stocks->periods; t++) {
-        retained[t] = math_pow(constants->retention, stocks->time[t] - stocks->time[t - 1]);
+        retained[t] = math_pow(RETENTION, stocks->time[t] - stocks->time[t - 1]);
     }
     for (size_t pair = 0; pair < stocks->pairs; pair++) {
         add_stock(pair, evidence);
@@ -94,7 +92,7 @@ Anchor anchor_at(const Stocks *stocks, size_t pair, size_t period, Direction dir
             const double logarithm = math_log(1.0 + stocks->count[behind]);
             if (lag == 1) {
                 anchor.alone = false;
-                anchor.trend = clamp(anchor.logarithm - logarithm, -2, 2);
+                anchor.trend = math_clamp(anchor.logarithm - logarithm, -2, 2);
             }
             anchor.usual += logarithm - anchor.logarithm;
             steps += fabs(logarithm - nearer);
@@ -102,7 +100,7 @@ Anchor anchor_at(const Stocks *stocks, size_t pair, size_t period, Direction dir
             reports++;
         }
     }
-    anchor.usual = clamp(anchor.usual / reports, -3, 3);
+    anchor.usual = math_clamp(anchor.usual / reports, -3, 3);
     anchor.roughness = math_log(steps / reports / 0.3);
     return anchor;
 }
@@ -155,12 +153,13 @@ void features_find(const Evidence *evidence, const Anchor *anchor, size_t period
                    arrivals.change - ebb, arrivals.pull, year->has_flows ? 0 : ebb},
         .scale = {1, distance, size, anchor->roughness, math_log(0.2 + signal), anchor->alone,
                   distance * anchor->roughness, math_log(0.1 + fabs(anchor->trend))},
-        .nobody = {1, distance, size, distance * size, clamp(elsewhere - fall, 0, 1), anchor->alone,
-                   fall, fall * size, clamp(arrivals.balance, -3, 1),
-                   clamp(arrivals.balance, -3, 1) * size, ebb, clamp(arrivals.pull, 0, 0.5),
-                   ebb * size, ebb * (1 - math_exp(fall))},
+        .nobody = {1, distance, size, distance * size, math_clamp(elsewhere - fall, 0, 1),
+                   anchor->alone, fall, fall * size, math_clamp(arrivals.balance, -3, 1),
+                   math_clamp(arrivals.balance, -3, 1) * size, ebb,
+                   math_clamp(arrivals.pull, 0, 0.5), ebb * size, ebb * (1 - math_exp(fall))},
         .listed = {1, size},
+        .uncounted = {1, size > -0.5 ? size : -0.5},
         .spell = 0.5 * distance,
-        .unnamed = {1, clamp(math_log((1 + year->residual) / (1 + year->named)), -8, 8), size},
+        .unnamed = {1, math_clamp(math_log((1 + year->residual) / (1 + year->named)), -8, 8), size},
         .room = year->residual / (1 + year->residual + 0.1 * anchor->count)};
 }

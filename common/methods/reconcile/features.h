@@ -11,18 +11,20 @@ enum {
     SCALE_FEATURES = 8,
     NOBODY_FEATURES = 14,
     LISTED_FEATURES = 2,
-    UNNAMED_FEATURES = 3
+    UNNAMED_FEATURES = 3,
+    UNCOUNTED_FEATURES = 2
 };
 
 /* Of each linear predictor in the two regressions. */
 typedef struct {
-    double centre[CENTRE_FEATURES];   /* of the size */
-    double scale[SCALE_FEATURES];     /* of the size */
-    double nobody[NOBODY_FEATURES];   /* the odds that few or none are there */
-    double listed[LISTED_FEATURES];   /* that those few have a report all the same */
-    double unnamed[UNNAMED_FEATURES]; /* that a stock is in the residual */
-    double spell;                     /* the offset in the log odds that it is in no count */
-    double room; /* 0 to 1: whether the residual could hold a stock of the report's order */
+    double centre[CENTRE_FEATURES];       /* of the size */
+    double scale[SCALE_FEATURES];         /* of the size */
+    double nobody[NOBODY_FEATURES];       /* the odds that few or none are there */
+    double listed[LISTED_FEATURES];       /* that those few have a report all the same */
+    double unnamed[UNNAMED_FEATURES];     /* that a stock is in the residual */
+    double uncounted[UNCOUNTED_FEATURES]; /* that it is in no count */
+    double spell; /* an offset to that, since the chance builds up over time */
+    double room;  /* 0 to 1: whether the residual could hold a stock of the report's order */
 } Features;
 
 /* Sums over the stocks, made once. */

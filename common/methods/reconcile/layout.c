@@ -1,6 +1,6 @@
 #include "methods/reconcile/layout.h"
 
-#include "methods/reconcile/size.h"
+#include "stats/elementary.h"
 
 /* Past this, a count is no number of people. */
 static const double MOST_PEOPLE = 1e12;
@@ -43,9 +43,6 @@ static bool allocate(const Imputed *imputed, Arena *arena, Stocks *stocks) {
     stocks->count = ARENA_ARRAY(arena, float, slots);
     stocks->years = ARENA_ARRAY(arena, HostYear, stocks->hosts * stocks->periods);
     stocks->arrivals = imputed->arrivals != NULL ? ARENA_ARRAY(arena, float, slots) : NULL;
-    for (size_t side = 0; side < 2; side++) {
-        stocks->spread[side] = imputed->lower != NULL ? ARENA_ARRAY(arena, float, slots) : NULL;
-    }
     return !arena->failed;
 }
 
@@ -58,23 +55,6 @@ static void set_times(const Panel *panel, Stocks *stocks) {
     for (size_t t = 1; t < panel->period_count; t++) {
         stocks->time[t] = (panel->times[t] - panel->times[0]) / step;
     }
-}
-
-/* The scales of the t whose quantiles are the imputer's. An interval cut off at 0 says little of
-   the lower one. */
-static void set_spread(const Imputed *imputed, size_t row, size_t slot, Stocks *stocks) {
-    if (imputed->lower == NULL || !(imputed->upper[row] > imputed->lower[row])) {
-        return;
-    }
-    const double z = t2_quantile((1 + imputed->level) / 2);
-    const double median = stocks->count[slot];
-    const double above =
-        math_log((1.5 + math_clamp(imputed->upper[row], median, MOST_PEOPLE)) / (1 + median));
-    const double below =
-        math_log((1.5 + median) / (1 + math_clamp(imputed->lower[row], 0, median)));
-    stocks->spread[0][slot] =
-        (float)((imputed->lower[row] <= 0 && below < above ? above : below) / z);
-    stocks->spread[1][slot] = (float)(above / z);
 }
 
 static double reported_count(const Cells *cells, size_t row) {
@@ -105,7 +85,6 @@ static void place_series(const Panel *panel, const Imputed *imputed, size_t seri
             stocks->kind[slot] = SLOT_GAP;
             stocks->count[slot] = isnan(median) ? NAN : (float)math_clamp(median, 0, MOST_PEOPLE);
             layout->slot[row] = (uint32_t)slot;
-            set_spread(imputed, row, slot, stocks);
         }
     }
 }
@@ -193,8 +172,6 @@ bool stocks_equal(const Stocks *a, const Stocks *b) {
            same(a->host, b->host, a->pairs, sizeof *a->host) &&
            same(a->kind, b->kind, slots, sizeof *a->kind) &&
            same(a->count, b->count, slots, sizeof *a->count) &&
-           same(a->spread[0], b->spread[0], slots, sizeof(float)) &&
-           same(a->spread[1], b->spread[1], slots, sizeof(float)) &&
            same(a->arrivals, b->arrivals, slots, sizeof *a->arrivals) &&
            same(a->years, b->years, a->hosts * a->periods, sizeof *a->years);
 }

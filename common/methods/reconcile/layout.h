@@ -5,13 +5,10 @@
 #include "methods/reconcile/keys.h"
 #include "methods/reconcile/stocks.h"
 
-/* By row. All but the median may be NULL. */
+/* By row. The arrivals may be NULL. */
 typedef struct {
     const double *median;
-    const double *lower;
-    const double *upper;
     const double *arrivals;
-    double level;
 } Imputed;
 
 #define NO_SLOT UINT32_MAX

@@ -4,24 +4,27 @@
 #include "stats/elementary.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_LESSONS = 20000, MOST_STEPS = 30, MOST_HALVINGS = 8 };
 
-/* The means of the coefficients' normal priors, on which a small table falls back. */
+/* The means of the coefficients' normal priors, on which a small table falls back. They are
+   from UNHCR's release of 2025. */
 static const Coefficients START[DIRECTIONS] = {
     [BACKWARD] = {.size = {-0.04, -0.01, 0.01, -0.02, 0.07,  -0.03, 0.05,  0.04,
-                           0.07,  0.02,  0.03, 0.67,  0.39,  0.06,  -0.42, -1.67,
-                           0.52,  -0.12, 0.42, 0.84,  -0.04, -0.08, 0.33},
-                  .gap = {-2.82, 0.70,  -1.16, 0.01, -0.40, 0.21, -0.41, -0.16, 0.72,  0.06,
-                          -1.15, -1.74, -0.40, 0.15, -1.02, 0.52, -2.26, 1.94,  -0.25, -5.92}},
-    [FORWARD] = {.size = {0.02, -0.06, 0,     0.04, 0.09, -0.01, 0.13,  0.11,
-                          0.01, 0.19,  -0.01, 0.61, 0.18, 0.03,  -0.28, -1.69,
-                          0.72, -0.11, 0.26,  0.86, 0.63, -0.02, 0.33},
-                 .gap = {-3.26, 0.95,  -1.02, 0.13, -0.22, 0.83, -0.33, -0.42, -1.67, -0.23,
-                         -0.55, -1.00, -0.06, 0.53, -0.01, 0.30, -3.28, 0.91,  -0.52, -5.85}}};
-#define PRIOR_PRECISION 10
+                           0.07,  0.02,  0.03, 0.67,  0.39,  0.06,  -0.42, -1.66,
+                           0.52,  -0.12, 0.42, 0.85,  -0.04, -0.08, 0.34},
+                  .gap = {-2.67, 0.68, -1.17, 0,     -0.48, 0.26,  -0.41,
+                          -0.16, 0.73, 0.06,  -1.15, -2.73, -0.40, 0.19,
+                          -1.07, 0.54, -2.33, 2.02,  -0.27, -6.62, -0.57}},
+    [FORWARD] = {.size = {0.02, -0.05, 0,     0.04, 0.09, -0.01, 0.13,  0.11,
+                          0.01, 0.19,  -0.01, 0.61, 0.18, 0.03,  -0.28, -1.67,
+                          0.72, -0.11, 0.25,  0.87, 0.71, -0.01, 0.34},
+                 .gap = {-3.22, 0.96,  -1.02, 0.12, -0.26, 0.97,  -0.32, -0.44, -1.74, -0.25, -0.65,
+                         -1.47, -0.04, 0.67,  0,    0.29,  -3.84, 0.96,  -0.62, -6.55, -0.54}}};
+static const double PRIOR_PRECISION = 10;
+/* A count that has fallen to this share of the report is "few or none". */
+static const double FEW_SHARE = 0.02;
 
 static double predictor(const double *coefficients, const double *features, size_t count) {
     double sum = 0;
@@ -56,10 +59,13 @@ GapForecast forecast_gap(const double *coefficients, const Features *features) {
     return (GapForecast){
         .nobody = chance(coefficients, features->nobody, NOBODY_FEATURES),
         .listed = chance(coefficients + AT_LISTED, features->listed, LISTED_FEATURES),
+        .room = features->room,
         .unnamed =
             features->room * chance(coefficients + AT_UNNAMED, features->unnamed, UNNAMED_FEATURES),
-        .uncounted =
-            math_logistic(math_clamp(coefficients[AT_UNCOUNTED] + features->spell, -20, 20))};
+        .uncounted = math_logistic(math_clamp(
+            predictor(coefficients + AT_UNCOUNTED, features->uncounted, UNCOUNTED_FEATURES) +
+                features->spell,
+            -20, 20))};
 }
 
 /* The information of a t with n = 2 degrees of freedom is (n + 1) / (n + 3) / scale^2 for its
@@ -102,7 +108,8 @@ void score_gap(const double *coefficients, const Lesson *lesson, LessonScore *sc
         set_scaled(root, weight * by[finding][0], features->nobody, NOBODY_FEATURES);
         set_scaled(root + AT_LISTED, weight * by[finding][1], features->listed, LISTED_FEATURES);
         set_scaled(root + AT_UNNAMED, weight * by[finding][2], features->unnamed, UNNAMED_FEATURES);
-        root[AT_UNCOUNTED] = weight * by[finding][3];
+        set_scaled(root + AT_UNCOUNTED, weight * by[finding][3], features->uncounted,
+                   UNCOUNTED_FEATURES);
     }
     score->value = math_log(chances[lesson->found]);
     score->roots = FINDINGS;
@@ -224,7 +231,7 @@ static void study_report(const Evidence *evidence, size_t slot, Direction direct
         syllabus->due--;
         const Anchor anchor = anchor_at(stocks, pair, period, direction);
         const bool gap = stocks->kind[there] == SLOT_GAP;
-        const bool empty = gap || stocks->count[there] <= 0.02 * anchor.count;
+        const bool empty = gap || stocks->count[there] <= FEW_SHARE * anchor.count;
         Lesson *const lesson =
             &syllabus->lessons[empty ? MOST_LESSONS - ++syllabus->empty : syllabus->counted++];
         features_find(evidence, &anchor, target, &lesson->features);

@@ -12,7 +12,7 @@ enum {
     AT_LISTED = NOBODY_FEATURES,
     AT_UNNAMED = AT_LISTED + LISTED_FEATURES,
     AT_UNCOUNTED = AT_UNNAMED + UNNAMED_FEATURES,
-    GAP_COEFFICIENTS = AT_UNCOUNTED + 1,
+    GAP_COEFFICIENTS = AT_UNCOUNTED + UNCOUNTED_FEATURES,
     MOST_COEFFICIENTS = SIZE_COEFFICIENTS
 };
 
@@ -32,6 +32,7 @@ typedef struct {
     double nobody;    /* the chance that few or none are there */
     double listed;    /* that those few are reported */
     double uncounted; /* that people who are there are in no count */
+    double room;      /* as in the features */
     double unnamed;   /* that people who are counted are in the residual */
 } GapForecast;
 

@@ -23,6 +23,9 @@ typedef struct {
 /* These are false if memory runs out. The model keeps `stocks`. */
 bool model_fit(const Stocks *stocks, const Constants *constants, Arena *arena, Model *model);
 
+/* Whether the host has one to share in some year. */
+bool model_has_residual(const Model *model, size_t host);
+
 /* Medians, and central intervals at that level. */
 bool model_summarise(const Model *model, double level, const Estimates *estimates);
 

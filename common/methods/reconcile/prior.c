@@ -1,54 +1,64 @@
 #include "methods/reconcile/prior.h"
 
-/* UNHCR hides or rounds counts of 1 to 4, so "nobody" is that many in one case out of ten. */
+/* UNHCR hides or rounds counts of 1 to 4, so "few or none" is that many in one case out of ten. */
 static const double FEW_CHANCE = 0.1;
 static const double FEW_MOST = 4;
 /* No total restrains an uncounted stock, so its size is cut off at this quantile. */
 static const double UNCOUNTED_REACH = 0.99;
+/* The 90% interval then spans a factor of 18 on either side. */
+static const double MOST_SCALE = 1;
+/* A stock that is counted anew differs from the old count with this variance, whereas one that is
+   new may be anywhere in this range. Both are in logarithms. */
+static const double RECOUNT_VARIANCE = 0.1;
+static const double NEW_RANGE = 6;
 
-/* The forecasts from the reports on both sides of a cell, combined as independent evidence. */
+/* What the reports around a cell say of it. */
 typedef struct {
-    double precision;
-    double weighted_centre;
-    double nobody; /* with `somebody`, in proportion to their chances */
-    double somebody;
-    double uncounted;
-    double unnamed;
-    double listed;
-    double discord;
+    double centre;   /* of ln(1 + size) */
+    double variance; /* the square of its scale */
+    double somebody; /* with gap.nobody, in proportion to their chances */
+    GapForecast gap;
 } Forecast;
 
-static Forecast forecast_cell(const Evidence *evidence, const Coefficients *coefficients,
-                              const Anchor *anchors, size_t count, size_t period) {
-    Forecast all = {.nobody = 1, .somebody = 1};
-    for (const Anchor *anchor = anchors; anchor < anchors + count; anchor++) {
-        Features features;
-        features_find(evidence, anchor, period, &features);
-        const SizeForecast size = forecast_size(coefficients[anchor->direction].size, &features);
-        const GapForecast gap = forecast_gap(coefficients[anchor->direction].gap, &features);
-        const double precision = 1 / (size.scale * size.scale);
-        if (anchor > anchors) {
-            const double scale = sqrt(1 / precision + 1 / all.precision + 0.1);
-            const double z =
-                (anchor->logarithm + size.change - all.weighted_centre / all.precision) / scale;
-            all.somebody *= 6 / (scale * (2 + z * z) * sqrt(2 + z * z));
-            all.discord = 0.25 * z * z * scale * scale * precision * all.precision /
-                          ((precision + all.precision) * (precision + all.precision));
-        }
-        all.precision += precision;
-        all.weighted_centre += precision * (anchor->logarithm + size.change);
-        all.nobody *= gap.nobody;
-        all.listed += gap.listed / (double)count;
-        all.somebody *= 1 - gap.nobody;
-        all.uncounted += gap.uncounted / (double)count;
-        all.unnamed += gap.unnamed / (double)count;
-    }
-    return all;
+static Forecast forecast_from(const Evidence *evidence, const Coefficients *coefficients,
+                              const Anchor *anchor, size_t period) {
+    Features features;
+    features_find(evidence, anchor, period, &features);
+    const SizeForecast size = forecast_size(coefficients[anchor->direction].size, &features);
+    const GapForecast gap = forecast_gap(coefficients[anchor->direction].gap, &features);
+    return (Forecast){anchor->logarithm + size.change, size.scale * size.scale, 1 - gap.nobody,
+                      gap};
+}
+
+/* Where two estimates disagree, their average is as unsure as a mixture of them. The quarter turns
+   that spread into the square of a t's scale. */
+static double discord(double weight, double difference) {
+    return weight * (1 - weight) * difference * difference / 4;
+}
+
+/* The two sides are independent evidence. A stock that was there throughout must also make them
+   agree, so its weight gains their difference's density. */
+static Forecast forecast_between(Forecast before, Forecast after) {
+    const double weight = before.variance / (before.variance + after.variance);
+    const double difference = after.centre - before.centre;
+    const double agreement =
+        t2_density(difference, sqrt(before.variance + after.variance + RECOUNT_VARIANCE));
+    return (Forecast){.centre = before.centre + weight * difference,
+                      .variance = weight * after.variance + discord(weight, difference),
+                      .somebody = before.somebody * after.somebody * agreement * NEW_RANGE,
+                      .gap = {.nobody = before.gap.nobody * after.gap.nobody,
+                              .room = (before.gap.room + after.gap.room) / 2,
+                              .listed = (before.gap.listed + after.gap.listed) / 2,
+                              .uncounted = (before.gap.uncounted + after.gap.uncounted) / 2,
+                              .unnamed = (before.gap.unnamed + after.gap.unnamed) / 2}};
 }
 
 /* The pair's part of the residual, if that were shared out by discounted arrivals alone. */
 static double arrivals_claim(const Evidence *evidence, size_t pair, size_t period) {
     const Stocks *const stocks = evidence->stocks;
+    if (!evidence->arrivals) {
+        return 0;
+    }
     const size_t year = stocks->host[pair] * stocks->periods + period;
     const double residual = stocks->years[year].residual;
     const double intake = evidence->intake[year];
@@ -56,56 +66,35 @@ static double arrivals_claim(const Evidence *evidence, size_t pair, size_t perio
     return intake > residual ? recent * residual / intake : recent;
 }
 
-/* An average, not a product: the imputer may have read the same evidence. Where the two disagree,
-   the scale grows as a mixture's would. */
-static Size pool_size(const Stocks *stocks, size_t slot, double share, const Forecast *forecast,
-                      const Constants *constants) {
-    const double weight = constants->imputer;
-    const double own_centre = forecast->weighted_centre / forecast->precision;
-    const double own_variance = 1 / forecast->precision + forecast->discord;
-    const double shift =
-        isnan(stocks->count[slot]) ? 0 : math_log(1.0 + stocks->count[slot]) - own_centre;
-    float scale[2];
-    for (size_t side = 0; side < 2; side++) {
-        const double given = stocks->spread[side] != NULL ? stocks->spread[side][slot] : 0;
-        const double variance = given > 0 ? given * given : own_variance;
-        scale[side] = (float)math_clamp(constants->widening *
-                                            sqrt(weight * variance + (1 - weight) * own_variance +
-                                                 weight * (1 - weight) * shift * shift * 0.5),
-                                        0, 1.5);
-    }
-    const double centre = math_log(math_exp(own_centre + weight * shift) + 0.1 * share);
-    return (Size){(float)(centre > 0 ? centre : 0), scale[0], scale[1]};
+/* An average, not a product, since the imputer may have read the same evidence. */
+static Size pool_size(const Constants *constants, const Forecast *forecast, double imputed,
+                      double claim) {
+    const double difference = isnan(imputed) ? 0 : math_log(1 + imputed) - forecast->centre;
+    const double pooled = forecast->centre + constants->imputer * difference;
+    const double centre =
+        claim > 0 ? math_log(math_exp(pooled) + constants->share * claim) : pooled;
+    const double scale =
+        constants->widening * sqrt(forecast->variance + discord(constants->imputer, difference));
+    return (Size){(float)math_clamp(centre, 0, 30), (float)math_clamp(scale, 0, MOST_SCALE)};
 }
 
 /* Bayes' rule, given that the cell is missing. A silent host counts nobody. */
-static void weigh_states(const Forecast *forecast, bool reporting, bool strict, Prior *prior) {
+static void weigh_states(const Constants *constants, const Forecast *forecast, bool reporting,
+                         bool trailing, Prior *prior) {
+    const GapForecast gap = forecast->gap;
+    double nobody = gap.nobody;
     double uncounted = forecast->somebody;
     double counted = 0;
-    double nobody = forecast->nobody;
     if (reporting) {
-        nobody *= (1 - forecast->listed * (1 - forecast->unnamed)) * 0.3;
-        uncounted *= strict ? 0 : forecast->uncounted;
-        counted = (forecast->somebody - uncounted) * forecast->unnamed;
+        const double unseen =
+            (trailing ? 1 : constants->unseen) * (1 + constants->spill * gap.room);
+        nobody *= 1 - gap.listed * (1 - gap.unnamed);
+        uncounted *= constants->strict ? 0 : gap.uncounted * unseen;
+        counted = forecast->somebody * (1 - gap.uncounted) * gap.unnamed * constants->claim;
     }
+    /* Short of 1, so that a residual with room for nobody is never impossible. */
     prior->counted = (float)((1 - 1e-6) * counted / (counted + uncounted + nobody));
     prior->uncounted = (float)(uncounted / (uncounted + nobody));
-}
-
-/* The reports around the periods first..end-1. A pair that has none is taken as 0 at one end. */
-static size_t find_anchors(const Stocks *stocks, size_t pair, size_t first, size_t end,
-                           Anchor anchors[DIRECTIONS]) {
-    size_t count = 0;
-    if (first > 0) {
-        anchors[count++] = anchor_at(stocks, pair, first - 1, FORWARD);
-    }
-    if (end < stocks->periods) {
-        anchors[count++] = anchor_at(stocks, pair, end, BACKWARD);
-    }
-    if (count == 0) {
-        anchors[count++] = anchor_at(stocks, pair, end - 1, BACKWARD);
-    }
-    return count;
 }
 
 /* Believing the totals, a reporting host has nobody outside them. In a silent year before a pair's
@@ -122,29 +111,59 @@ static float strict_limit(const Stocks *stocks, size_t host, size_t period, bool
     return INFINITY;
 }
 
+/* The reports around the periods first..end-1. A pair that has none is taken as 0 at its end. */
+static size_t find_anchors(const Stocks *stocks, size_t pair, size_t first, size_t end,
+                           Anchor anchors[DIRECTIONS]) {
+    size_t count = 0;
+    if (first > 0) {
+        anchors[count++] = anchor_at(stocks, pair, first - 1, FORWARD);
+    }
+    if (end < stocks->periods) {
+        anchors[count++] = anchor_at(stocks, pair, end, BACKWARD);
+    }
+    if (count == 0) {
+        anchors[count++] = anchor_at(stocks, pair, end - 1, BACKWARD);
+    }
+    return count;
+}
+
+static void prior_of_gap(const Evidence *evidence, const Coefficients *coefficients,
+                         const Constants *constants, size_t pair, size_t first, size_t end,
+                         Prior *priors) {
+    const Stocks *const stocks = evidence->stocks;
+    const size_t host = stocks->host[pair];
+    Anchor anchors[DIRECTIONS];
+    const size_t count = find_anchors(stocks, pair, first, end, anchors);
+    for (size_t t = first; t < end; t++) {
+        const size_t slot = stocks_slot(stocks, pair, t);
+        if (stocks->kind[slot] != SLOT_GAP) {
+            continue;
+        }
+        Forecast forecast = forecast_from(evidence, coefficients, &anchors[0], t);
+        if (count == 2) {
+            forecast =
+                forecast_between(forecast, forecast_from(evidence, coefficients, &anchors[1], t));
+        }
+        priors[t] = (Prior){.size = pool_size(constants, &forecast, stocks->count[slot],
+                                              arrivals_claim(evidence, pair, t)),
+                            .most = constants->strict ? strict_limit(stocks, host, t, first == 0)
+                                                      : INFINITY,
+                            .gap = (uint32_t)first};
+        weigh_states(constants, &forecast, stocks_year(stocks, host, t)->reporting,
+                     end == stocks->periods, &priors[t]);
+    }
+}
+
 void prior_of_pair(const Evidence *evidence, const Coefficients coefficients[DIRECTIONS],
                    const Constants *constants, size_t pair, Prior *priors) {
     const Stocks *const stocks = evidence->stocks;
-    const size_t slot = stocks_slot(stocks, pair, 0);
+    const uint8_t *const kind = stocks->kind + stocks_slot(stocks, pair, 0);
     for (size_t first = 0, end = 0; first < stocks->periods; first = ++end) {
-        while (end < stocks->periods && stocks->kind[slot + end] != SLOT_REPORTED) {
+        while (end < stocks->periods && kind[end] != SLOT_REPORTED) {
             end++;
         }
-        Anchor anchors[DIRECTIONS];
-        const size_t count = end > first ? find_anchors(stocks, pair, first, end, anchors) : 0;
-        for (size_t t = first; t < end; t++) {
-            if (stocks->kind[slot + t] == SLOT_GAP) {
-                Forecast forecast = forecast_cell(evidence, coefficients, anchors, count, t);
-                forecast.uncounted *= first > 0 && end == stocks->periods ? constants->lapse : 1;
-                priors[t].gap = (uint32_t)first;
-                priors[t].most = constants->strict
-                                     ? strict_limit(stocks, stocks->host[pair], t, first == 0)
-                                     : INFINITY;
-                priors[t].size = pool_size(stocks, slot + t, arrivals_claim(evidence, pair, t),
-                                           &forecast, constants);
-                weigh_states(&forecast, stocks_year(stocks, stocks->host[pair], t)->reporting,
-                             constants->strict, &priors[t]);
-            }
+        if (end > first) {
+            prior_of_gap(evidence, coefficients, constants, pair, first, end, priors);
         }
     }
 }
@@ -155,9 +174,10 @@ double prior_outside(const Prior *prior, double p) {
     if (p <= none) {
         return 0;
     }
-    const double people =
-        p <= nobody ? ceil(FEW_MOST * (p - none) / (nobody - none))
-                    : floor(0.5 + size_quantile(prior->size,
-                                                UNCOUNTED_REACH * (p - nobody) / prior->uncounted));
-    return people < prior->most ? people : prior->most;
+    if (p <= nobody) {
+        return math_clamp(ceil(FEW_MOST * (p - none) / (nobody - none)), 0, prior->most);
+    }
+    const double size =
+        size_quantile(prior->size, UNCOUNTED_REACH * (p - nobody) / prior->uncounted);
+    return math_clamp(floor(size + 0.5), 0, prior->most);
 }

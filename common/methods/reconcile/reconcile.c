@@ -48,17 +48,12 @@ static bool read_optional(Table *table, size_t column, const double **values, Er
 }
 
 /* Draws that come without their median are each taken for one. */
-static bool read_imputed(const Reconciling *self, const Cells *cells, Table *table,
-                         Imputed *imputed, Error *error) {
+static bool read_imputed(const Cells *cells, Table *table, Imputed *imputed, Error *error) {
     const CellColumns columns = cells->columns;
-    const bool intervals = columns.lower != NO_COLUMN && columns.upper != NO_COLUMN && 0;
     const size_t median =
         columns.draw != NO_COLUMN ? header_find(table->header, MEDIAN_COLUMN) : NO_COLUMN;
-    imputed->level = self->level;
     const bool ok =
         read_optional(table, median, &imputed->median, error) &&
-        read_optional(table, intervals ? columns.lower : NO_COLUMN, &imputed->lower, error) &&
-        read_optional(table, intervals ? columns.upper : NO_COLUMN, &imputed->upper, error) &&
         read_optional(table, header_find(table->header, "arrivals"), &imputed->arrivals, error);
     imputed->median = imputed->median != NULL ? imputed->median : cells->value;
     return ok;
@@ -112,7 +107,7 @@ static bool reconcile_panel(Reconciling *self, const Keys *keys, Part *part, Err
     Layout layout;
     Imputed imputed;
     const Findings findings = {keys, &layout, &posterior.summary, &posterior.summary, self->level};
-    bool ok = read_imputed(self, &keys->panel->cells, &part->table, &imputed, error) &&
+    bool ok = read_imputed(&keys->panel->cells, &part->table, &imputed, error) &&
               layout_build(keys, &imputed, &posterior.arena, arena, &layout, error);
     if (ok) {
         posterior.stocks = layout.stocks;
@@ -165,8 +160,8 @@ static const Option OPTIONS[] = {
      "the probability between lower and upper (default: that of the input's intervals, or 0.9)",
      0.01, 0.999},
     {"constant", OPTION_LIST, AT(constants), "NAME=VALUE",
-     "change one of the model's constants, to see what it does: imputer, widening, lapse, "
-     "retention, common, persistence, step, jump, elsewhere or learning"},
+     "change one of the model's constants, to see what it does: imputer, widening, share, claim, "
+     "unseen, spill, common, tilt, persistence, step, jump, toll, elsewhere or learning"},
     {0}};
 
 const Operation RECONCILE = {

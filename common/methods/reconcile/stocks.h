@@ -28,9 +28,8 @@ typedef struct {
     uint64_t *key;      /* of each pair, for random numbers */
     uint8_t *kind;      /* of each slot: a SlotKind */
     float *count;       /* of each slot: the report, or the imputer's median, or NAN */
-    float *spread[2]; /* of each slot: the imputer's scales below and above; NULL, or 0, for none */
-    float *arrivals;  /* of each slot */
-    HostYear *years;  /* host * periods + t */
+    float *arrivals;    /* of each slot */
+    HostYear *years;    /* host * periods + t */
 } Stocks;
 
 static inline size_t stocks_slot(const Stocks *stocks, size_t pair, size_t period) {

@@ -105,44 +105,56 @@ static size_t list_ways(const Grid *grid, const double *own, const double *rest,
     return length;
 }
 
-/* The gap's own quantile within a bin, so that a narrow distribution is not blurred by the grid. */
-static double within_bin(const Grid *grid, const Prior *prior, double knee, const double *own,
-                         int node, double uniform) {
-    const double below =
-        size_cdf(prior->size, knee, grid->edge[node - 1], grid->log_edge[node - 1]);
-    const double p = math_clamp(below + uniform * own[node] / prior->counted, 1e-15, 1 - 1e-15);
-    return math_clamp(size_quantile(prior->size, p), grid->edge[node - 1], grid->edge[node]);
+/* The node of the gap's own part, given that of the sum, which becomes that of the rest. */
+static int take_node(const Grid *grid, const double *own, const double *rest, double target,
+                     Ways *ways, uint8_t *node, double *uniform) {
+    const int at = *node;
+    double *const running = ways->running[at];
+    const size_t length = list_ways(grid, own, rest, at, target, ways->length[at], running);
+    ways->length[at] = length;
+    *uniform = math_clamp(target / running[length - 1], 0, 1);
+    const size_t way = choose(running, length, uniform);
+    if (way == 0) {
+        return 0;
+    }
+    const bool all = way == 4 * (size_t)at - 1;
+    const Move move = all ? (Move){0, at, 1} : grid->moves[MIDDLE - 2 * (at - 1) + (int)way - 1];
+    *node = (uint8_t)(at - move.rest);
+    return at - move.own;
 }
 
+/* Turns probabilities into people, and leaves zeros. */
+VECTOR_CLONES static void take_quantiles(Size size, size_t count, double *part) {
+    for (size_t i = 0; i < count; i++) {
+        const double people = size_quantile(size, math_clamp(part[i], 1e-15, 1 - 1e-15));
+        part[i] = part[i] > 0 ? people : 0;
+    }
+}
+
+/* Within its bin a part follows the gap's own distribution, so the grid does not blur a narrow one.
+ */
 void sum_take(const Grid *grid, const Sum *sum, size_t gap, Ways *ways, size_t samples,
               uint8_t *node, double *uniform, double *part) {
+    const Prior *const prior = sum->priors[gap];
     const double *const own = sum->own + gap * sum->nodes;
     const double *const total = sum->rest + gap * sum->nodes;
     const double *const rest = total + sum->nodes;
-    const double knee = size_knee(sum->priors[gap]->size);
-    memset(ways->length, 0, sum->nodes * sizeof *ways->length);
-    for (size_t sample = 0; sample < samples; sample++) {
-        const int at = node[sample];
-        const double nobody = own[0] * rest[at];
-        const double target = uniform[sample] * total[at];
-        part[sample] = 0;
-        if (at == 0 || target <= nobody) {
-            uniform[sample] = nobody > 0 ? target / nobody : uniform[sample];
-            continue;
-        }
-        double *const running = ways->running[at];
-        const size_t length = list_ways(grid, own, rest, at, target, ways->length[at], running);
-        ways->length[at] = length;
-        uniform[sample] = math_clamp(target / running[length - 1], 0, 1);
-        const size_t way = choose(running, length, &uniform[sample]);
-        if (way == 0) {
-            continue;
-        }
-        const bool all = way == 4 * (size_t)at - 1;
-        const Move move =
-            all ? (Move){0, at, 1} : grid->moves[MIDDLE - 2 * (at - 1) + (int)way - 1];
-        node[sample] = (uint8_t)(at - move.rest);
-        part[sample] =
-            within_bin(grid, sum->priors[gap], knee, own, at - move.own, uniform[sample]);
+    double below[MOST_NODES]; /* the chance of being counted and below each node */
+    below[1] = own[0] - (1.0 - prior->counted);
+    for (size_t at = 2; at < sum->nodes; at++) {
+        below[at] = below[at - 1] + own[at - 1];
     }
+    memset(ways->length, 0, sum->nodes * sizeof *ways->length);
+    for (size_t i = 0; i < samples; i++) {
+        const double nobody = own[0] * rest[node[i]];
+        const double target = uniform[i] * total[node[i]];
+        int taken = 0;
+        if (node[i] > 0 && target > nobody) {
+            taken = take_node(grid, own, rest, target, ways, &node[i], &uniform[i]);
+        } else if (nobody > 0) {
+            uniform[i] = target / nobody;
+        }
+        part[i] = taken > 0 ? (below[taken] + uniform[i] * own[taken]) / prior->counted : 0;
+    }
+    take_quantiles(prior->size, samples, part);
 }

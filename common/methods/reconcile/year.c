@@ -1,6 +1,10 @@
 #include "methods/reconcile/year.h"
 
+#include "base/vector.h"
+#include "stats/dense.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 bool year_allocate(const Stocks *stocks, size_t host, size_t samples, Arena *arena, Year *year) {
     const size_t pairs = stocks->first_pair[host + 1] - stocks->first_pair[host];
@@ -11,7 +15,7 @@ bool year_allocate(const Stocks *stocks, size_t host, size_t samples, Arena *are
                    .samples = samples,
                    .node = ARENA_ARRAY(arena, uint8_t, samples),
                    .total = ARENA_ARRAY(arena, double, samples),
-                   .uniform = ARENA_ARRAY(arena, double, (pairs + 2) * samples),
+                   .uniform = ARENA_ARRAY(arena, double, (pairs + SHARED_UNIFORMS) * samples),
                    .people = ARENA_ARRAY(arena, double, pairs *samples),
                    .counted = ARENA_ARRAY(arena, bool, pairs *samples),
                    .ways = ARENA_ARRAY(arena, Ways, 1)};
@@ -54,47 +58,78 @@ double year_common_scale(const Model *model, const Year *year) {
     for (size_t gap = 0; gap < year->sum.count; gap++) {
         const Size size = year->sum.priors[gap]->size;
         claims += year->claimants[gap].claim;
-        scales += year->claimants[gap].claim * (size.below + size.above) / 2;
+        scales += year->claimants[gap].claim * size.scale;
     }
     const double shared = model->constants.common * scales / claims;
     return sqrt(GRID_STEP * GRID_STEP / 9 + shared * shared);
 }
 
-/* Scales one sample's parts to its total. Rounding their running sum keeps the total whole. */
-static void scale_parts(size_t sample, Year *year) {
-    const size_t end = year->sum.count * year->samples;
-    double parts = 0;
-    for (size_t at = sample; at < end; at += year->samples) {
-        parts += year->people[at];
+/* Each sample's sum over the gaps. */
+static void add_parts(const Year *year, double *sums) {
+    memset(sums, 0, year->samples * sizeof *sums);
+    for (size_t gap = 0; gap < year->sum.count; gap++) {
+        dense_add_scaled(year->people + gap * year->samples, year->samples, 1, sums);
     }
-    const double factor = parts > 0 ? year->total[sample] / parts : 0;
-    double running = 0;
-    double placed = 0;
-    for (size_t gap = 0, at = sample; at < end; gap++, at += year->samples) {
-        year->counted[at] = year->people[at] > 0;
-        if (year->counted[at]) {
-            running += year->people[at];
-            year->people[at] = floor(running * factor + 0.5) - placed;
-            placed += year->people[at];
-        } else {
-            year->people[at] = prior_outside(year->sum.priors[gap], year->uniform[at]);
+}
+
+/* The minor gaps err together against the major ones. With a log-logistic tilt, a part that is a
+   share s of the sum is multiplied by s + (1 - s) tilt. */
+VECTOR_CLONES static void tilt_parts(double scale, const double *uniform, Year *year) {
+    double tilt[MOST_SAMPLES];
+    double slope[MOST_SAMPLES];
+    add_parts(year, slope);
+    for (size_t i = 0; i < year->samples; i++) {
+        tilt[i] = math_exp(scale * math_log(uniform[i] / (1 - uniform[i])));
+        slope[i] = slope[i] > 0 ? (tilt[i] - 1) / slope[i] : 0;
+    }
+    for (size_t gap = 0; gap < year->sum.count; gap++) {
+        double *const people = year->people + gap * year->samples;
+        for (size_t i = 0; i < year->samples; i++) {
+            people[i] *= tilt[i] - slope[i] * people[i];
+        }
+    }
+}
+
+/* Scales the parts to each sample's total. Rounding their running sum keeps that total. */
+VECTOR_CLONES static void scale_parts(Year *year) {
+    const size_t samples = year->samples;
+    double factor[MOST_SAMPLES];
+    double running[MOST_SAMPLES];
+    add_parts(year, factor);
+    for (size_t i = 0; i < samples; i++) {
+        factor[i] = factor[i] > 0 ? year->total[i] / factor[i] : 0;
+        running[i] = 0;
+    }
+    for (size_t gap = 0; gap < year->sum.count; gap++) {
+        double *restrict const people = year->people + gap * samples;
+        bool *restrict const counted = year->counted + gap * samples;
+        for (size_t i = 0; i < samples; i++) {
+            const double placed = floor(running[i] * factor[i] + 0.5);
+            counted[i] = people[i] > 0;
+            running[i] += people[i];
+            people[i] = floor(running[i] * factor[i] + 0.5) - placed;
         }
     }
 }
 
 void year_sample(const Model *model, const BaseYear *base, Year *year) {
     const size_t samples = year->samples;
-    const double *const for_total = year->uniform + year->sum.count * samples;
-    const double *const for_node = for_total + samples;
-    for (size_t sample = 0; sample < samples; sample++) {
-        year->total[sample] = base_draw_total(base, for_total[sample]);
-        year->node[sample] = base_draw_node(base, year->total[sample], for_node[sample]);
+    const double *const shared = year->uniform + year->sum.count * samples;
+    for (size_t i = 0; i < samples; i++) {
+        year->total[i] = base_draw_total(base, shared[FOR_TOTAL * samples + i]);
+        year->node[i] = base_draw_node(base, year->total[i], shared[FOR_COMMON * samples + i]);
     }
     for (size_t gap = 0; gap < year->sum.count; gap++) {
         sum_take(&model->grid, &year->sum, gap, year->ways, samples, year->node,
                  year->uniform + gap * samples, year->people + gap * samples);
     }
-    for (size_t sample = 0; sample < samples; sample++) {
-        scale_parts(sample, year);
+    tilt_parts(model->constants.tilt, shared + FOR_TILT * samples, year);
+    scale_parts(year);
+    for (size_t gap = 0; gap < year->sum.count; gap++) {
+        for (size_t at = gap * samples; at < (gap + 1) * samples; at++) {
+            if (!year->counted[at]) {
+                year->people[at] = prior_outside(year->sum.priors[gap], year->uniform[at]);
+            }
+        }
     }
 }

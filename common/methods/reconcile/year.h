@@ -9,6 +9,11 @@ typedef struct {
     uint32_t pair;
 } Claimant;
 
+enum { MOST_SAMPLES = 199 };
+
+/* The uniforms of a sample that are of no one gap. */
+enum { FOR_TOTAL, FOR_COMMON, FOR_TILT, SHARED_UNIFORMS };
+
 /* One thread's, with room for any year of one host. */
 typedef struct {
     Sum sum;
@@ -16,7 +21,7 @@ typedef struct {
     size_t samples;
     uint8_t *node;   /* of each sample */
     double *total;   /* of each sample: the people in the gaps */
-    double *uniform; /* gaps + 2 by samples: for each gap, the total, and the shared error */
+    double *uniform; /* by samples: for each gap, and then for each of the shared ones */
     double *people;  /* gaps by samples */
     bool *counted;   /* gaps by samples: whether they are in the residual */
     Ways *ways;
