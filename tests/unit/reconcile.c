@@ -74,13 +74,13 @@ static void a_sizes_quantiles_invert_its_distribution(void **state) {
 
 enum { GAPS = 3, SAMPLES = 4000, PROPOSALS = 600000, CUTS = 4 };
 
-static const Prior PRIORS[GAPS] = {{.size = {8.0F, 0.3F}, .counted = 0.9F},
-                                   {.size = {7.5F, 0.8F}, .counted = 0.6F},
-                                   {.size = {5.0F, 0.5F}, .counted = 0.4F}};
+static const Prior PRIORS[GAPS] = {{.size = {8.0F, 0.3F}, .reach = 1, .counted = 0.9F},
+                                   {.size = {7.5F, 0.8F}, .reach = 0.95F, .counted = 0.6F},
+                                   {.size = {5.0F, 0.5F}, .reach = 1, .counted = 0.4F}};
 
 static double draw_part(const Prior *prior, Random *random) {
     const bool counted = random_uniform(random) < prior->counted;
-    return counted ? size_quantile(prior->size, random_uniform(random)) : 0;
+    return counted ? size_quantile(prior->size, prior->reach * random_uniform(random)) : 0;
 }
 
 /* The weight of the samples in which each gap has at most each share of the sum. */

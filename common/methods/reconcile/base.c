@@ -30,7 +30,7 @@ VECTOR_CLONES static double chance_of_at_least(const BaseYear *year, double peop
     const double sharpness = 1 / year->common_scale;
     double terms[MOST_NODES];
     for (int node = 1; node < (int)year->nodes; node++) {
-        terms[node] = math_logistic(((node - 1) * GRID_STEP - logarithm) * sharpness);
+        terms[node] = normal_cdf(((node - 1) * GRID_STEP - logarithm) * sharpness);
     }
     const double past_grid = 1 - dense_sum(year->sum, year->nodes);
     return dense_dot(terms + 1, year->sum + 1, year->nodes - 1) +
@@ -108,8 +108,8 @@ double base_draw_total(const BaseYear *year, double uniform) {
 VECTOR_CLONES static void weigh_nodes(const BaseYear *year, double logarithm, double *weight) {
     const double sharpness = 1 / year->common_scale;
     for (int node = 1; node < (int)year->nodes; node++) {
-        const double tail = math_exp(-fabs((node - 1) * GRID_STEP - logarithm) * sharpness);
-        weight[node] = year->sum[node] * tail / ((1 + tail) * (1 + tail));
+        weight[node] =
+            year->sum[node] * normal_density(((node - 1) * GRID_STEP - logarithm) * sharpness);
     }
 }
 

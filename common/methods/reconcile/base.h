@@ -10,7 +10,7 @@ enum { MOST_STATES = 160 };
 typedef struct {
     double time;
     double residual;     /* a whole number */
-    double common_scale; /* of the logistic error in ln(sum) that the year's gaps share */
+    double common_scale; /* of the normal error in ln(sum) that the year's gaps share */
     double persistence; /* the correlation of the sum's normal score with that of the year before */
     size_t nodes;
     double sum[MOST_NODES]; /* the distribution of the gaps' sum, before that error */

@@ -7,6 +7,7 @@
 typedef struct {
     double imputer;     /* the weight of the imputer's median, against the regression's */
     double widening;    /* the factor by which a gap's size is less sure than a report's */
+    double ceiling;     /* the multiple of its signs that a stock cannot pass by itself */
     double share;       /* the part of a residual that arrivals alone would share out */
     double claim;       /* the factor on the odds that a gap's people are in the residual */
     double unseen;      /* the factor on the odds that they are uncounted, if a report follows */

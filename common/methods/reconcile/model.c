@@ -83,7 +83,9 @@ static bool fit_priors(Model *model) {
     if (ok) {
 #pragma omp parallel for reduction(&& : ok)
         for (int direction = 0; direction < DIRECTIONS; direction++) {
-            ok = learn(&evidence, &model->constants, direction, &coefficients[direction]) && ok;
+            ok = learn(&evidence, &model->constants, (Direction)direction,
+                       &coefficients[direction]) &&
+                 ok;
         }
     }
     if (ok) {

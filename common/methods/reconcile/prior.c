@@ -78,6 +78,24 @@ static Size pool_size(const Constants *constants, const Forecast *forecast, doub
     return (Size){(float)math_clamp(centre, 0, 30), (float)math_clamp(scale, 0, MOST_SCALE)};
 }
 
+/* A stock cannot dwarf every sign of it: its reports, its arrivals and its expected size. It may go
+   further, up to the square of that multiple, only as far as its origin has people elsewhere. */
+static float find_reach(const Evidence *evidence, const Constants *constants, const Anchor *anchors,
+                        size_t count, size_t slot, Size size) {
+    const Stocks *const stocks = evidence->stocks;
+    const size_t origin = stocks->origin[anchors->pair];
+    const double elsewhere =
+        evidence->abroad[origin * stocks->periods + slot % stocks->periods] - evidence->own[slot];
+    double sign =
+        FEW_MOST + math_exp(size.centre) + (evidence->arrivals ? evidence->recent[slot] : 0);
+    for (size_t i = 0; i < count; i++) {
+        sign = anchors[i].count > sign ? anchors[i].count : sign;
+    }
+    const double sure = constants->ceiling * sign;
+    const double ceiling = sure + math_clamp(elsewhere, 0, constants->ceiling * sure);
+    return (float)size_cdf(size, size_knee(size), ceiling, math_log(1 + ceiling));
+}
+
 /* Bayes' rule, given that the cell is missing. A silent host counts nobody. */
 static void weigh_states(const Constants *constants, const Forecast *forecast, bool reporting,
                          bool trailing, Prior *prior) {
@@ -149,6 +167,7 @@ static void prior_of_gap(const Evidence *evidence, const Coefficients *coefficie
                             .most = constants->strict ? strict_limit(stocks, host, t, first == 0)
                                                       : INFINITY,
                             .gap = (uint32_t)first};
+        priors[t].reach = find_reach(evidence, constants, anchors, count, slot, priors[t].size);
         weigh_states(constants, &forecast, stocks_year(stocks, host, t)->reporting,
                      end == stocks->periods, &priors[t]);
     }
@@ -177,7 +196,7 @@ double prior_outside(const Prior *prior, double p) {
     if (p <= nobody) {
         return math_clamp(ceil(FEW_MOST * (p - none) / (nobody - none)), 0, prior->most);
     }
-    const double size =
-        size_quantile(prior->size, UNCOUNTED_REACH * (p - nobody) / prior->uncounted);
+    const double size = size_quantile(prior->size, UNCOUNTED_REACH * prior->reach * (p - nobody) /
+                                                       prior->uncounted);
     return math_clamp(floor(size + 0.5), 0, prior->most);
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     Size size;
+    float reach;     /* the quantile at which its size is cut off */
     float counted;   /* the chance that its people are in the residual */
     float uncounted; /* if they are not, the chance that they are there all the same */
     float most;      /* of people outside the residual */

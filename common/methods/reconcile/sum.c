@@ -36,10 +36,12 @@ ALWAYS_INLINE void spread_over_grid(const Grid *grid, const Prior *prior, size_t
                                     double *own) {
     const Size size = prior->size;
     const double counted = prior->counted;
+    const double per_reach = counted / prior->reach;
     const double knee = size_knee(size);
     double below[MOST_NODES];
     for (size_t node = 0; node < nodes; node++) {
-        below[node] = counted * size_cdf(size, knee, grid->edge[node], grid->log_edge[node]);
+        below[node] = math_clamp(
+            per_reach * size_cdf(size, knee, grid->edge[node], grid->log_edge[node]), 0, counted);
     }
     for (size_t node = 1; node < nodes; node++) {
         const double mass = below[node] - below[node - 1];
@@ -139,6 +141,7 @@ void sum_take(const Grid *grid, const Sum *sum, size_t gap, Ways *ways, size_t s
     const double *const own = sum->own + gap * sum->nodes;
     const double *const total = sum->rest + gap * sum->nodes;
     const double *const rest = total + sum->nodes;
+    const double per_counted = prior->reach / (double)prior->counted;
     double below[MOST_NODES]; /* the chance of being counted and below each node */
     below[1] = own[0] - (1.0 - prior->counted);
     for (size_t at = 2; at < sum->nodes; at++) {
@@ -154,7 +157,7 @@ void sum_take(const Grid *grid, const Sum *sum, size_t gap, Ways *ways, size_t s
         } else if (nobody > 0) {
             uniform[i] = target / nobody;
         }
-        part[i] = taken > 0 ? (below[taken] + uniform[i] * own[taken]) / prior->counted : 0;
+        part[i] = taken > 0 ? (below[taken] + uniform[i] * own[taken]) * per_counted : 0;
     }
     take_quantiles(prior->size, samples, part);
 }

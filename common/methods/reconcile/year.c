@@ -51,7 +51,7 @@ void year_open(const Model *model, size_t host, size_t period, double residual, 
     sum_convolve(&model->grid, sum);
 }
 
-/* It is never below a third of the grid's step, which it also has to smooth. */
+/* It is never below half of the grid's step, which it also has to smooth. */
 double year_common_scale(const Model *model, const Year *year) {
     double claims = 1e-9;
     double scales = 0;
@@ -61,7 +61,7 @@ double year_common_scale(const Model *model, const Year *year) {
         scales += year->claimants[gap].claim * size.scale;
     }
     const double shared = model->constants.common * scales / claims;
-    return sqrt(GRID_STEP * GRID_STEP / 9 + shared * shared);
+    return sqrt(GRID_STEP * GRID_STEP / 4 + shared * shared);
 }
 
 /* Each sample's sum over the gaps. */
