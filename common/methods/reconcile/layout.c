@@ -81,7 +81,10 @@ static void place_series(const Panel *panel, const Imputed *imputed, size_t seri
             stocks->kind[slot] = SLOT_REPORTED;
             stocks->count[slot] = (float)(before + reported_count(&panel->cells, row));
         } else if (stocks->kind[slot] == SLOT_OUTSIDE) {
-            const double median = imputed->median[row];
+            /* An imputer's 0 in a series without a report only says that it had nothing to go on.
+             */
+            const bool blind = !panel->has_value[series] && imputed->median[row] == 0;
+            const double median = blind ? NAN : imputed->median[row];
             stocks->kind[slot] = SLOT_GAP;
             stocks->count[slot] = isnan(median) ? NAN : (float)math_clamp(median, 0, MOST_PEOPLE);
             layout->slot[row] = (uint32_t)slot;

@@ -22,7 +22,7 @@ static const Coefficients START[DIRECTIONS] = {
                           0.72, -0.11, 0.25,  0.87, 0.71, -0.01, 0.34},
                  .gap = {-3.22, 0.96,  -1.02, 0.12, -0.26, 0.97,  -0.32, -0.44, -1.74, -0.25, -0.65,
                          -1.47, -0.04, 0.67,  0,    0.29,  -3.84, 0.96,  -0.62, -6.55, -0.54}}};
-static const double PRIOR_PRECISION = 10;
+static const double PRIOR_PRECISION = 40;
 /* A count that has fallen to this share of the report is "few or none". */
 static const double FEW_SHARE = 0.02;
 
