@@ -137,9 +137,9 @@ static bool condition_units(const Conditioning *c) {
 bool conditional_find(const Grid *grid, const Timing *timing, const Fit *fit,
                       const TimeEffects *found, Arena *arena, Conditional *conditional) {
     const size_t cells = grid_unit_cells(grid);
-    *conditional = (Conditional){ARENA_ARRAY(arena, double, grid->units *cells),
-                                 ARENA_ARRAY(arena, double, grid->units *cells),
-                                 ARENA_ARRAY(arena, double, grid->units *cells),
+    *conditional = (Conditional){ARENA_ARRAY(arena, double, (grid->units * cells)),
+                                 ARENA_ARRAY(arena, double, (grid->units * cells)),
+                                 ARENA_ARRAY(arena, double, (grid->units * cells)),
                                  ARENA_ARRAY(arena, double, grid->units * grid->variables)};
     Arena scratch = {0};
     Conditioning c = {grid, found, timing_band(timing, &scratch), .result = conditional};
@@ -147,7 +147,7 @@ bool conditional_find(const Grid *grid, const Timing *timing, const Fit *fit,
               process_add_precision(&fit->units, timing, c.precision);
     const size_t root_size = cells * found->columns;
     for (size_t l = 0; ok && l < grid->layer_count; l++) {
-        c.pull[l] = ARENA_ARRAY(&scratch, double, grid->layers[l].group_count *root_size);
+        c.pull[l] = ARENA_ARRAY(&scratch, double, (grid->layers[l].group_count * root_size));
         ok = !scratch.failed;
         for (size_t group = 0; ok && group < grid->layers[l].group_count; group++) {
             band_times(c.precision, found->root[l] + group * root_size, found->columns,

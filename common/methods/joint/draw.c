@@ -42,7 +42,8 @@ typedef struct {
    others' likelihood ratio, as in discriminant analysis. Rounding would weaken its relations. */
 static double chance_of_larger(const Domain *domain, Normal alone, Normal joint) {
     const double middle = domain->range.least + 0.5;
-    const double own = math_clamp(alone.mean - domain->range.least, LEAST_CHANCE, 1 - LEAST_CHANCE);
+    const double least = fmin(LEAST_CHANCE, alone.variance / 4); /* less for a rare event */
+    const double own = math_clamp(alone.mean - domain->range.least, least, 1 - least);
     const double evidence =
         (joint.mean - middle) / joint.variance - (alone.mean - middle) / alone.variance;
     return math_logistic(math_log(own / (1 - own)) + evidence);
@@ -297,7 +298,7 @@ static bool draw_shared(Drawing *drawing, Arena *arena) {
     Random random = random_start(key.seed, "joint", key.replicate, key.draw, key.part);
     const size_t columns = model->levels.columns;
     drawing->level_errors = ARENA_ARRAY(arena, LevelError, model->grid.variables);
-    double *const slopes = ARENA_ARRAY(arena, double, model->grid.variables *columns);
+    double *const slopes = ARENA_ARRAY(arena, double, (model->grid.variables * columns));
     for (size_t p = 0; !arena->failed && p < model->grid.variables; p++) {
         drawing->level_errors[p].slopes = slopes + p * columns;
         levels_draw_error(&model->levels, p, &random, &drawing->level_errors[p]);

@@ -74,8 +74,8 @@ bool grid_has_data(const Grid *grid, size_t unit, Stretch stretch) {
 
 Batch *batch_create(size_t cells, Arena *arena) {
     Batch *const batch = ARENA_ARRAY(arena, Batch, 1);
-    double *const values = ARENA_ARRAY(arena, double, BATCH *cells);
-    double *const certainties = ARENA_ARRAY(arena, double, BATCH *cells);
+    double *const values = ARENA_ARRAY(arena, double, (BATCH * cells));
+    double *const certainties = ARENA_ARRAY(arena, double, (BATCH * cells));
     if (arena->failed) {
         return NULL;
     }

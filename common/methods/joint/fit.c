@@ -244,7 +244,7 @@ static void allocate(Fitting *fitting, Arena *lasting, Arena *arena) {
     }
     fitting->marginal = band_create(cells, cells, arena);
     fitting->by_lag =
-        (Band){ARENA_ARRAY(arena, double, timing->variables *cells), cells, cells, cells};
+        (Band){ARENA_ARRAY(arena, double, (timing->variables * cells)), cells, cells, cells};
     fitting->work = ARENA_ARRAY(arena, double, component_room(timing->variables));
     fitting->anchor = ARENA_ARRAY(arena, double, timing->variables);
     fitting->correlations = band_create(timing->variables, timing->variables, arena);

@@ -92,6 +92,7 @@ static Mean squared_changes(const Grid *grid, size_t unit, size_t p, const doubl
 
 /* The running sum of the units' mean change: a first guess at the time effects. */
 static void find_common_path(const Grid *grid, size_t p, double *common) {
+    double total = 0;
     for (size_t t = 0; t < grid->periods; t++) {
         Mean mean = {0};
         for (size_t unit = 0; unit < grid->units; unit++) {
@@ -100,8 +101,8 @@ static void find_common_path(const Grid *grid, size_t p, double *common) {
                 mean_add(&mean, change);
             }
         }
-        common[t] =
-            (t > 0 ? common[t - 1] : 0) + (mean.count >= LEAST_PEERS ? mean_or(mean, 0) : 0);
+        total += mean.count >= LEAST_PEERS ? mean_or(mean, 0) : 0;
+        common[t] = total;
     }
 }
 

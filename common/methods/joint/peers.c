@@ -163,10 +163,10 @@ bool peers_find(const Grid *grid, const Timing *timing, const Fit *fit, Effects 
     const size_t cells = grid_unit_cells(grid);
     const size_t circles = (grid->units + MOST_PEERS - 1) / MOST_PEERS;
     const size_t most = (grid->units + circles - 1) / circles;
-    double *const peers = ARENA_ARRAY(arena, double, grid->units *cells);
+    double *const peers = ARENA_ARRAY(arena, double, (grid->units * cells));
     Arena scratch = {0};
     Circle circle = {grid,
-                     .shocks = ARENA_ARRAY(&scratch, double, most *cells),
+                     .shocks = ARENA_ARRAY(&scratch, double, (most * cells)),
                      .sd = ARENA_ARRAY(&scratch, double, most * grid->variables),
                      .noise = ARENA_ARRAY(&scratch, double, grid->variables),
                      .predicted = ARENA_ARRAY(&scratch, double, most * grid->periods),

@@ -172,8 +172,8 @@ Band timing_band(const Timing *timing, Arena *arena) {
 bool process_add_precision(const Process *process, const Timing *timing, Band whole) {
     Arena arena = {0};
     const size_t size = timing->window * timing->variables;
-    double *const work = ARENA_ARRAY(&arena, double, size *size);
-    double *const room = ARENA_ARRAY(&arena, double, size *size);
+    double *const work = ARENA_ARRAY(&arena, double, (size * size));
+    double *const room = ARENA_ARRAY(&arena, double, (size * size));
     for (size_t parity = 0; !arena.failed && parity < 2; parity++) {
         Band part = {0};
         for (size_t i = parity; i < timing_term_count(timing); i += 2) {
