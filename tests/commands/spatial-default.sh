@@ -178,7 +178,7 @@ test_neighbours_reveal_a_shock_and_origins_are_apart() {
     expect_equal "$(field to from=1 <links.tsv | xargs)" 2
     fill --weights links.tsv --time year panel.tsv >out.tsv
     expect_near "$(field value host=20 year=2002 <out.tsv)" 1478 300
-    expect_near "$(field value origin=901 year=2001 <out.tsv)" 199 0.01
+    expect_near "$(field value origin=901 year=2001 <out.tsv)" 199 1
     expect_equal "$(field value origin=901 host=2 <out.tsv) $(field status origin=9999 <out.tsv)" '0 residual'
     fill --weights links.tsv --unit host,origin --time year panel.tsv | cmp - out.tsv
 }

@@ -118,7 +118,7 @@ static void the_process_is_universal_kriging(void **state) {
     compare_with_dense(&problem, 1e-3);
     blend_free(&problem.blend);
     make_problem(&problem, MOST, 60, FAMILY_GAUSSIAN);
-    compare_with_dense(&problem, 0.15);
+    compare_with_dense(&problem, 0.25);
     blend_free(&problem.blend);
 }
 

@@ -66,14 +66,22 @@ static void allow_for_variance(Blend *blend) {
     }
 }
 
-static bool fit_lag_alone(Blend *blend, Error *error) {
+/* Unless a covariate bends, which the lag models cannot follow. */
+static bool fit_lag_alone(Blend *blend, bool *bends, Error *error) {
     Sites sites;
+    if (!sites_create(&blend->input.outcome, &blend->arena, &sites, error) ||
+        !member_lag(blend, sites.value, true, blend->forecasts.cavity, error) ||
+        !errors_bend(blend, sites.value, blend->forecasts.cavity, bends, error)) {
+        return false;
+    }
+    if (*bends) {
+        spatial_fit_free(&blend->lag);
+        blend->has_lag = false;
+        return true;
+    }
     blend->weight[MEMBER_LAG] = 1;
     blend->forecasts.draw = draw_from_lag;
-    return sites_create(&blend->input.outcome, &blend->arena, &sites, error) &&
-           member_lag(blend, sites.value, true, blend->forecasts.cavity, error) &&
-           member_bend_errors(blend, sites.value, blend->forecasts.cavity, error) &&
-           forecasts_calibrate(&blend->forecasts, sites.value, 0, error);
+    return forecasts_calibrate(&blend->forecasts, sites.value, 0, error);
 }
 
 /* `means` is by member and unit. An island has the process in place of the lag model. */
@@ -206,8 +214,9 @@ bool blend_fit(const BlendInput *input, Blend *blend, Error *error) {
                       error)) {
         return false;
     }
-    return lag_suffices(input, &doubts) ? fit_lag_alone(blend, error)
-                                        : fit_with_process(blend, &doubts, error);
+    bool needs_process = !lag_suffices(input, &doubts);
+    return (needs_process || fit_lag_alone(blend, &needs_process, error)) &&
+           (!needs_process || fit_with_process(blend, &doubts, error));
 }
 
 void blend_free(Blend *blend) {

@@ -55,14 +55,13 @@ bool member_lag(Blend *blend, const double *y, bool hole_variances, Normal *cavi
     return true;
 }
 
-bool member_bend_errors(Blend *blend, const double *y, Normal *cavity, Error *error) {
+bool errors_bend(Blend *blend, const double *y, const Normal *cavity, bool *bends, Error *error) {
     const Trend *const trend = &blend->trend;
     const size_t units = blend->input.outcome.units;
     if (trend->columns == trend->plain || blend->lag.likelihood.exact) {
         return true;
     }
     double *const variance = ARENA_ARRAY(&blend->arena, double, units);
-    double *const loadings = ARENA_ARRAY(&blend->arena, double, trend->columns);
     Coefficients straight;
     Coefficients bent;
     if (!coefficients_create(trend->plain, &blend->arena, &straight, error) ||
@@ -78,15 +77,7 @@ bool member_bend_errors(Blend *blend, const double *y, Normal *cavity, Error *er
         !coefficients_fit(trend, PRIOR_ROUNDS, &bent, error)) {
         return false;
     }
-    for (size_t i = 0; coefficients_choose(&straight, &bent) == &bent && i < units; i++) {
-        const double *const row = trend->rows + i * trend->stride;
-        const double fitted = dense_dot(row, bent.beta, bent.columns);
-        const double added = coefficients_loadings(&bent, row, loadings) -
-                             coefficients_loadings(&straight, row, loadings);
-        const double leverage = fmin(added / variance[i], 0.5);
-        cavity[i].mean += (fitted - leverage * row[trend->columns]) / (1 - leverage);
-        cavity[i].variance += added;
-    }
+    *bends = coefficients_choose(&straight, &bent) == &bent;
     return true;
 }
 

@@ -8,8 +8,8 @@
 /* Fits the lag or error model with the least AICc on the mainland. Islands are left alone, and so
    are the holes' variances unless `hole_variances`. */
 bool member_lag(Blend *blend, const double *y, bool hole_variances, Normal *cavity, Error *error);
-/* Adds bends in the covariates, if the errors show them plainly. */
-bool member_bend_errors(Blend *blend, const double *y, Normal *cavity, Error *error);
+/* Sets `*bends` if these leave-out errors plainly bend with a covariate. */
+bool errors_bend(Blend *blend, const double *y, const Normal *cavity, bool *bends, Error *error);
 /* A forest on the covariates and the coordinates, and the same with its errors kriged. */
 bool member_forest(Blend *blend, double *prediction, double *kriged, Error *error);
 

@@ -28,13 +28,15 @@ static double curvature(Peak low, Peak middle, Peak high) {
 static void narrow(const Curve *curve, Peak low, Peak high, Peak *peak) {
     const double negligible = 0.02;
     const double trusted_drop = 4;
+    const double trusted_width = 1;
     for (int turn = 0; turn < 100 && high.at - low.at > 1e-7; turn++) {
         const double left = peak->at - low.at;
         const double right = high.at - peak->at;
         const double bend = curvature(low, *peak, high);
         const double top = (peak->height - low.height) / left / bend - left / 2;
         const bool settled = bend * top * top / 2 < negligible;
-        if (!(bend > 0) || (settled && peak->height - fmin(low.height, high.height) < trusted_drop)) {
+        const bool trusted = left + right <= trusted_width && peak->height - fmin(low.height, high.height) < trusted_drop;
+        if (!(bend > 0) || (settled && trusted)) {
             break;
         }
         const double longer = right > left ? right : -left;
