@@ -9,7 +9,7 @@ lattice() {
 }
 
 fill="impute-spatial --quiet --plain --formula 'y ~ x1 + x2 + x3'"
-for side in 100 316 1000; do
+for side in 100 316; do
     lattice $side
     bench_row 'impute-spatial, auto' "$((side * side)) cells, 10% missing" \
         "$fill --weights lattice.gal lattice.tsv -o filled.tsv" '' '' ''

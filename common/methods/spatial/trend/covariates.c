@@ -150,6 +150,32 @@ static double choose_powers(const Search *search, size_t *chosen) {
     return best - cost;
 }
 
+/* The squared errors of the plain regression's means, on the outcome's own scale. This uses up
+   the outcome's candidate. */
+static double squared_errors(const Search *search, const Outcome *outcome, const size_t *chosen) {
+    const size_t columns = search->covariates->columns;
+    if (factor_chosen(search, chosen, columns + 1) <= columns) {
+        return 0;
+    }
+    double *const beta = search->scratch + columns * (columns + 1);
+    const double sd = beta[columns] / sqrt((double)search->rows);
+    dense_back_substitute(search->scratch, columns, columns + 1, beta);
+    double *const residual = search->candidates + chosen[columns] * search->rows;
+    for (size_t j = 0; j < columns; j++) {
+        dense_add_scaled(search->candidates + chosen[j] * search->rows, search->rows, -beta[j],
+                         residual);
+    }
+    double sum = 0;
+    for (size_t i = 0; i < search->rows; i++) {
+        const double value = outcome->value[search->unit[i]];
+        const double fitted = safe_scale_apply(&outcome->scale, value) - residual[i];
+        const double miss = value - (safe_scale_undo(&outcome->scale, fitted - sd) +
+                                     safe_scale_undo(&outcome->scale, fitted + sd)) / 2;
+        sum += isnan(value) ? 0 : miss * miss;
+    }
+    return sum;
+}
+
 static void apply_powers(const Search *search, const size_t *chosen, Covariates *covariates,
                          Arena *arena) {
     for (size_t j = 0; j < covariates->columns; j++) {
@@ -208,6 +234,27 @@ static void choose_none(size_t columns, size_t outcome, size_t *chosen) {
     chosen[columns] = outcome;
 }
 
+/* A form's likelihood says how well it gives intervals, and its squared errors how well it gives
+   values; the two count alike. The outcome's candidates start at `first`. */
+static void choose_form(const Search *search, const Outcome *forms, const double *bonus,
+                        size_t first, Outcome *outcome, size_t *best) {
+    const size_t columns = search->covariates->columns;
+    const size_t count = search->count - first;
+    size_t *const chosen = best + columns + 1;
+    double highest = -INFINITY;
+    for (size_t at = 0; at < count; at++) {
+        choose_none(columns, first + at, chosen);
+        double merit = choose_powers(search, chosen) + bonus[at];
+        const double errors = count > 1 ? squared_errors(search, &forms[at], chosen) : 0;
+        merit -= errors > 0 ? (double)search->rows / 2 * math_log(errors) : 0;
+        if (merit > highest) {
+            highest = merit;
+            *outcome = forms[at];
+            memcpy(best, chosen, columns * sizeof *best);
+        }
+    }
+}
+
 static bool choose(Search *search, Outcome *outcome, Freedom freedom, size_t *best, Error *error) {
     const size_t columns = search->covariates->columns;
     const bool enough = search->rows >= columns + LEAST_SPARE_ROWS;
@@ -236,17 +283,7 @@ static bool choose(Search *search, Outcome *outcome, Freedom freedom, size_t *be
     if (spanned < columns) {
         return error_set(error, COLLINEAR_MESSAGE, search->covariates->names[spanned]);
     }
-    size_t *const chosen = best + columns + 1;
-    double highest = -INFINITY;
-    for (size_t at = 0; first + at < search->count; at++) {
-        choose_none(columns, first + at, chosen);
-        const double next = choose_powers(search, chosen) + bonus[at];
-        if (next > highest) {
-            highest = next;
-            *outcome = forms[at];
-            memcpy(best, chosen, columns * sizeof *best);
-        }
-    }
+    choose_form(search, forms, bonus, first, outcome, best);
     return true;
 }
 
