@@ -52,10 +52,7 @@ ICONV := $(if $(findstring libiconv_open,$(shell $(CC) $(CPPFLAGS) -include icon
 LIBRARIES := $(if $(HAVE_READSTAT),-lreadstat) $(call package_libraries,zlib $(LUA_PACKAGE)) \
 	$(ICONV) $(call with_run_paths,$(BLAS)) -lm
 LACKS_FORMATS := $(if $(and $(HAVE_READSTAT),$(PACKAGE_gdal),$(PACKAGE_archive)),,yes)
-TEST_LIBRARIES = $(OLD_LIBRARIES) $(call package_libraries,cmocka) $(LIBRARIES)
+TEST_LIBRARIES = $(call package_libraries,cmocka) $(LIBRARIES)
 
 require_libraries = $(if $(and $(LUA_PACKAGE),$(strip $(BLAS))),,$(error $(PKG_CONFIG) finds no \
 	$(if $(LUA_PACKAGE),BLAS and LAPACK,Lua 5.4); run `make setup`, or see docs/install.md))
-
-# Until their last users have gone.
-OLD_LIBRARIES := -llapacke -lgsl

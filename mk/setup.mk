@@ -4,7 +4,7 @@
 .PHONY: setup setup-dev
 setup: ## install the Debian, Ubuntu or Homebrew packages that the tools, tests and studies need
 	@:
-setup-dev: ## the same, and the linters, R and the peers' packages
+setup-dev: ## the same, and the linters, the peers, and what make bench needs to build version 0.1
 	@:
 
 SETUP_GOALS := $(filter setup setup-dev,$(MAKECMDGOALS))
@@ -14,7 +14,7 @@ SETUP_PENDING := yes
 -include build/setup.mk
 build/setup.mk: FORCE
 	@mkdir -p build
-	@if mk/install-packages.sh run $(if $(filter setup-dev,$(SETUP_GOALS)),lint peers); \
+	@if mk/install-packages.sh run $(if $(filter setup-dev,$(SETUP_GOALS)),lint peers previous); \
 	then echo >$@; else echo '$$(if $$(MAKE_RESTARTS),$$(error setup failed))' >$@; fi
 else
 -include build/setup.mk

@@ -11,7 +11,7 @@ if [[ ! -e $old/Makefile ]]; then
     mkdir -p "$old"
     git -C "$ROOT" archive $commit | tar -x -C "$old"
 fi
-make --silent -j2 -C "$old" tools >log 2>&1 || skip "0.1 does not build; it needs the packages in $old/mk/packages.tsv"
+make --silent -j2 -C "$old" tools >log 2>&1 || skip "0.1 does not build; run make setup-dev"
 
 # Each version reads the streams that it wrote itself.
 make_inputs() {

@@ -16,7 +16,7 @@ test_setup_runs_once_and_ends_before_other_goals() {
     make --dry-run setup >/dev/null
     [[ ! -e installed ]]
     expect_equal "$(make -j2 probe setup | grep -v '^make')" run
-    expect_equal "$(make --silent setup-dev probe | tail -n 1)" 'run lint peers'
+    expect_equal "$(make --silent setup-dev probe | tail -n 1)" 'run lint peers previous'
 }
 
 test_a_failed_setup_stops_make() {
