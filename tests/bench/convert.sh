@@ -56,7 +56,5 @@ compare dta tsv $rows 'haven, fwrite'
 compare tsv rds $rows 'fread, saveRDS at level 1'
 compare rds tsv $rows 'readRDS, fwrite'
 
-for rows in 35000 150000; do
-    workbook "$rows"
-    compare xlsx tsv "$rows" 'readxl, fwrite'
-done
+workbook 35000
+compare xlsx tsv 35000 'readxl, fwrite'

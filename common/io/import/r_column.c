@@ -17,11 +17,10 @@ static Text convert(RReading *reading, Text text, bool latin1) {
     enum { MOST_GROWTH = 4 };
     iconv_t *const converter = &reading->converters[latin1];
     if (*converter == NULL) {
-        const Text own = reading->file->encoding;
+        char own[64];
+        snprintf(own, sizeof own, "%.*s", TEXT_ARGS(reading->file->encoding));
         /* R itself takes Latin-1 for Windows' superset of it. */
-        const char *const name =
-            latin1 ? "CP1252" : arena_string(&reading->dataset->table.arena, own.start, own.length);
-        *converter = name != NULL ? iconv_open("UTF-8", name) : NULL;
+        *converter = iconv_open("UTF-8", latin1 ? "CP1252" : own);
     }
     size_t room = MOST_GROWTH * text.length;
     if (!is_open(*converter) || !buffer_reserve(&reading->converted, room)) {
@@ -53,10 +52,19 @@ void r_reading_free(RReading *reading) {
     buffer_free(&reading->converted);
 }
 
+/* Several columns are read at once, and share the dataset's arena. */
+static void *allocate(const RReading *reading, size_t bytes) {
+    void *block = NULL;
+#pragma omp critical(r_column_arena)
+    block = arena_allocate(&reading->dataset->table.arena, bytes, 1);
+    return block;
+}
+
 /* NULL if it is empty or not UTF-8. */
 static const char *keep(const RReading *reading, Text text) {
     const bool usable = text.length > 0 && text_valid_length(text) == text.length;
-    return usable ? arena_string(&reading->dataset->table.arena, text.start, text.length) : NULL;
+    char *const copy = usable ? allocate(reading, text.length + 1) : NULL;
+    return copy != NULL ? memcpy(copy, text.start, text.length) : NULL;
 }
 
 static const char *text_attribute(RReading *reading, const RObject *vector, const char *name) {
@@ -67,7 +75,7 @@ static const char *text_attribute(RReading *reading, const RObject *vector, cons
 
 /* Gives the end of the list. */
 static ValueLabel **add_label(RReading *reading, ValueLabel **end, double value, Text text) {
-    ValueLabel *const entry = ARENA_ARRAY(&reading->dataset->table.arena, ValueLabel, 1);
+    ValueLabel *const entry = allocate(reading, sizeof *entry);
     const char *const label = keep(reading, text);
     if (entry == NULL || label == NULL || value != floor(value) || fabs(value) > INT32_MAX) {
         return end;

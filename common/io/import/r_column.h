@@ -16,7 +16,8 @@ typedef struct {
 
 /* The string at that offset, which moves past it, as UTF-8. It lasts until the next call. */
 Text r_take_text(RReading *reading, size_t *at);
-/* The vector holds numbers or strings. */
+/* The vector holds numbers or strings. Threads may do this at once, each with its own reading and
+   its own copy of the RFile. */
 void r_read_column(RReading *reading, const RObject *vector, size_t column);
 void r_reading_free(RReading *reading);
 

@@ -80,34 +80,65 @@ static size_t count_rows(RFile *file, const RObject *frame, const RObject *row_n
     return row_names->type != R_NIL ? row_names->length : r_take(file, &first).length;
 }
 
-static bool read_frame(RReading *reading, const RObject *frame, const char *name, Error *error) {
-    RFile *const file = reading->file;
-    Dataset *const dataset = reading->dataset;
-    const RObject names = r_attribute(file, frame, "names");
-    const RObject row_names = r_attribute(file, frame, "row.names");
-    const size_t rows = count_rows(file, frame, &row_names);
-    const size_t lead = has_row_labels(file, &row_names);
-    if (!dataset_begin(dataset, name, rows, lead + frame->length, error)) {
-        return false;
+static void read_columns(const RFile *file, const RObject *vectors, Dataset *dataset) {
+    enum { FIELDS_FOR_THREADS = 100000 };
+    const size_t columns = dataset->table.columns;
+    _Atomic size_t bytes = 0;
+#pragma omp parallel for schedule(dynamic) if (columns * vectors[0].length > FIELDS_FOR_THREADS)
+    for (size_t column = 0; column < columns; column++) {
+        RFile own = *file;
+        RReading reading = {&own, dataset};
+        if (bytes <= LIMIT_TABLE_BYTES) {
+            r_read_column(&reading, &vectors[column], column);
+            bytes += dataset->table.column[column].text.length;
+        }
+        r_reading_free(&reading);
     }
-    if (lead > 0) {
-        dataset_name(dataset, 0, text_of("row_name"));
-        r_read_column(reading, &row_names, 0);
-    }
-    size_t next_name = names.elements;
+}
+
+/* Names the dataset's last columns after the frame's, and finds their vectors. */
+static bool list_vectors(RReading *reading, const RObject *frame, size_t rows, RObject *vectors,
+                         Error *error) {
+    const Header *const header = reading->dataset->table.header;
+    const size_t lead = header->columns - frame->length;
+    RObject names = r_attribute(reading->file, frame, "names");
     size_t next = frame->elements;
-    for (size_t i = 0; i < frame->length && dataset_fits(dataset); i++) {
+    for (size_t i = 0; i < frame->length; i++) {
         const bool named = names.type == R_STRINGS && i < names.length;
-        dataset_name(dataset, lead + i, named ? r_take_text(reading, &next_name) : text_of(""));
-        const RObject vector = r_take(file, &next);
-        if (vector.length != rows || !(r_holds_numbers(&vector) || vector.type == R_STRINGS)) {
+        dataset_name(reading->dataset, lead + i,
+                     named ? r_take_text(reading, &names.elements) : text_of(""));
+        RObject *const vector = &vectors[lead + i];
+        *vector = r_take(reading->file, &next);
+        if (vector->length != rows || !(r_holds_numbers(vector) || vector->type == R_STRINGS)) {
             return error_set(error,
                              "%s, column %s: is a list, a matrix or the like, not one number or "
                              "text for each row; remove it, as with sf::st_drop_geometry(x)",
-                             name, dataset->table.header->names[lead + i]);
+                             header->source, header->names[lead + i]);
         }
-        r_read_column(reading, &vector, lead + i);
     }
+    return true;
+}
+
+static bool read_frame(RReading *reading, const RObject *frame, const char *name, Error *error) {
+    Dataset *const dataset = reading->dataset;
+    const RObject row_names = r_attribute(reading->file, frame, "row.names");
+    const size_t rows = count_rows(reading->file, frame, &row_names);
+    const size_t lead = has_row_labels(reading->file, &row_names);
+    if (!dataset_begin(dataset, name, rows, lead + frame->length, error)) {
+        return false;
+    }
+    RObject *const vectors = ARENA_ARRAY(&dataset->table.arena, RObject, lead + frame->length);
+    if (vectors == NULL) {
+        return error_memory(error);
+    }
+    if (lead > 0) {
+        dataset_name(dataset, 0, text_of("row_name"));
+        vectors[0] = row_names;
+    }
+    if (!list_vectors(reading, frame, rows, vectors, error)) {
+        return false;
+    }
+    read_columns(reading->file, vectors, dataset);
     return dataset_finish(dataset, error);
 }
 
