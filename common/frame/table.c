@@ -1,6 +1,5 @@
 #include "frame/table.h"
 
-#include "base/vector.h"
 #include "frame/limits.h"
 
 #include <stdlib.h>
@@ -187,28 +186,27 @@ bool table_from_rows(Buffer *rows, const Header *header, Table *table, Error *er
 }
 
 /* The tab after an entry is copied with it, and a row's last tab becomes its line end. */
-ALWAYS_INLINE void write_rows(const Column *restrict columns, size_t count, size_t first,
-                              size_t end, Buffer *restrict out) {
-    for (size_t row = first; row < end && buffer_reserve(out, count * SHORT_FIELD); row++) {
-        char *restrict at = buffer_end(out);
-        for (size_t column = 0; column < count; column++) {
-            Text entry = column_entry(&columns[column], column_code(&columns[column], row));
-            if (++entry.length > SHORT_FIELD) {
-                buffer_end_at(out, at);
-                if (!buffer_reserve(out, entry.length + count * SHORT_FIELD)) {
-                    return;
-                }
-                at = buffer_end(out);
+void table_write_rows(const Table *table, size_t first, size_t end, Buffer *out) {
+    const Column *const columns = table->column;
+    const Column *const past = columns + table->columns;
+    const size_t short_row = table->columns * SHORT_FIELD;
+    for (size_t row = first; row < end && short_row > 0 && buffer_reserve(out, short_row); row++) {
+        char *at = buffer_end(out);
+        for (const Column *column = columns; column < past; column++) {
+            const Text entry = column_entry(column, column_code(column, row));
+            if (__builtin_expect(entry.length < SHORT_FIELD, 1)) {
+                at = (char *)memcpy(at, entry.start, SHORT_FIELD) + entry.length + 1;
+                continue;
             }
-            at = field_put(at, entry);
+            buffer_end_at(out, at);
+            if (!buffer_reserve(out, entry.length + short_row)) {
+                return;
+            }
+            at = (char *)memcpy(buffer_end(out), entry.start, entry.length + 1) + entry.length + 1;
         }
         at[-1] = '\n';
         buffer_end_at(out, at);
     }
-}
-
-void table_write_rows(const Table *table, size_t first, size_t end, Buffer *out) {
-    write_rows(table->column, table->columns, first, table->columns > 0 ? end : first, out);
 }
 
 bool table_select(const Table *table, const uint32_t *rows, size_t count, Table *selection,

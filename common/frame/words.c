@@ -21,7 +21,7 @@ typedef struct {
 } Slot;
 
 ALWAYS_INLINE uint64_t scramble(uint64_t bits) {
-    return (bits ^ bits >> 29U) * UINT64_C(0x9E3779B97F4A7C15) >> 32U;
+    return (bits ^ bits >> 32U) * UINT64_C(0x9E3779B97F4A7C15) >> 36U;
 }
 
 ALWAYS_INLINE uint64_t sign(Text field) {
@@ -186,29 +186,37 @@ ALWAYS_INLINE Text field_at(const char *text, const uint32_t *starts) {
     return (Text){text + starts[0], starts[1] - starts[0] - 1};
 }
 
-/* Adds fields for as long as the hash table needs no change of size, and gives their number. */
-VECTOR_CLONES static size_t add_hashed(Column *restrict column, const char *text,
-                                       const uint32_t *starts, size_t step, size_t count) {
+/* Gives the code plus 1, or 0 if the hash table must first change. */
+__attribute__((noinline)) static uint32_t enter_hashed(Column *column, Text field) {
+    const uint64_t signature = sign(field);
+    Slot *const slot = find_slot(column, field, signature);
+    if (slot->code_after == 0 && !is_crowded(column) && column->entries < UINT16_MAX &&
+        reserve_entry(column, field.length)) {
+        field_put(buffer_end(&column->text), field);
+        *slot = (Slot){signature, keep_entry(column, field.length) + 1};
+    }
+    return slot->code_after;
+}
+
+/* Adds fields for as long as the hash table keeps its size, and gives their number. Most are short,
+   and lie in the first slot that is tried. */
+VECTOR_CLONES static size_t add_hashed(Column *column, const char *text, const uint32_t *starts,
+                                       size_t step, size_t count) {
     uint16_t *const codes = (void *)buffer_end(&column->codes);
-    uint64_t last = HASHED;
-    uint16_t code = 0;
+    const Slot *const slots = (const void *)column->slots.bytes;
+    const size_t mask = column->slots.length / sizeof(Slot) - 1;
     size_t i = 0;
     for (; i < count; i++, starts += step) {
         const Text field = field_at(text, starts);
-        if (field.length > WORD || field_word(field, 0) != last) {
-            last = sign(field);
-            Slot *const slot = find_slot(column, field, last);
-            if (slot->code_after == 0) {
-                if (is_crowded(column) || column->entries >= UINT16_MAX ||
-                    !reserve_entry(column, field.length)) {
-                    break;
-                }
-                field_put(buffer_end(&column->text), field);
-                *slot = (Slot){last, keep_entry(column, field.length) + 1};
-            }
-            code = (uint16_t)(slot->code_after - 1);
+        const uint64_t word = field_word(field, 0);
+        const Slot *const slot = &slots[scramble(word) & mask];
+        uint32_t code_after = slot->code_after;
+        if (__builtin_expect(slot->signature != word || field.length > WORD || code_after == 0,
+                             0) &&
+            (code_after = enter_hashed(column, field)) == 0) {
+            break;
         }
-        codes[i] = code;
+        codes[i] = (uint16_t)(code_after - 1);
     }
     column->rows += i;
     column->codes.length += i * sizeof *codes;

@@ -238,8 +238,9 @@ static bool work(void *state, Part *part, Error *error) {
     if (job.draws > 0) {
         return write_draws(imputer, &job, part, error);
     }
-    return check_no_guess(imputer, &job, error) && table_view(&part->table, &part->result, error) &&
-           fill_apply(&panel.cells, &job.fill, &part->result, error);
+    return check_no_guess(imputer, &job, error) &&
+           fill_apply(&panel.cells, &job.fill, &part->table, error) &&
+           table_view(&part->table, &part->result, error);
 }
 
 static void report(const Imputation *imputation) {

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { EXIT_DATA = 1, EXIT_USAGE = 2 };
 
@@ -126,12 +127,18 @@ static bool execute(Command *command, const Observer *observer, Error *error) {
     return command_run(command, error);
 }
 
-/* glibc hands freed memory back to the system until it has seen a block of this size freed. Every
-   replicate would then start on fresh pages, which takes a quarter longer. */
-static void keep_freed_memory(void) {
-    enum { BLOCK_BYTES = 24 << 20 };
-    void *volatile block = malloc(BLOCK_BYTES);
+/* Fresh pages take a third of a filter's time. Once glibc has seen a block of this size freed, it
+   serves the next from memory that it keeps, for which Linux may be asked to use large pages. */
+static void prepare_memory(void) {
+    enum { BLOCK_BYTES = 31 << 20, PAGE = 4096 };
+    char *volatile block = malloc(BLOCK_BYTES);
     free(block);
+#ifdef MADV_HUGEPAGE
+    if ((block = malloc(BLOCK_BYTES)) != NULL) {
+        madvise(block + (PAGE - (uintptr_t)block % PAGE), BLOCK_BYTES - PAGE, MADV_HUGEPAGE);
+    }
+    free(block);
+#endif
 }
 
 int cli_main(const Tool *tool, int argc, char **argv) {
@@ -139,7 +146,7 @@ int cli_main(const Tool *tool, int argc, char **argv) {
        is an error like a full disk. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
-    keep_freed_memory();
+    prepare_memory();
     const Observer *const observer = messages_start(tool->operation->name);
     Command command = {tool};
     Settings *const settings = &command.settings;
