@@ -1,220 +1,189 @@
 #include "methods/hier/learn.h"
 
+#include "methods/hier/check.h"
 #include "methods/hier/lessons.h"
 
 enum {
-    SCALING_BATCHES = 32,
-    MOST_CHECK_BATCHES = 32, /* for each member */
-    LARGE_PANEL_CELLS = 20000,
-    LARGE_PANEL_MEMBERS = 2,
-    SMALL_PANEL_MEMBERS = 4,
+    ROUND = 32, /* batches that are prepared at once, and then shown to every member */
+    WARMING_STEPS = 20,
+    MOST_STEPS = 2000,
+    LESSONS_PER_CELL = 5,
+    EXTRA_LESSONS_PER_CELL = 100, /* for a small panel, up to the next number */
+    MOST_EXTRA_LESSONS = 30000,
+    CHECKS_PER_CELL = 4,
+    MOST_CHECK_BATCHES = 64,
     LEAST_CELLS_TO_ADAPT = 500,
-    TRUST_STEPS = 4
+    CELLS_FOR_THREADS = 2000,
 };
 
-typedef struct {
-    double passes; /* over the observed cells */
-    size_t most_steps;
-    float rate;
-} Schedule;
+static const float LEARNING_RATE = 0.012F;
+static const float ADAPTING_RATE = 0.004F;
+static const float DECAY = 0.05F;
+/* A small panel's weights decay faster: by this over its cells and 50 more. */
+static const float SMALL_PANEL_DECAY = 500;
 
-static const Schedule LEARNING = {.passes = 5, .most_steps = 2500, .rate = 0.004F};
-static const Schedule ADAPTING = {.passes = 5, .most_steps = 1000, .rate = 0.002F};
-static const float WEIGHT_DECAY = 0.05F;
-
-/* What the members' work shares. */
 typedef struct {
     HierLessons lessons;
-    Schedule schedule;
-    uint64_t seed;
-    uint64_t replicate;
+    HierModel *model;
+    const Observer *observer;
+    HierClass classes[ROUND];
+    Adam adam[HIER_MEMBERS];
+    HierCheck checks[MOST_CHECK_BATCHES * NETWORK_BATCH];
+    double scratch[MOST_CHECK_BATCHES * NETWORK_BATCH];
 } Course;
 
-/* A lesson that a member has not learned from, in levels from the straight line. */
-typedef struct {
-    float truth;
-    float median;
-    float below; /* from the median to each end of the 90% interval */
-    float above;
-} Check;
-
-typedef struct {
-    Check checks[MOST_CHECK_BATCHES * NETWORK_BATCH];
-    size_t check_count;
-} Desk;
-
-static size_t batches_for(double lessons, size_t most) {
-    return (size_t)fmin(ceil(lessons / NETWORK_BATCH), (double)most);
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
 }
 
-static void fit_scaling(const Course *course, HierModel *model) {
-    const HierShare share = {0, hier_lessons_size(&course->lessons, (HierShare){0, false}) == 0};
-    const size_t count =
-        NETWORK_BATCH * batches_for((double)course->lessons.cells, SCALING_BATCHES);
-    Random random = random_start(course->seed, "hier scaling", course->replicate, 0, 0);
-    double mean[HIER_FEATURES] = {0};
+static size_t batches_for(size_t lessons, size_t most) {
+    return smaller((lessons + NETWORK_BATCH - 1) / NETWORK_BATCH, most);
+}
+
+/* Half of the lessons have the shapes of the real gaps, and all of the checks. */
+static void draw_lessons(const Course *course, bool checking, size_t number, HierQuery *queries,
+                         HierClass *class) {
+    Random random = random_start(0, checking ? "hier checks" : "hier lessons", 0, 0, number);
+    for (size_t row = 0; row < NETWORK_BATCH; row++) {
+        const bool like_gaps = checking || row < NETWORK_BATCH / 2;
+        const HierLesson lesson =
+            hier_lesson_draw(&course->lessons, like_gaps, HIER_MEMBERS, &random);
+        queries[row] = lesson.query;
+        class->truth[row] = lesson.truth;
+        class->fold[row] = lesson.fold;
+    }
+}
+
+static void prepare_round(Course *course, bool checking, size_t first, size_t count) {
+#pragma omp parallel for if (course->lessons.cells > CELLS_FOR_THREADS)
+    for (size_t i = 0; i < count; i++) {
+        HierQuery queries[NETWORK_BATCH];
+        draw_lessons(course, checking, first + i, queries, &course->classes[i]);
+        hier_batch_load(course->model, queries, NETWORK_BATCH, &course->classes[i].batch);
+    }
+}
+
+/* Each feature's mean and standard deviation. One that never varies is ignored. */
+static void fit_standards(Course *course) {
+    HierModel *const model = course->model;
+    const size_t batches = batches_for(course->lessons.cells, ROUND);
+    const double count = (double)(batches * NETWORK_BATCH);
+    double sum[HIER_FEATURES] = {0};
     double square[HIER_FEATURES] = {0};
-    HierQuery queries[NETWORK_BATCH];
-    for (size_t lesson = 0; lesson < count; lesson++) {
-        if (lesson % NETWORK_BATCH == 0) {
-            float truth[NETWORK_BATCH];
-            hier_lessons_draw(&course->lessons, share, &random, queries, truth);
-        }
-        HierCase description;
-        float features[HIER_FEATURES];
-        hier_describe(&queries[lesson % NETWORK_BATCH], &model->scale, &description, features);
-        for (size_t i = 0; i < HIER_FEATURES; i++) {
-            mean[i] += features[i] / (double)count;
-            square[i] += (double)features[i] * features[i] / (double)count;
-        }
-    }
-    for (size_t i = 0; i < HIER_FEATURES; i++) {
-        model->centre[i] = (float)mean[i];
-        model->gain[i] = (float)(1 / sqrt(fmax(square[i] - mean[i] * mean[i], 1e-3)));
-    }
-}
-
-/* The rate rises over the first steps, while Adam knows little, and then falls to 0. */
-static void teach(const Course *course, size_t member, HierModel *model, HierBatch *batch) {
-    const HierShare share = {member, false};
-    if (hier_lessons_size(&course->lessons, share) == 0) {
-        return;
-    }
-    const Schedule schedule = course->schedule;
-    const size_t steps =
-        batches_for(schedule.passes * (double)course->lessons.cells, schedule.most_steps);
-    NetworkTrainer trainer = {0};
-    Random random = random_start(course->seed, "hier lessons", course->replicate, 0, member);
-    for (size_t step = 0; step < steps; step++) {
+    for (size_t number = 0; number < batches; number++) {
         HierQuery queries[NETWORK_BATCH];
-        float truth[NETWORK_BATCH];
-        hier_lessons_draw(&course->lessons, share, &random, queries, truth);
-        hier_batch_load(model, queries, NETWORK_BATCH, batch);
-        hier_batch_gradient(&model->members[member], truth, batch, &trainer);
-        const float ramp = fminf((float)(step + 1) / 20, 1 - (float)step / (float)steps);
-        network_step(schedule.rate * ramp, WEIGHT_DECAY, &model->members[member], &trainer);
-    }
-}
-
-static void examine(const Course *course, size_t member, const HierModel *model, HierBatch *batch,
-                    Desk *desk) {
-    const HierShare share = {member, true};
-    const size_t batches =
-        batches_for(2 * (double)hier_lessons_size(&course->lessons, share), MOST_CHECK_BATCHES);
-    Random random = random_start(course->seed, "hier checks", course->replicate, 0, member);
-    for (size_t done = 0; done < batches; done++) {
-        HierQuery queries[NETWORK_BATCH];
-        float truth[NETWORK_BATCH];
-        HierQuantiles quantiles[NETWORK_BATCH];
-        hier_lessons_draw(&course->lessons, share, &random, queries, truth);
-        hier_batch_load(model, queries, NETWORK_BATCH, batch);
-        hier_batch_predict(model, member, batch, quantiles);
-        for (size_t i = 0; i < NETWORK_BATCH; i++) {
-            const float base = batch->cases[i].base;
-            const float *const knot = quantiles[i].knot;
-            desk->checks[desk->check_count++] =
-                (Check){truth[i] - base, knot[HIER_MEDIAN] - base,
-                        knot[HIER_MEDIAN] - knot[HIER_LOW], knot[HIER_HIGH] - knot[HIER_MEDIAN]};
-        }
-    }
-}
-
-/* The share of the corrections that gives the least absolute error. */
-static float best_trust(const Desk *desks, size_t members) {
-    double errors[TRUST_STEPS + 1] = {0};
-    for (size_t member = 0; member < members; member++) {
-        for (size_t i = 0; i < desks[member].check_count; i++) {
-            const Check check = desks[member].checks[i];
-            for (size_t step = 0; step <= TRUST_STEPS; step++) {
-                errors[step] += fabsf(check.truth - check.median * (float)step / TRUST_STEPS);
+        draw_lessons(course, false, number, queries, course->classes);
+        for (size_t row = 0; row < NETWORK_BATCH; row++) {
+            HierCase description;
+            float features[HIER_FEATURES];
+            hier_describe(&queries[row], model->without, &description, features);
+            for (size_t i = 0; i < HIER_FEATURES; i++) {
+                sum[i] += features[i];
+                square[i] += (double)features[i] * features[i];
             }
         }
     }
-    size_t best = 0;
-    for (size_t step = 1; step <= TRUST_STEPS; step++) {
-        best = errors[step] < errors[best] ? step : best;
+    for (size_t i = 0; i < HIER_FEATURES; i++) {
+        const double mean = sum[i] / count;
+        const double variance = square[i] / count - mean * mean;
+        const bool used = variance > 1e-6 && !(model->without & WITHOUT_NETWORK);
+        model->centre[i] = (float)mean;
+        model->gain[i] = used ? (float)(1 / sqrt(variance)) : 0;
     }
-    return (float)best / TRUST_STEPS;
 }
 
-static double covered_share(const Desk *desks, size_t members, float trust, float widening) {
-    size_t covered = 0;
-    size_t count = 0;
-    for (size_t member = 0; member < members; member++) {
-        for (size_t i = 0; i < desks[member].check_count; i++, count++) {
-            const Check check = desks[member].checks[i];
-            const float miss = check.truth - trust * check.median;
-            covered += miss >= -widening * check.below && miss <= widening * check.above;
+/* A lesson's loss is divided by the root of its spread: without that, the noisiest series would do
+   nearly all the teaching. */
+static void teach_class(const HierClass *class, size_t member, float rate, float decay,
+                        Course *course) {
+    float weight[NETWORK_BATCH];
+    for (size_t row = 0; row < NETWORK_BATCH; row++) {
+        weight[row] = (float)(class->fold[row] != member) / sqrtf(class->batch.cases[row].spread);
+    }
+    Network gradient;
+    Network *const network = &course->model->members[member];
+    hier_batch_gradient(network, &class->batch, class->truth, weight, &gradient);
+    network_step(&gradient, rate, decay, &course->adam[member], network);
+}
+
+/* The rate rises over the first steps, while Adam knows little, and then falls to 0. False if the
+   work was cancelled. */
+static bool teach(Course *course, size_t lessons, float rate, float decay) {
+    const size_t steps = batches_for(lessons, MOST_STEPS);
+    for (size_t first = 0; first < steps; first += ROUND) {
+        const size_t count = smaller(steps - first, ROUND);
+        prepare_round(course, false, first, count);
+#pragma omp parallel for if (course->lessons.cells > CELLS_FOR_THREADS)
+        for (size_t member = 0; member < HIER_MEMBERS; member++) {
+            for (size_t step = first; step < first + count; step++) {
+                const float ramp =
+                    hier_smaller((float)(step + 1) / WARMING_STEPS, 1 - (float)step / (float)steps);
+                teach_class(&course->classes[step - first], member, rate * ramp, decay, course);
+            }
+        }
+        if (!observer_progress(course->observer, "steps", first + count, steps)) {
+            return false;
         }
     }
-    return count > 0 ? (double)covered / (double)count : 0.9;
-}
-
-/* The factor that makes 90% intervals cover 90%, by bisection of its logarithm. It is drawn towards
-   1 when few cells were held out. */
-static float best_widening(const Desk *desks, size_t members, float trust, size_t cells) {
-    float logarithm = 0;
-    for (int halving = 0; halving < 9; halving++) {
-        const double covered = covered_share(desks, members, trust, expf(logarithm));
-        logarithm += ldexpf((float)((covered < 0.9) - (covered > 0.9)), -halving);
-    }
-    const float held_out = (float)(cells * members) / HIER_FOLDS;
-    return expf(logarithm * held_out / (held_out + 10));
-}
-
-static bool run_course(const Course *course, HierModel *model) {
-    Arena arena = {0};
-    Desk *const desks = ARENA_ARRAY(&arena, Desk, model->member_count);
-    if (arena.failed) {
-        return false;
-    }
-    model->trust = 1;
-    model->widening = 1;
-#pragma omp parallel for schedule(dynamic) if (course->lessons.cells > 500)
-    for (size_t member = 0; member < model->member_count; member++) {
-        HierBatch batch = {0};
-        teach(course, member, model, &batch);
-        examine(course, member, model, &batch, &desks[member]);
-    }
-    model->trust = best_trust(desks, model->member_count);
-    model->widening =
-        best_widening(desks, model->member_count, model->trust, course->lessons.cells);
-    arena_free(&arena);
     return true;
 }
 
-bool hier_learn(const HierTracks *tracks, const HierScale *scale, uint64_t seed, uint64_t replicate,
-                Arena *arena, HierModel *model) {
-    Course course = {.schedule = LEARNING, .seed = seed, .replicate = replicate};
-    if (!hier_lessons_build(tracks, scale, arena, &course.lessons)) {
-        return false;
+static void check(Course *course) {
+    const size_t cells = course->lessons.cells;
+    const size_t batches = batches_for(CHECKS_PER_CELL * cells, MOST_CHECK_BATCHES);
+    for (size_t first = 0; first < batches; first += ROUND) {
+        const size_t count = smaller(batches - first, ROUND);
+        prepare_round(course, true, first, count);
+        for (size_t i = 0; i < count; i++) {
+            hier_examine(course->model, &course->classes[i],
+                         course->checks + (first + i) * NETWORK_BATCH);
+        }
     }
-    const size_t members =
-        course.lessons.cells > LARGE_PANEL_CELLS ? LARGE_PANEL_MEMBERS : SMALL_PANEL_MEMBERS;
-    *model = (HierModel){
-        .scale = *scale, .members = ARENA_ARRAY(arena, Network, members), .member_count = members};
-    if (arena->failed) {
-        return false;
-    }
-    for (size_t member = 0; member < members; member++) {
-        Random random = random_start(seed, "hier start", replicate, 0, member);
-        network_start(&random, &model->members[member]);
-    }
-    hier_common_shares(tracks, model->common);
-    fit_scaling(&course, model);
-    return run_course(&course, model);
+    hier_calibrate(course->checks, batches * NETWORK_BATCH, cells, course->scratch, course->model);
 }
 
-bool hier_adapt(const HierTracks *tracks, const HierModel *prior, uint64_t seed, uint64_t replicate,
-                Arena *arena, HierModel *model) {
-    Course course = {.schedule = ADAPTING, .seed = seed, .replicate = replicate};
-    *model = *prior;
-    model->members = ARENA_ARRAY(arena, Network, prior->member_count);
-    if (!hier_lessons_build(tracks, &prior->scale, arena, &course.lessons)) {
+static bool run_course(Course *course, bool adapting) {
+    const size_t cells = course->lessons.cells;
+    size_t lessons = LESSONS_PER_CELL * cells;
+    float decay = DECAY;
+    if (!adapting) {
+        fit_standards(course);
+        lessons += smaller(EXTRA_LESSONS_PER_CELL * cells, MOST_EXTRA_LESSONS);
+        decay += SMALL_PANEL_DECAY / (float)(cells + 50);
+    }
+    if (!teach(course, lessons, adapting ? ADAPTING_RATE : LEARNING_RATE, decay)) {
         return false;
     }
-    for (size_t member = 0; member < prior->member_count; member++) {
-        model->members[member] = prior->members[member];
+    if (!(course->model->without & WITHOUT_CHECKS)) {
+        check(course);
     }
-    return course.lessons.cells < LEAST_CELLS_TO_ADAPT || run_course(&course, model);
+    return true;
+}
+
+static void start_model(unsigned without, HierModel *model) {
+    *model = (HierModel){.trust = 1, .widening = 1, .headroom = 1, .without = without};
+    for (size_t member = 0; member < HIER_MEMBERS; member++) {
+        Random random = random_start(0, "hier start", 0, 0, member);
+        network_start(&random, &model->members[member]);
+    }
+}
+
+bool hier_learn(const HierTracks *tracks, const HierModel *prior, unsigned without,
+                const Observer *observer, HierModel *model, Error *error) {
+    if (prior != NULL) {
+        *model = *prior;
+    } else {
+        start_model(without, model);
+    }
+    Arena arena = {0};
+    Course *const course = ARENA_ARRAY(&arena, Course, 1);
+    bool ok = (course != NULL && hier_lessons_build(tracks, &arena, &course->lessons)) ||
+              error_memory(error);
+    if (ok && course->lessons.cells >= (prior != NULL ? LEAST_CELLS_TO_ADAPT : 1)) {
+        course->model = model;
+        course->observer = observer;
+        ok = run_course(course, prior != NULL) || error_cancelled(error);
+    }
+    arena_free(&arena);
+    return ok;
 }

@@ -1,49 +1,47 @@
-/* The distribution of a cell's level: a network turns its features into weights for its predictors
-   and into the distances between quantiles. */
+/* A network turns a cell's features into weights for its predictors, and into the gaps between its
+   quantiles. */
 #ifndef LACUNA_METHODS_HIER_MODEL_H
 #define LACUNA_METHODS_HIER_MODEL_H
 
 #include "methods/hier/features.h"
 #include "methods/hier/network.h"
+#include "methods/hier/quantiles.h"
 
-enum { HIER_KNOTS = 9, HIER_MEDIAN = HIER_KNOTS / 2 };
-/* The knots that bound 90%. */
-enum { HIER_LOW = 1, HIER_HIGH = HIER_KNOTS - 2 };
-
-/* Levels at fixed probabilities. */
-typedef struct {
-    float knot[HIER_KNOTS];
-    float most; /* which the tail past the last knot never exceeds */
-} HierQuantiles;
-
-/* The level at a standard normal score. */
-double hier_quantile(const HierQuantiles *quantiles, double score);
+enum { HIER_MEMBERS = 4 };
 
 typedef struct {
-    HierScale scale;
+    Network members[HIER_MEMBERS]; /* member m has learned without the fold m */
     float centre[HIER_FEATURES];
     float gain[HIER_FEATURES];
-    Network *members; /* each has learned without a different share of the series */
-    size_t member_count;
-    float trust;    /* the share of the learned correction to the straight line that is used */
-    float widening; /* of the distance from the median to each other knot */
-    float common[HIER_KEYED_GROUPINGS]; /* the share of a change's variance that its group has */
+    float trust;    /* the share of the learned correction to the base that is used */
+    float widening; /* of the gaps */
+    float headroom; /* the share of a case's room that a knot may take */
+    unsigned without;
 } HierModel;
 
 typedef struct {
-    NetworkBatch units;
+    NetworkInputs inputs;
     HierCase cases[NETWORK_BATCH];
-    size_t count;
 } HierBatch;
 
-/* Takes at most NETWORK_BATCH queries. */
+/* Describes at most NETWORK_BATCH queries. Further rows stay as they were. */
 void hier_batch_load(const HierModel *model, const HierQuery *queries, size_t count,
                      HierBatch *batch);
-/* One member's quantiles for each query of the batch. */
-void hier_batch_predict(const HierModel *model, size_t member, HierBatch *batch,
+
+/* A network's outputs, read. */
+typedef struct {
+    float correction;
+    float gap[HIER_GAPS];
+} HierHead;
+
+HierHead hier_head(const HierCase *description, const float output[NETWORK_OUTPUTS]);
+
+/* The members' mean quantiles for the first `count` rows. */
+void hier_batch_predict(const HierModel *model, const HierBatch *batch, size_t count,
                         HierQuantiles *quantiles);
-/* Sets the trainer's gradient to that of a member's quantile loss on a full batch. */
-void hier_batch_gradient(const Network *member, const float *truth, HierBatch *batch,
-                         NetworkTrainer *trainer);
+
+/* The gradient of a member's loss: the sum over rows and knots of weight * the pinball loss. */
+void hier_batch_gradient(const Network *member, const HierBatch *batch, const float *truth,
+                         const float *weight, Network *gradient);
 
 #endif

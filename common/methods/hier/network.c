@@ -5,157 +5,137 @@
 #include <math.h>
 #include <string.h>
 
-enum { WIDTH = NETWORK_WIDTH, LAST = NETWORK_LAYERS - 1 };
+enum { TILE_ROWS = 4, TILE_COLUMNS = 32 };
 
-_Static_assert((int)NETWORK_BATCH == (int)WIDTH, "the products below are of square matrices");
-
-static size_t layer_outputs(size_t layer) {
-    return layer == LAST ? NETWORK_OUTPUTS : WIDTH;
-}
+/* Adam's memories of the gradient and of its square (Kingma and Ba 2015). */
+static const float MOMENTUM_MEMORY = 0.9F;
+static const float SQUARE_MEMORY = 0.99F;
 
 /* A matrix that may be read transposed. */
 typedef struct {
     const float *start;
+    size_t rows;
+    size_t columns;
     size_t row_step;
     size_t column_step;
 } Strided;
 
-/* c = a b, over `depth` columns of a and `columns` of b. BLAS would cost each run its load time,
-   and its serial build may not be called from several threads. A tile of ROWS rows by two vectors
-   stays in registers, and every width adds in the same order. */
-#define MULTIPLY(name, TARGET, LANES, ROWS)                                                        \
-    TARGET static void name(Strided a, const float *restrict b, size_t depth, size_t columns,      \
-                            float *restrict c) {                                                   \
-        typedef float Lanes __attribute__((vector_size((LANES) * sizeof(float)), may_alias));      \
-        for (size_t column = 0; column < columns; column += 2 * (LANES)) {                         \
-            for (size_t row = 0; row < WIDTH; row += (ROWS)) {                                     \
-                Lanes left[ROWS] = {0};                                                            \
-                Lanes right[ROWS] = {0};                                                           \
-                for (size_t k = 0; k < depth; k++) {                                               \
-                    const Lanes *const pair = (const Lanes *)(b + k * WIDTH + column);             \
-                    for (size_t i = 0; i < (ROWS); i++) {                                          \
-                        const float factor = a.start[(row + i) * a.row_step + k * a.column_step];  \
-                        left[i] += factor * pair[0];                                               \
-                        right[i] += factor * pair[1];                                              \
-                    }                                                                              \
-                }                                                                                  \
-                for (size_t i = 0; i < (ROWS); i++) {                                              \
-                    Lanes *const pair = (Lanes *)(c + (row + i) * WIDTH + column);                 \
-                    pair[0] = left[i];                                                             \
-                    pair[1] = right[i];                                                            \
-                }                                                                                  \
-            }                                                                                      \
-        }                                                                                          \
-    }
-
-MULTIPLY(multiply_128, , 4, 4)
-#ifdef VECTOR_BITS
-MULTIPLY(multiply_256, VECTOR_256, 8, 4)
-MULTIPLY(multiply_512, VECTOR_512, 16, 8)
-#define multiply                                                                                   \
-    (VECTOR_BITS == 512 ? multiply_512 : VECTOR_BITS == 256 ? multiply_256 : multiply_128)
-#else
-#define multiply multiply_128
-#endif
-
-void network_start(Random *random, Network *network) {
-    memset(network, 0, sizeof *network);
-    const double range = sqrt(3.0 / WIDTH);
-    for (size_t layer = 0; layer < LAST; layer++) {
-        for (size_t i = 0; i < WIDTH; i++) {
-            for (size_t j = 0; j < WIDTH; j++) {
-                network->weight[layer][i][j] = (float)(range * (2 * random_uniform(random) - 1));
+/* c = a b + bias, where b and c have `width` columns and `bias` may be NULL. A tile stays in
+   registers. */
+ALWAYS_INLINE void multiply(Strided a, const float *restrict b, const float *restrict bias,
+                            size_t width, float *restrict c) {
+    for (size_t column = 0; column < width; column += TILE_COLUMNS) {
+        for (size_t row = 0; row < a.rows; row += TILE_ROWS) {
+            float tile[TILE_ROWS][TILE_COLUMNS];
+            for (size_t i = 0; i < TILE_ROWS; i++) {
+                for (size_t j = 0; j < TILE_COLUMNS; j++) {
+                    tile[i][j] = bias != NULL ? bias[column + j] : 0;
+                }
+            }
+            for (size_t k = 0; k < a.columns; k++) {
+                const float *const line = b + k * width + column;
+#pragma GCC unroll 4
+                for (size_t i = 0; i < TILE_ROWS; i++) {
+                    const float factor = a.start[(row + i) * a.row_step + k * a.column_step];
+#pragma omp simd
+                    for (size_t j = 0; j < TILE_COLUMNS; j++) {
+                        tile[i][j] += factor * line[j];
+                    }
+                }
+            }
+            for (size_t i = 0; i < TILE_ROWS; i++) {
+                memcpy(c + (row + i) * width + column, tile[i], sizeof tile[i]);
             }
         }
     }
 }
 
-VECTOR_CLONES static void forward_layer(const Network *restrict network, size_t layer,
-                                        NetworkBatch *restrict batch) {
-    const size_t outputs = layer_outputs(layer);
-    const float least = layer == LAST ? -INFINITY : 0;
-    multiply((Strided){*batch->unit[layer], WIDTH, 1}, *network->weight[layer], WIDTH, outputs,
-             *batch->unit[layer + 1]);
+ALWAYS_INLINE Strided by_rows(const void *batch, size_t width) {
+    return (Strided){batch, NETWORK_BATCH, width, width, 1};
+}
+
+ALWAYS_INLINE Strided by_columns(const void *batch, size_t width) {
+    return (Strided){batch, width, NETWORK_BATCH, 1, width};
+}
+
+ALWAYS_INLINE void sum_rows(const float *restrict batch, size_t width, float *restrict sums) {
+    memset(sums, 0, width * sizeof *sums);
     for (size_t row = 0; row < NETWORK_BATCH; row++) {
-        for (size_t j = 0; j < WIDTH; j++) {
-            const float sum = batch->unit[layer + 1][row][j] + network->weight[layer][WIDTH][j];
-            batch->unit[layer + 1][row][j] = sum > least ? sum : least;
+        for (size_t j = 0; j < width; j++) {
+            sums[j] += batch[row * width + j];
         }
     }
 }
 
-void network_forward(const Network *network, NetworkBatch *batch) {
-    for (size_t layer = 0; layer < NETWORK_LAYERS; layer++) {
-        forward_layer(network, layer, batch);
+void network_start(Random *random, Network *network) {
+    memset(network, 0, sizeof *network);
+    const double range = sqrt(3.0 / NETWORK_INPUTS);
+    for (size_t i = 0; i < NETWORK_INPUTS; i++) {
+        for (size_t j = 0; j < NETWORK_HIDDEN; j++) {
+            network->hidden[i][j] = (float)(range * (2 * random_uniform(random) - 1));
+        }
     }
 }
 
-VECTOR_CLONES static void layer_gradient(const NetworkBatch *restrict batch, size_t layer,
-                                         NetworkTrainer *restrict trainer) {
-    multiply((Strided){*batch->unit[layer], 1, WIDTH}, *trainer->slope.unit[layer + 1],
-             NETWORK_BATCH, layer_outputs(layer), *trainer->gradient.weight[layer]);
-    float bias[WIDTH] = {0};
+VECTOR_CLONES void network_forward(const Network *network, const NetworkInputs *inputs,
+                                   NetworkUnits *units) {
+    multiply(by_rows(inputs, NETWORK_INPUTS), (const float *)network->hidden,
+             network->hidden[NETWORK_INPUTS], NETWORK_HIDDEN, (float *)units->hidden);
     for (size_t row = 0; row < NETWORK_BATCH; row++) {
-        for (size_t j = 0; j < WIDTH; j++) {
-            bias[j] += trainer->slope.unit[layer + 1][row][j];
+        for (size_t j = 0; j < NETWORK_HIDDEN; j++) {
+            units->hidden[row][j] = units->hidden[row][j] > 0 ? units->hidden[row][j] : 0;
         }
     }
-    memcpy(trainer->gradient.weight[layer][WIDTH], bias, sizeof bias);
+    multiply(by_rows(units->hidden, NETWORK_HIDDEN), (const float *)network->output,
+             network->output[NETWORK_HIDDEN], NETWORK_OUTPUTS, (float *)units->output);
 }
 
-VECTOR_CLONES static void layer_slopes(const Network *restrict network,
-                                       const NetworkBatch *restrict batch, size_t layer,
-                                       NetworkTrainer *restrict trainer) {
-    const size_t outputs = layer_outputs(layer);
-    for (size_t j = 0; j < outputs; j++) {
-        for (size_t i = 0; i < WIDTH; i++) {
-            trainer->transposed.weight[layer][j][i] = network->weight[layer][i][j];
+VECTOR_CLONES void network_backward(const Network *network, const NetworkInputs *inputs,
+                                    const NetworkUnits *units, NetworkUnits *slopes,
+                                    Network *gradient) {
+    _Alignas(64) float transposed[NETWORK_OUTPUTS][NETWORK_HIDDEN];
+    for (size_t j = 0; j < NETWORK_OUTPUTS; j++) {
+        for (size_t i = 0; i < NETWORK_HIDDEN; i++) {
+            transposed[j][i] = network->output[i][j];
         }
     }
-    multiply((Strided){*trainer->slope.unit[layer + 1], WIDTH, 1},
-             *trainer->transposed.weight[layer], outputs, WIDTH, *trainer->slope.unit[layer]);
+    multiply(by_rows(slopes->output, NETWORK_OUTPUTS), (const float *)transposed, NULL,
+             NETWORK_HIDDEN, (float *)slopes->hidden);
     for (size_t row = 0; row < NETWORK_BATCH; row++) {
-        for (size_t j = 0; j < WIDTH; j++) {
-            const float slope = trainer->slope.unit[layer][row][j];
-            trainer->slope.unit[layer][row][j] = batch->unit[layer][row][j] > 0 ? slope : 0;
+        for (size_t j = 0; j < NETWORK_HIDDEN; j++) {
+            slopes->hidden[row][j] = units->hidden[row][j] > 0 ? slopes->hidden[row][j] : 0;
         }
     }
+    multiply(by_columns(units->hidden, NETWORK_HIDDEN), (const float *)slopes->output, NULL,
+             NETWORK_OUTPUTS, (float *)gradient->output);
+    sum_rows((const float *)slopes->output, NETWORK_OUTPUTS, gradient->output[NETWORK_HIDDEN]);
+    multiply(by_columns(inputs, NETWORK_INPUTS), (const float *)slopes->hidden, NULL,
+             NETWORK_HIDDEN, (float *)gradient->hidden);
+    sum_rows((const float *)slopes->hidden, NETWORK_HIDDEN, gradient->hidden[NETWORK_INPUTS]);
 }
 
-void network_backward(const Network *network, const NetworkBatch *batch, NetworkTrainer *trainer) {
-    for (size_t layer = LAST; layer > 0; layer--) {
-        layer_gradient(batch, layer, trainer);
-        layer_slopes(network, batch, layer, trainer);
-    }
-    layer_gradient(batch, 0, trainer);
-}
-
-static const float MOMENTUM_MEMORY = 0.9F;
-static const float SQUARE_MEMORY = 0.99F;
-
-/* Added to each gradient, so that those of idle units do not decay into slow subnormal numbers. */
-static const float GRADIENT_FLOOR = 1e-15F;
-
-VECTOR_CLONES static void step_layer(float rate, float kept, size_t layer,
-                                     Network *restrict network, NetworkTrainer *restrict trainer) {
-    for (size_t i = 0; i <= WIDTH; i++) {
-        for (size_t j = 0; j < WIDTH; j++) {
-            const float gradient = trainer->gradient.weight[layer][i][j] + GRADIENT_FLOOR;
-            float *const momentum = &trainer->momentum.weight[layer][i][j];
-            float *const square = &trainer->square.weight[layer][i][j];
-            *momentum += (1 - MOMENTUM_MEMORY) * (gradient - *momentum);
-            *square += (1 - SQUARE_MEMORY) * (gradient * gradient - *square);
-            network->weight[layer][i][j] =
-                kept * network->weight[layer][i][j] - rate * *momentum / (sqrtf(*square) + 1e-6F);
-        }
+/* Moves the weights first..first+count-1, counting through both matrices. */
+ALWAYS_INLINE void step_weights(size_t first, size_t count, const Network *gradient, float rate,
+                                float decay, Adam *adam, Network *network) {
+    const float *restrict const slope = (const float *)gradient + first;
+    float *restrict const momentum = (float *)&adam->momentum + first;
+    float *restrict const square = (float *)&adam->square + first;
+    float *restrict const weight = (float *)network + first;
+    const float unbiased = rate * sqrtf(adam->forgotten);
+    /* Numbers near underflow are slow, so a slope of 0 is taken to be merely tiny. */
+    const float tiny = 1e-12F;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) {
+        momentum[i] += (1 - MOMENTUM_MEMORY) * (slope[i] + tiny - momentum[i]);
+        square[i] += (1 - SQUARE_MEMORY) * (slope[i] * slope[i] + tiny - square[i]);
+        weight[i] -= unbiased * momentum[i] / sqrtf(square[i]) + rate * decay * weight[i];
     }
 }
 
-void network_step(float rate, float decay, Network *network, NetworkTrainer *trainer) {
-    const float steps = (float)++trainer->steps;
-    const float unbiased =
-        sqrtf(1 - powf(SQUARE_MEMORY, steps)) / (1 - powf(MOMENTUM_MEMORY, steps));
-    for (size_t layer = 0; layer < NETWORK_LAYERS; layer++) {
-        step_layer(rate * unbiased, 1 - rate * decay, layer, network, trainer);
-    }
+VECTOR_CLONES void network_step(const Network *gradient, float rate, float decay, Adam *adam,
+                                Network *network) {
+    const size_t weights = sizeof *network / sizeof(float) - NETWORK_OUTPUTS;
+    adam->forgotten += (1 - SQUARE_MEMORY) * (1 - adam->forgotten);
+    step_weights(0, weights, gradient, rate, decay, adam, network);
+    step_weights(weights, NETWORK_OUTPUTS, gradient, rate, 0, adam, network);
 }

@@ -5,79 +5,106 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WEIGHTINGS = PEER_DRIFT_LARGE + 1 };
-
-/* Weighted sums of one period's changes. */
-struct PeerTally {
-    double weight[WEIGHTINGS];
-    double sum[PEER_EVIDENCE];
-};
-
-/* A table of groups by periods that is emptier than this has no peers worth its memory. */
+/* Series that hardly share their times have no peers, and their tallies would fill the memory. */
 enum { MOST_TALLIES_PER_CELL = 4 };
 
-static void tally_add(PeerTally *total, const PeerTally *part, double sign) {
-    for (size_t i = 0; i < WEIGHTINGS; i++) {
-        total->weight[i] += sign * part->weight[i];
-    }
-    for (size_t i = 0; i < PEER_EVIDENCE; i++) {
-        total->sum[i] += sign * part->sum[i];
-    }
-}
+/* Sums over the series of a group, in one period. */
+enum {
+    SUM_DRIFT = PEER_DRIFT,
+    SUM_UNREST = PEER_UNREST,
+    SUM_STILL = PEER_STILL,
+    SUM_CHANGES,
+    SUM_WEIGHT,
+    SUM_OBSERVED,
+    SUM_PEOPLE,
+    SUM_CARRIED,
+    SUM_WITH_ARRIVALS,
+    SUMS
+};
 
-/* What each of the periods between two observations adds: an even share of their difference. */
-static PeerTally tally_of_change(double from, double to, size_t periods, const HierScale *scale) {
-    const double share = 1 / (double)periods;
-    const double raw = (to - from) * share;
-    const double change = hier_clip_change(raw);
-    const double size = (fabs(from) + fabs(to)) * scale->step / 2;
-    const double weight[WEIGHTINGS] = {share, share * size * size, share * expf((float)size / 2)};
-    return (PeerTally){{weight[0], weight[1], weight[2]},
-                       {[PEER_DRIFT] = weight[0] * change,
-                        [PEER_DRIFT_SIZED] = weight[1] * change,
-                        [PEER_DRIFT_LARGE] = weight[2] * change,
-                        [PEER_UNREST] = weight[1] * fabs(change),
-                        [PEER_STILL] = weight[1] * (raw == 0)}};
+struct PeerTally {
+    double sum[SUMS];
+};
+
+static void tally_add(PeerTally *tally, const PeerTally *part, double sign) {
+    for (size_t i = 0; i < SUMS; i++) {
+        tally->sum[i] += sign * part->sum[i];
+    }
 }
 
 /* Walks through a series' cells, with what the series adds to the tallies of each. */
 typedef struct {
-    const float *levels;
-    size_t cells;
-    size_t next; /* the observed cell that ends the current change */
+    HierLevels member;
+    bool stocks;
+    double rise; /* of its people in each cell of the current change */
     PeerTally tally;
+    double carried; /* its people, or its nearest count */
 } Walk;
 
-static void walk_to(Walk *walk, size_t cell, const HierScale *scale) {
-    if (cell == 0 || isnan(walk->levels[cell - 1])) {
-        return;
-    }
-    size_t next = cell;
-    while (next < walk->cells && isnan(walk->levels[next])) {
-        next++;
-    }
-    walk->tally = next == walk->cells ? (PeerTally){0}
-                                      : tally_of_change(walk->levels[cell - 1], walk->levels[next],
-                                                        next - cell + 1, scale);
+static double people_at(const Walk *walk, size_t cell) {
+    const double value = walk->member.series->observed[cell];
+    return isnan(value) ? 0 : value;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    const uint64_t left = *(const uint64_t *)a;
-    const uint64_t right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
+/* A change across a gap is spread over its cells, and counts as much as one between neighbours. */
+static void start_change(Walk *walk, size_t from, size_t to) {
+    const float *const levels = walk->member.levels;
+    const double share = 1 / (double)(to - from);
+    const double change = hier_clip_change((levels[to] - levels[from]) * share);
+    const double size =
+        (levels[from] + levels[to]) / 2 * walk->member.scale->unit / HIER_MODEST_SIZE;
+    const double weight = walk->stocks ? share * size * size : share;
+    walk->rise = (people_at(walk, to) - people_at(walk, from)) * share;
+    walk->tally = (PeerTally){{[SUM_DRIFT] = weight * change,
+                               [SUM_UNREST] = weight * fabs(change),
+                               [SUM_STILL] = weight * (change == 0),
+                               [SUM_CHANGES] = share,
+                               [SUM_WEIGHT] = weight,
+                               [SUM_PEOPLE] = people_at(walk, from)}};
 }
 
-size_t hier_peers_group(const HierPeers *peers, size_t grouping, const HierSeries *series) {
-    const PeerGroups *const groups = &peers->grouping[grouping];
-    const uint64_t *const key =
-        bsearch(&series->group[grouping], groups->keys, groups->count, sizeof *key, compare_keys);
-    return key == NULL ? SIZE_MAX : (size_t)(key - groups->keys);
+static Walk walk_start(HierLevels member, bool stocks) {
+    Walk walk = {member, stocks};
+    size_t first = 0;
+    while (isnan(member.levels[first])) {
+        first++;
+    }
+    walk.carried = people_at(&walk, first);
+    return walk;
+}
+
+static void walk_to(Walk *walk, size_t cell) {
+    const HierSeries *const series = walk->member.series;
+    const float *const levels = walk->member.levels;
+    if (cell > 0 && !isnan(levels[cell - 1])) {
+        size_t next = cell;
+        while (next < series->cells && isnan(levels[next])) {
+            next++;
+        }
+        walk->tally = (PeerTally){0};
+        walk->rise = 0;
+        if (next < series->cells) {
+            start_change(walk, cell - 1, next);
+        }
+    }
+    double *const sum = walk->tally.sum;
+    const bool observed = !isnan(levels[cell]);
+    sum[SUM_OBSERVED] = observed;
+    sum[SUM_PEOPLE] = observed ? people_at(walk, cell) : sum[SUM_PEOPLE] + walk->rise;
+    if (observed || sum[SUM_CHANGES] > 0) {
+        walk->carried = sum[SUM_PEOPLE];
+    }
+    sum[SUM_CARRIED] = walk->carried;
+    sum[SUM_WITH_ARRIVALS] = series->arrivals != NULL && series->arrivals[cell].all > 0;
 }
 
 /* The tallies by period of the series' group; NULL if there are none. */
 static PeerTally *group_tallies(const HierPeers *peers, size_t grouping, const HierSeries *series) {
-    const size_t group = peers == NULL ? SIZE_MAX : hier_peers_group(peers, grouping, series);
-    return group == SIZE_MAX ? NULL : peers->grouping[grouping].tallies + group * peers->periods;
+    if (peers == NULL) {
+        return NULL;
+    }
+    const size_t group = hier_group_place(peers->groups[grouping], series->group[grouping]);
+    return group == SIZE_MAX ? NULL : peers->tallies[grouping] + group * peers->periods;
 }
 
 size_t hier_peers_period(const HierPeers *peers, double time, size_t last) {
@@ -92,74 +119,57 @@ size_t hier_peers_period(const HierPeers *peers, double time, size_t last) {
     return found == NULL ? SIZE_MAX : (size_t)(found - peers->times);
 }
 
-/* Sorts items of eight bytes, and gives the number of different ones that it leaves. */
-static size_t sort_unique(void *items, size_t count, int (*compare)(const void *, const void *)) {
-    enum { SIZE = sizeof(uint64_t) };
-    char *const bytes = items;
-    qsort(items, count, SIZE, compare);
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (kept == 0 || compare(bytes + (kept - 1) * SIZE, bytes + i * SIZE) != 0) {
-            memmove(bytes + kept++ * SIZE, bytes + i * SIZE, SIZE);
-        }
-    }
-    return kept;
+static bool same_times(const HierSeries *a, const HierSeries *b) {
+    return a->times == b->times && a->cells == b->cells &&
+           memcmp(a->period, b->period, a->cells * sizeof *a->period) == 0;
 }
 
-static bool collect_times(HierSample sample, size_t cells, Arena *arena, HierPeers *peers) {
-    peers->times = ARENA_ARRAY(arena, double, cells);
-    if (arena->failed) {
-        return false;
-    }
-    const HierSeries *last = NULL;
+static void collect_times(HierSample sample, HierPeers *peers) {
+    size_t listed = 0;
     for (size_t s = 0; s < sample.count; s++) {
         const HierSeries *const series = &sample.series[s];
-        if (last != NULL && last->times == series->times && last->cells == series->cells &&
-            memcmp(last->period, series->period, series->cells * sizeof *series->period) == 0) {
-            continue;
+        if (s == 0 || !same_times(series - 1, series)) {
+            for (size_t cell = 0; cell < series->cells; cell++) {
+                peers->times[listed++] = hier_time(series, cell);
+            }
         }
-        for (size_t cell = 0; cell < series->cells; cell++) {
-            peers->times[peers->periods++] = hier_time(series, cell);
-        }
-        last = series;
     }
-    peers->periods = sort_unique(peers->times, peers->periods, order_compare);
-    return true;
+    qsort(peers->times, listed, sizeof *peers->times, order_compare);
+    for (size_t i = 0; i < listed; i++) {
+        if (i == 0 || peers->times[i] != peers->times[peers->periods - 1]) {
+            peers->times[peers->periods++] = peers->times[i];
+        }
+    }
 }
 
-static bool collect_groups(HierSample sample, size_t cells, size_t grouping, Arena *arena,
-                           HierPeers *peers) {
-    PeerGroups *const groups = &peers->grouping[grouping];
-    groups->keys = ARENA_ARRAY(arena, uint64_t, sample.count);
+bool hier_peers_start(HierSample sample, bool stocks, Arena *arena, HierPeers *peers) {
+    const size_t cells = hier_extent(sample).cells;
+    *peers = (HierPeers){stocks, ARENA_ARRAY(arena, double, cells)};
     if (arena->failed) {
         return false;
     }
-    for (size_t s = 0; s < sample.count; s++) {
-        const uint64_t key = sample.series[s].group[grouping];
-        if (s == 0 || key != groups->keys[groups->count - 1]) {
-            groups->keys[groups->count++] = key;
+    collect_times(sample, peers);
+    for (size_t g = 0; g < HIER_GROUPINGS; g++) {
+        peers->groups[g] = hier_groups(sample, g, arena);
+        if (peers->groups[g].count * peers->periods > MOST_TALLIES_PER_CELL * cells) {
+            peers->groups[g].count = 0;
         }
+        peers->tallies[g] = ARENA_ARRAY(arena, PeerTally, peers->groups[g].count * peers->periods);
     }
-    groups->count = sort_unique(groups->keys, groups->count, compare_keys);
-    if (groups->count * peers->periods > MOST_TALLIES_PER_CELL * cells) {
-        groups->count = 0;
-    }
-    groups->tallies = ARENA_ARRAY(arena, PeerTally, groups->count * peers->periods);
     return !arena->failed;
 }
 
-static void add_series(const HierSeries *series, const float *levels, const HierScale *scale,
-                       HierPeers *peers) {
+void hier_peers_add(HierLevels member, HierPeers *peers) {
     PeerTally *tallies[HIER_GROUPINGS];
     for (size_t g = 0; g < HIER_GROUPINGS; g++) {
-        tallies[g] = group_tallies(peers, g, series);
+        tallies[g] = group_tallies(peers, g, member.series);
     }
-    Walk walk = {levels, series->cells};
+    Walk walk = walk_start(member, peers->stocks);
     size_t period = SIZE_MAX;
-    for (size_t cell = 0; cell < series->cells; cell++) {
-        walk_to(&walk, cell, scale);
-        period = hier_peers_period(peers, hier_time(series, cell), period);
-        for (size_t g = 0; g < HIER_GROUPINGS && walk.tally.weight[0] > 0; g++) {
+    for (size_t cell = 0; cell < member.series->cells; cell++) {
+        walk_to(&walk, cell);
+        period = hier_peers_period(peers, hier_time(member.series, cell), period);
+        for (size_t g = 0; g < HIER_GROUPINGS; g++) {
             if (tallies[g] != NULL) {
                 tally_add(&tallies[g][period], &walk.tally, 1);
             }
@@ -167,52 +177,49 @@ static void add_series(const HierSeries *series, const float *levels, const Hier
     }
 }
 
-bool hier_peers_build(HierSample sample, const float *const *levels, const HierScale *scale,
-                      Arena *arena, HierPeers *peers) {
-    *peers = (HierPeers){0};
-    size_t cells = 0;
-    for (size_t s = 0; s < sample.count; s++) {
-        cells += sample.series[s].cells;
-    }
-    bool ok = collect_times(sample, cells, arena, peers);
-    for (size_t g = 0; ok && g < HIER_GROUPINGS; g++) {
-        ok = collect_groups(sample, cells, g, arena, peers);
-    }
-    for (size_t s = 0; ok && s < sample.count; s++) {
-        add_series(&sample.series[s], levels[s], scale, peers);
-    }
-    return ok;
+double hier_peers_people(const HierPeers *peers, const HierSeries *series, size_t cell) {
+    const PeerTally *const tallies = group_tallies(peers, BY_ORIGIN, series);
+    const size_t period = hier_peers_period(peers, hier_time(series, cell), cell - 1);
+    return tallies == NULL || period == SIZE_MAX ? INFINITY : tallies[period].sum[SUM_PEOPLE];
 }
 
-/* Each mean is shrunk towards 0 as if by one more peer, of modest size, that did not move. */
-static void add_signals(const PeerTally *tally, const float *before, float *after) {
-    static const double PRIOR_WEIGHT[WEIGHTINGS] = {1, 10, 10};
-    float inverse[WEIGHTINGS];
-    for (size_t i = 0; i < WEIGHTINGS; i++) {
-        inverse[i] = 1 / (float)(fabs(tally->weight[i]) + PRIOR_WEIGHT[i]);
-    }
-    for (size_t i = 0; i < PEER_EVIDENCE; i++) {
-        after[i] =
-            before[i] + (float)tally->sum[i] * inverse[i < WEIGHTINGS ? i : PEER_DRIFT_SIZED];
-    }
-    const float weight = (float)tally->weight[PEER_DRIFT];
-    after[PEER_EVIDENCE] = before[PEER_EVIDENCE] + weight / (weight + 5);
+/* Each mean is drawn towards 0 as if by one more peer that did not move. */
+static void add_signals(const double *sum, const float *before, float *after) {
+    const double per_weight = 1 / (sum[SUM_WEIGHT] + 1);
+    after[PEER_DRIFT] = before[PEER_DRIFT] + (float)(sum[SUM_DRIFT] * per_weight);
+    after[PEER_UNREST] = before[PEER_UNREST] + (float)(sum[SUM_UNREST] * per_weight);
+    after[PEER_STILL] = before[PEER_STILL] + (float)(sum[SUM_STILL] * per_weight);
+    after[PEER_EVIDENCE] =
+        before[PEER_EVIDENCE] + (float)(sum[SUM_CHANGES] / (sum[SUM_CHANGES] + 1));
 }
 
-void hier_peers_path(const HierPeers *own, const HierPeers *others, const HierSeries *series,
-                     const float *levels, const HierScale *scale, PeerPath *path) {
+static void set_present(const double *sum, size_t grouping, const Walk *walk, PeerPath *path) {
+    if (sum[SUM_OBSERVED] > 0) {
+        path->watched |= (uint8_t)(1U << grouping);
+    }
+    if (grouping == BY_HOST) {
+        path->flows = sum[SUM_WITH_ARRIVALS] + walk->tally.sum[SUM_WITH_ARRIVALS] > 0;
+    }
+    if (grouping == BY_ORIGIN && walk->stocks) {
+        path->elsewhere = hier_larger((float)sum[SUM_PEOPLE], 0);
+        path->carried = hier_larger((float)sum[SUM_CARRIED], 0);
+    }
+}
+
+void hier_peers_path(const HierPeers *own, const HierPeers *others, HierLevels member,
+                     PeerPath *path) {
+    const HierSeries *const series = member.series;
     const PeerTally *own_tallies[HIER_GROUPINGS];
     const PeerTally *other_tallies[HIER_GROUPINGS];
     for (size_t g = 0; g < HIER_GROUPINGS; g++) {
         own_tallies[g] = group_tallies(own, g, series);
         other_tallies[g] = group_tallies(others, g, series);
     }
-    Walk walk = {levels, series->cells};
+    Walk walk = walk_start(member, own->stocks);
     size_t own_period = SIZE_MAX;
     size_t other_period = SIZE_MAX;
-    path[0] = (PeerPath){0};
-    for (size_t cell = 1; cell < series->cells; cell++) {
-        walk_to(&walk, cell, scale);
+    for (size_t cell = 0; cell < series->cells; cell++) {
+        walk_to(&walk, cell);
         own_period = hier_peers_period(own, hier_time(series, cell), own_period);
         other_period = hier_peers_period(others, hier_time(series, cell), other_period);
         for (size_t g = 0; g < HIER_GROUPINGS; g++) {
@@ -224,7 +231,10 @@ void hier_peers_path(const HierPeers *own, const HierPeers *others, const HierSe
             if (other_tallies[g] != NULL && other_period != SIZE_MAX) {
                 tally_add(&tally, &other_tallies[g][other_period], 1);
             }
-            add_signals(&tally, path[cell - 1].sum[g], path[cell].sum[g]);
+            set_present(tally.sum, g, &walk, &path[cell]);
+            if (cell > 0) {
+                add_signals(tally.sum, path[cell - 1].sum[g], path[cell].sum[g]);
+            }
         }
     }
 }

@@ -1,98 +1,87 @@
 #include "methods/hier/series.h"
 
-#include <float.h>
-
-/* Knees tried, each a quarter of the one before, from several times the largest value down. */
-enum { KNEES = 16, KNEE_SAMPLE_CELLS = 20000 };
-/* Values whose range is below this share of their size would be lost in single precision. */
-static const double NARROW_RANGE = 1e-3;
+#include <stdlib.h>
 
 HierExtent hier_extent(HierSample sample) {
-    HierExtent extent = {.least = INFINITY, .most = -INFINITY};
+    HierExtent extent = {0};
     for (size_t s = 0; s < sample.count; s++) {
         extent.cells += sample.series[s].cells;
         for (size_t cell = 0; cell < sample.series[s].cells; cell++) {
-            const double value = sample.series[s].observed[cell];
-            extent.observed += isnan(value) ? 0 : 1;
-            extent.least = value < extent.least ? value : extent.least;
-            extent.most = value > extent.most ? value : extent.most;
+            extent.observed += !isnan(sample.series[s].observed[cell]);
         }
     }
     return extent;
 }
 
-typedef struct {
-    double count;
-    double change;      /* the sum of absolute changes of level, per root of the time they took */
-    double log_stretch; /* the sum of ln(d value / d level) */
-} Steps;
-
-/* Of every `stride`-th series. */
-static Steps measure_steps(HierSample sample, size_t stride, const HierScale *scale) {
-    Steps steps = {0};
-    for (size_t s = 0; s < sample.count; s += stride) {
-        const HierSeries *const series = &sample.series[s];
-        double last_level = NAN;
-        double last_time = NAN;
-        for (size_t cell = 0; cell < series->cells; cell++) {
-            if (isnan(series->observed[cell])) {
-                continue;
-            }
-            const double level = hier_level(scale, series->observed[cell]);
-            const double time = hier_time(series, cell) / scale->period;
-            if (!isnan(last_level) && level != last_level) {
-                steps.count++;
-                steps.change += fabs(level - last_level) / sqrt(time - last_time);
-                steps.log_stretch += log(scale->knee) + (fabs(level) + fabs(last_level)) / 2;
-            }
-            last_level = level;
-            last_time = time;
-        }
-    }
-    return steps;
-}
-
-/* As Box and Cox choose a power: the knee under which the changes are likeliest, here as draws
-   from one Laplace distribution. */
-static double likeliest_knee(HierSample sample, size_t stride, HierScale scale, double largest) {
-    double best_knee = largest;
-    double best_cost = INFINITY;
-    for (int i = 0; i < KNEES; i++) {
-        scale.knee = ldexp(largest, 2 - 2 * i);
-        const Steps steps = measure_steps(sample, stride, &scale);
-        if (steps.count > 0) {
-            const double cost = log(steps.change / steps.count) + steps.log_stretch / steps.count;
-            if (cost < best_cost) {
-                best_cost = cost;
-                best_knee = scale.knee;
-            }
-        }
-    }
-    return best_knee;
-}
-
-HierScale hier_scale_fit(HierSample sample, bool counts) {
-    HierScale scale = {.knee = 1, .step = 1, .start = INFINITY};
+double hier_period(HierSample sample) {
     double span = 0;
     size_t steps = 0;
     for (size_t s = 0; s < sample.count; s++) {
         const HierSeries *const series = &sample.series[s];
-        scale.start = fmin(scale.start, hier_time(series, 0));
         span += hier_time(series, series->cells - 1) - hier_time(series, 0);
         steps += series->cells - 1;
     }
-    scale.period = steps > 0 ? span / (double)steps : 1;
-    const size_t stride = 1 + steps / KNEE_SAMPLE_CELLS;
-    const HierExtent extent = hier_extent(sample);
-    if (!counts) {
-        const double range = extent.most - extent.least;
-        scale.origin = range < NARROW_RANGE * fabs(extent.least) ? extent.least - range : 0;
-        const double largest =
-            fmax(fmax(extent.most - scale.origin, scale.origin - extent.least), DBL_MIN);
-        scale.knee = likeliest_knee(sample, stride, scale, largest);
+    return steps > 0 ? span / (double)steps : 1;
+}
+
+HierSample hier_sample_join(HierSample first, HierSample second, Arena *arena) {
+    const size_t count = first.count + second.count;
+    HierSeries *const all = ARENA_ARRAY(arena, HierSeries, count);
+    if (all == NULL) {
+        return (HierSample){0};
     }
-    const Steps seen = measure_steps(sample, stride, &scale);
-    scale.step = seen.count > 0 ? seen.change / seen.count : 1;
-    scale.top = hier_level(&scale, 2 * extent.most - extent.least);
-    return scale;
+    for (size_t s = 0; s < count; s++) {
+        all[s] = s < first.count ? first.series[s] : second.series[s - first.count];
+    }
+    return (HierSample){all, count};
+}
+
+static int compare_keys(const void *a, const void *b) {
+    const uint64_t left = *(const uint64_t *)a;
+    const uint64_t right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+HierGroups hier_groups(HierSample sample, size_t grouping, Arena *arena) {
+    uint64_t *const keys = ARENA_ARRAY(arena, uint64_t, sample.count);
+    if (keys == NULL) {
+        return (HierGroups){0};
+    }
+    size_t listed = 0;
+    for (size_t s = 0; s < sample.count; s++) {
+        const uint64_t key = sample.series[s].group[grouping];
+        if (listed == 0 || key != keys[listed - 1]) {
+            keys[listed++] = key;
+        }
+    }
+    qsort(keys, listed, sizeof *keys, compare_keys);
+    size_t count = 0;
+    for (size_t i = 0; i < listed; i++) {
+        if (count == 0 || keys[i] != keys[count - 1]) {
+            keys[count++] = keys[i];
+        }
+    }
+    return (HierGroups){keys, count};
+}
+
+size_t hier_group_place(HierGroups groups, uint64_t key) {
+    if (groups.count == 0) {
+        return SIZE_MAX;
+    }
+    const uint64_t *const found =
+        bsearch(&key, groups.keys, groups.count, sizeof key, compare_keys);
+    return found == NULL ? SIZE_MAX : (size_t)(found - groups.keys);
+}
+
+bool hier_group_members(HierSample sample, size_t grouping, HierGroups groups, Arena *arena,
+                        Grouping *members) {
+    uint32_t *const group = ARENA_ARRAY(arena, uint32_t, sample.count);
+    if (arena->failed) {
+        return false;
+    }
+    for (size_t s = 0; s < sample.count; s++) {
+        group[s] = (uint32_t)hier_group_place(groups, sample.series[s].group[grouping]);
+    }
+    Error error;
+    return grouping_build(group, sample.count, groups.count, arena, members, &error);
 }

@@ -1,28 +1,39 @@
-/* The series that the hierarchical imputer sees, and the log-like scale on which it sees them. */
+/* A panel's series, as the hierarchical imputer sees them. */
 #ifndef LACUNA_METHODS_HIER_SERIES_H
 #define LACUNA_METHODS_HIER_SERIES_H
 
-#include "base/arena.h"
+#include "frame/factor.h"
+#include "frame/range.h"
 
-#include <math.h>
 #include <stdint.h>
 
-/* A series moves with those that share its first key column, its second, or nothing at all. */
-enum { HIER_KEYED_GROUPINGS = 2, HIER_GROUPINGS = HIER_KEYED_GROUPINGS + 1 };
+/* A series moves with those that share its first key column, its second, or nothing at all. For
+   refugees the first is the host and the second the origin, in whichever order they were named. */
+enum { BY_HOST, BY_ORIGIN, BY_NOTHING, HIER_GROUPINGS, HIER_KEYED_GROUPINGS = BY_NOTHING };
+/* A long table has several variables, under a key column such as `indicator`. */
+enum { BY_VARIABLE = HIER_GROUPINGS };
 
-/* It has at least one observed value. */
+/* The people who had come by the end of a period. */
+typedef struct {
+    float all;
+    float staying; /* if a fixed share of them left in each period */
+} HierArrivals;
+
 typedef struct {
     size_t first; /* its first cell in its panel */
     size_t cells;
-    const double *observed; /* of each cell, or NAN */
-    const uint32_t *period; /* of each cell: its place in `times` */
+    const double *observed;       /* of each cell, or NAN */
+    const Range *censored;        /* of each cell, what it says of its value; or NULL */
+    const HierArrivals *arrivals; /* of each cell; or NULL */
+    const uint32_t *period;       /* of each cell: its place in `times` */
     const double *times;
     uint64_t key;
-    uint64_t group[HIER_GROUPINGS];
+    uint64_t group[BY_VARIABLE + 1];
+    const char *variable; /* its name, or NULL if there is only one */
 } HierSeries;
 
 typedef struct {
-    const HierSeries *series;
+    HierSeries *series;
     size_t count;
 } HierSample;
 
@@ -30,35 +41,43 @@ static inline double hier_time(const HierSeries *series, size_t cell) {
     return series->times[series->period[cell]];
 }
 
-/* level = sign(value) ln(1 + |value| / knee) / step: linear below the knee, logarithmic above it,
-   and in units of the mean change between one observation and the next. */
-typedef struct {
-    double origin; /* values are measured from here; 0 unless they differ only in late digits */
-    double knee;
-    double step;
-    double top;    /* the level of the highest value that any cell may get */
-    double start;  /* the first time */
-    double period; /* the mean time between two cells */
-} HierScale;
-
-HierScale hier_scale_fit(HierSample sample, bool counts);
-
-static inline double hier_level(const HierScale *scale, double value) {
-    const double offset = value - scale->origin;
-    return copysign(log1p(fabs(offset) / scale->knee), offset) / scale->step;
-}
-
-static inline double hier_value(const HierScale *scale, double level) {
-    return scale->origin + copysign(expm1(fabs(level) * scale->step), level) * scale->knee;
+static inline Range hier_cell_range(const HierSeries *series, size_t cell) {
+    return series->censored != NULL ? series->censored[cell] : RANGE_ALL;
 }
 
 typedef struct {
     size_t cells;
     size_t observed;
-    double least; /* of the observed values */
-    double most;
 } HierExtent;
 
 HierExtent hier_extent(HierSample sample);
+
+/* The mean time between two neighbouring cells. */
+double hier_period(HierSample sample);
+
+/* The series of both, in a new array. If memory runs out, the arena says so. */
+HierSample hier_sample_join(HierSample first, HierSample second, Arena *arena);
+
+/* The series' groups under one grouping. */
+typedef struct {
+    uint64_t *keys; /* rising */
+    size_t count;
+} HierGroups;
+
+/* If memory runs out, the arena says so. */
+HierGroups hier_groups(HierSample sample, size_t grouping, Arena *arena);
+/* SIZE_MAX if it is not there. */
+size_t hier_group_place(HierGroups groups, uint64_t key);
+/* The series of each group, all of which `groups` must have. False if memory ran out. */
+bool hier_group_members(HierSample sample, size_t grouping, HierGroups groups, Arena *arena,
+                        Grouping *members);
+
+static inline float hier_larger(float a, float b) {
+    return a > b ? a : b;
+}
+
+static inline float hier_smaller(float a, float b) {
+    return a < b ? a : b;
+}
 
 #endif

@@ -1,0 +1,136 @@
+#include "methods/hier/predict.h"
+
+#include "stats/elementary.h"
+
+enum { TRACKS_AT_ONCE = 128 };
+
+/* Queries that wait for a full batch. */
+typedef struct {
+    const HierModel *model;
+    HierQuantiles *results;
+    HierBatch batch;
+    HierQuery queries[NETWORK_BATCH];
+    size_t count;
+} Queue;
+
+static void queue_flush(Queue *queue) {
+    HierQuantiles quantiles[NETWORK_BATCH];
+    hier_batch_load(queue->model, queue->queries, queue->count, &queue->batch);
+    hier_batch_predict(queue->model, &queue->batch, queue->count, quantiles);
+    for (size_t i = 0; i < queue->count; i++) {
+        const HierTrack *const track = queue->queries[i].track;
+        queue->results[track->first + queue->queries[i].cell] = quantiles[i];
+    }
+    queue->count = 0;
+}
+
+static void queue_add(Queue *queue, HierQuery query) {
+    queue->queries[queue->count++] = query;
+    if (queue->count == NETWORK_BATCH) {
+        queue_flush(queue);
+    }
+}
+
+static bool is_reported(const HierTrack *track, size_t anchor) {
+    return !isnan(track->series->observed[track->anchors[anchor].cell]);
+}
+
+/* A censored cell is predicted from the nearest reported ones. With none, it is centred on its
+   stand-in, and as wide as the variable's steps would make a walk through the whole series. */
+static void predict_censored(Queue *queue, const HierTrack *track) {
+    size_t before = NO_ANCHOR;
+    size_t after = 0;
+    for (size_t a = 0; a < track->anchor_count; a++) {
+        if (is_reported(track, a)) {
+            before = a;
+            continue;
+        }
+        while (after < track->anchor_count && (after < a || !is_reported(track, after))) {
+            after++;
+        }
+        const HierQuery query = {track, track->anchors[a].cell, before,
+                                 after < track->anchor_count ? after : NO_ANCHOR};
+        if (query.before != NO_ANCHOR || query.after != NO_ANCHOR) {
+            queue_add(queue, query);
+            continue;
+        }
+        HierQuantiles *const result = &queue->results[track->first + query.cell];
+        result->most = INFINITY;
+        for (size_t k = 0; k < HIER_KNOTS; k++) {
+            result->knot[k] = track->anchors[a].level +
+                              ((float)k - HIER_MEDIAN) * sqrtf((float)track->series->cells);
+        }
+    }
+}
+
+static void predict_track(Queue *queue, const HierTrack *track) {
+    for (size_t cell = 0, next = 0; cell < track->series->cells; cell++) {
+        if (isnan(track->levels[cell])) {
+            queue_add(queue, hier_gap_query(track, cell, next));
+        } else {
+            next++;
+        }
+    }
+    if (track->series->censored != NULL) {
+        predict_censored(queue, track);
+    }
+}
+
+void hier_predict(const HierModel *model, const HierTrack *tracks, size_t count,
+                  HierQuantiles *quantiles) {
+#pragma omp parallel for schedule(dynamic) if (count > TRACKS_AT_ONCE)
+    for (size_t first = 0; first < count; first += TRACKS_AT_ONCE) {
+        Queue queue = {model, quantiles};
+        for (size_t s = first; s < count && s < first + TRACKS_AT_ONCE; s++) {
+            predict_track(&queue, &tracks[s]);
+        }
+        queue_flush(&queue);
+    }
+}
+
+/* A censored cell that the model finds this likely is half believed to be an outlier, of which
+   only its range is known. */
+static const double SURPRISE = 0.05;
+
+static double log_unit_of(const HierScale *scale) {
+    return scale->variable->transformation.form == FORM_LOG ? scale->unit : 0;
+}
+
+/* The quantile of the distribution cut to a range, averaged with that of a uniform one as far as
+   the range is a surprise. */
+static double censored_value(const HierScale *scale, size_t cell, const HierQuantiles *quantiles,
+                             Range range, double logit) {
+    const double log_unit = log_unit_of(scale);
+    const double probability = math_logistic(logit);
+    const double far = 30; /* logits beyond which probabilities would be lost in rounding */
+    const double low = math_logistic(math_clamp(
+        hier_logit(quantiles, log_unit, hier_level(scale, cell, range.least)), -far, far - 10));
+    const double high = math_logistic(math_clamp(
+        hier_logit(quantiles, log_unit, hier_level(scale, cell, range.most)), 10 - far, far));
+    const double mass = high - low;
+    const double cut = low + probability * mass;
+    const double level = hier_quantile(quantiles, log_unit, math_log(cut / (1 - cut)));
+    const double value = range_clamp(range, hier_value(scale, cell, level));
+    const double surprise = SURPRISE / (SURPRISE + mass);
+    if (isfinite(range.least) && isfinite(range.most)) {
+        const double uniform = range.least + probability * (range.most - range.least);
+        return value + surprise * (uniform - value);
+    }
+    /* An open range has no uniform distribution. An exponential one with a mean of one step stands
+       for it. */
+    const bool above = isfinite(range.least);
+    const double steps = above ? -math_log1p(-probability) : math_log(probability);
+    const double end = hier_level(scale, cell, above ? range.least : range.most);
+    return value + surprise * (hier_value(scale, cell, end + steps) - value);
+}
+
+double hier_cell_value(const HierSeries *series, const HierScale *scale, size_t cell,
+                       const HierQuantiles *quantiles, double logit) {
+    const Domain *const domain = &scale->variable->domain;
+    const Range says = hier_cell_range(series, cell);
+    const double value =
+        range_is_limited(says)
+            ? censored_value(scale, cell, quantiles, domain_latent_range(domain, says), logit)
+            : hier_value(scale, cell, hier_quantile(quantiles, log_unit_of(scale), logit));
+    return domain_keep(domain, says, value);
+}

@@ -1,0 +1,186 @@
+#include "methods/hier/scale.h"
+
+#include "methods/hier/season.h"
+#include "stats/elementary.h"
+
+/* Where no value ever changes, a step is taken to be this share of the value. */
+static const double STEP_OF_CONSTANT = 0.1;
+/* The variance of the logarithm of one absolute change, pi^2 / 6 for a Laplace distribution. */
+static const double LOG_STEP_VARIANCE = 1.645;
+
+double hier_level(const HierScale *scale, size_t cell, double value) {
+    const double season = scale->season != NULL ? scale->season[cell] : 0;
+    const double latent = transformation_apply(&scale->variable->transformation, value);
+    return (latent - season - scale->centre) / scale->unit;
+}
+
+double hier_value(const HierScale *scale, size_t cell, double level) {
+    const double season = scale->season != NULL ? scale->season[cell] : 0;
+    return transformation_undo(&scale->variable->transformation,
+                               level * scale->unit + scale->centre + season);
+}
+
+/* The series of one variable, and room for all their cells. */
+typedef struct {
+    HierSample sample;
+    const uint32_t *members;
+    size_t count;
+    size_t cells;
+    HierScale *scales; /* of the whole sample */
+} Family;
+
+static bool choose_transformation(const Family *family, const HierScaling *scaling,
+                                  HierVariable *variable) {
+    Arena arena = {0};
+    double *const values = ARENA_ARRAY(&arena, double, family->cells);
+    double *const least = ARENA_ARRAY(&arena, double, family->cells);
+    double *const most = ARENA_ARRAY(&arena, double, family->cells);
+    ValuePair *const pairs = ARENA_ARRAY(&arena, ValuePair, family->cells);
+    uint32_t count = 0;
+    size_t pair_count = 0;
+    for (size_t m = 0; m < family->count && !arena.failed; m++) {
+        const HierSeries *const series = &family->sample.series[family->members[m]];
+        const uint32_t first = count;
+        for (size_t cell = 0; cell < series->cells; cell++) {
+            const Range range = hier_cell_range(series, cell);
+            if (!isnan(series->observed[cell]) || range_is_limited(range)) {
+                if (count > first) {
+                    pairs[pair_count++] = (ValuePair){count - 1, count};
+                }
+                least[count] = range.least;
+                most[count] = range.most;
+                values[count++] = series->observed[cell];
+            }
+        }
+    }
+    const bool ok = !arena.failed;
+    if (ok) {
+        variable->domain = domain_find(
+            &(Observations){values, least, most, count, scaling->counts, scaling->bounds});
+        variable->transformation =
+            scaling->stocks
+                ? (Transformation){FORM_LOG, -1, INFINITY}
+                : transformation_choose(&variable->domain, values, count, pairs, pair_count);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+typedef struct {
+    double sum; /* of the absolute changes that are not 0, each over the root of its time */
+    double count;
+    double last; /* level */
+} Steps;
+
+static Steps measure_steps(const HierSeries *series, const HierScale *scale, double period) {
+    Steps steps = {.last = NAN};
+    double last_time = NAN;
+    for (size_t cell = 0; cell < series->cells; cell++) {
+        if (!isnan(series->observed[cell])) {
+            const double level = hier_level(scale, cell, series->observed[cell]);
+            const double time = hier_time(series, cell) / period;
+            if (!isnan(steps.last) && level != steps.last) {
+                steps.sum += fabs(level - steps.last) / sqrt(time - last_time);
+                steps.count++;
+            }
+            steps.last = level;
+            last_time = time;
+        }
+    }
+    return steps;
+}
+
+/* What moves a constant by a tenth, and a whole number by at least 1. */
+static double step_of_constant(const HierVariable *variable, double level) {
+    const Transformation *const transformation = &variable->transformation;
+    const double value = isnan(level) ? 0 : transformation_undo(transformation, level);
+    const bool by_units = variable->domain.whole || value == 0;
+    const double step = fmax(STEP_OF_CONSTANT * fabs(value), by_units ? 1 : 0) *
+                        transformation_slope(transformation, value);
+    return isfinite(step) && step > 0 ? step : 1;
+}
+
+static double log_step(Steps steps) {
+    return math_log(steps.sum / steps.count);
+}
+
+/* The variance of the series' true log steps around `mean`, by the method of moments. */
+static double variance_between(const Steps *steps, size_t count, double mean) {
+    double sum = 0;
+    double series = 0;
+    for (size_t m = 0; m < count; m++) {
+        if (steps[m].count > 0) {
+            const double deviation = log_step(steps[m]) - mean;
+            sum += deviation * deviation - LOG_STEP_VARIANCE / steps[m].count;
+            series++;
+        }
+    }
+    return sum > 0 ? sum / series : 0;
+}
+
+/* Stocks share one unit, since their size matters. Any other series gets its own mean step, drawn
+   towards the variable's by empirical Bayes, so that none is measured by far larger ones. */
+static void choose_units(const Family *family, const HierScaling *scaling, Steps *steps,
+                         HierVariable *variable) {
+    double logarithms = 0;
+    double count = 0;
+    for (size_t m = 0; m < family->count; m++) {
+        const size_t s = family->members[m];
+        steps[m] = measure_steps(&family->sample.series[s], &family->scales[s], scaling->period);
+        if (steps[m].count > 0) {
+            logarithms += steps[m].count * log_step(steps[m]);
+            count += steps[m].count;
+        }
+    }
+    variable->step =
+        count > 0 ? math_exp(logarithms / count) : step_of_constant(variable, steps[0].last);
+    const double mean = math_log(variable->step);
+    const double between = scaling->stocks ? 0 : variance_between(steps, family->count, mean);
+    for (size_t m = 0; m < family->count; m++) {
+        HierScale *const scale = &family->scales[family->members[m]];
+        if (between > 0 && steps[m].count > 0) {
+            const double own = between / (between + LOG_STEP_VARIANCE / steps[m].count);
+            scale->log_volatility = (float)(own * (log_step(steps[m]) - mean));
+        }
+        scale->unit = variable->step * math_exp(scale->log_volatility);
+        if (!scaling->stocks && !isnan(steps[m].last)) {
+            scale->centre = steps[m].last;
+        }
+    }
+}
+
+static bool fit_variable(const Family *family, const HierScaling *scaling, Arena *arena,
+                         HierVariable *variable) {
+    Steps *const steps = ARENA_ARRAY(arena, Steps, family->count);
+    if (steps == NULL || !choose_transformation(family, scaling, variable)) {
+        return false;
+    }
+    for (size_t m = 0; m < family->count; m++) {
+        family->scales[family->members[m]] = (HierScale){variable, .unit = 1, .doubt = 1};
+    }
+    if (scaling->season > 1 && !hier_seasons_fit(family->sample, family->members, family->count,
+                                                 scaling, arena, family->scales)) {
+        return false;
+    }
+    choose_units(family, scaling, steps, variable);
+    return true;
+}
+
+bool hier_scales_fit(HierSample sample, const HierScaling *scaling, Arena *arena,
+                     HierScales *scales) {
+    const HierGroups groups = hier_groups(sample, BY_VARIABLE, arena);
+    *scales = (HierScales){ARENA_ARRAY(arena, HierScale, sample.count), groups,
+                           ARENA_ARRAY(arena, HierVariable, groups.count)};
+    Grouping families;
+    bool ok = hier_group_members(sample, BY_VARIABLE, groups, arena, &families);
+    for (size_t v = 0; ok && v < groups.count; v++) {
+        Family family = {sample, families.member + families.first[v],
+                         families.first[v + 1] - families.first[v], 0, scales->scales};
+        for (size_t m = 0; m < family.count; m++) {
+            family.cells += sample.series[family.members[m]].cells;
+        }
+        scales->variables[v].name = sample.series[family.members[0]].variable;
+        ok = fit_variable(&family, scaling, arena, &scales->variables[v]);
+    }
+    return ok;
+}

@@ -1,0 +1,49 @@
+/* The scale on which each series is modelled. A value on that scale is called a level. */
+#ifndef LACUNA_METHODS_HIER_SCALE_H
+#define LACUNA_METHODS_HIER_SCALE_H
+
+#include "methods/hier/series.h"
+#include "variable/transformation.h"
+
+/* Series that measure one thing. */
+typedef struct {
+    const char *name; /* or NULL */
+    Domain domain;
+    Transformation transformation;
+    double step; /* the mean change of a transformed value in one period, where it changes */
+} HierVariable;
+
+/* level = (transformed value - season - centre) / unit */
+typedef struct {
+    const HierVariable *variable;
+    double centre;
+    double unit;
+    const double *season; /* of each cell; or NULL */
+    double doubt;         /* widens intervals for the error of a season that was estimated */
+    float log_volatility; /* ln(unit / the variable's step) */
+} HierScale;
+
+typedef struct {
+    bool counts;
+    bool stocks;
+    Bounds bounds;
+    size_t season; /* periods in a cycle; 0 or 1 for none */
+    double period; /* the time between two cells */
+} HierScaling;
+
+typedef struct {
+    HierScale *scales; /* of each series */
+    HierGroups groups; /* by variable */
+    HierVariable *variables;
+} HierScales;
+
+/* False if memory ran out. */
+bool hier_scales_fit(HierSample sample, const HierScaling *scaling, Arena *arena,
+                     HierScales *scales);
+
+/* An end of the variable's domain may have an infinite level. */
+double hier_level(const HierScale *scale, size_t cell, double value);
+/* The result still needs domain_keep. */
+double hier_value(const HierScale *scale, size_t cell, double level);
+
+#endif

@@ -1,0 +1,26 @@
+/* Series of counts that have no observed value. */
+#ifndef LACUNA_METHODS_HIER_UNSEEN_H
+#define LACUNA_METHODS_HIER_UNSEEN_H
+
+#include "methods/hier/fit.h"
+
+typedef struct {
+    const HierSeries *series;
+    const HierPeers *peers;
+    HierScale scale;
+    HierQuantiles quantiles; /* without arrivals */
+} HierUnseen;
+
+typedef struct {
+    HierUnseen *list; /* those that may be other than 0 */
+    size_t count;
+    HierQuantiles per_arrival; /* a pair's first level, less that of its arrivals */
+} HierUnseenSet;
+
+/* False if memory ran out. */
+bool hier_unseen_fit(const HierFit *fit, Arena *arena, HierUnseenSet *set);
+
+HierQuantiles hier_unseen_quantiles(const HierUnseenSet *set, const HierUnseen *unseen,
+                                    size_t cell);
+
+#endif
