@@ -88,7 +88,8 @@ test_the_rules_for_counts() {
         '1 2 5 _ missing' '1 3 1 _ missing' '1 3 2 _ missing' '1 4 1 _ redacted' '1 9999 1 50 residual' |
         impute-hier --plain --draws 50 >out
     expect_equal "$(field value status=hier+redacted <out | sort -u | paste -s -d ' ')" '1 2 3 4'
-    expect_equal "$(awk '$2 == 3 { print $4, $5, $6, $7 }' out | sort -u)" '0 hier 0 0'
+    expect_equal "$(field median origin=3 <out | sort -u)" 0
+    expect_equal "$(field upper origin=3 <out | sort -u)" 900
     expect_equal "$(field value status=residual <out | sort -u)" 50
     expect_equal "$(field value <out | grep -cvE '^[0-9]+$')" 0
 }
@@ -115,7 +116,7 @@ test_panels_with_nothing_to_learn() {
     expect_equal "$(<out)" 7
     rows 'id year value' 'a 1 1e308' 'a 2 _' >in
     expect_error 1 'values beyond 1e\+100' impute-hier --unit id in
-    rows 'id year value' 'a 1 0' 'a 2 _' 'a 3 0' | impute-hier --unit id --draws 1 | field value year=2 >out
+    rows 'id year value' 'a 1 0' 'a 2 _' 'a 3 0' | impute-hier --unit id | field value year=2 >out
     expect_near "$(<out)" 0 1e-9
     rows 'host origin year value' '1 2 1 _' | impute-hier --draws 2 | field value | paste -s -d ' ' >out
     expect_equal "$(<out)" '0 0'
@@ -142,9 +143,171 @@ test_one_jump_is_not_carried_on_as_a_trend() {
     expect_near "$(<out)" 175 130
 }
 
-test_no_draw_passes_100_times_the_peak_of_its_series() {
-    one_jump | impute-hier --draws 300 | field value origin=2 | sort -n | tail -n 1 >out
-    expect_near "$(<out)" 10099 5
+# Pairs of 12 origins in 10 hosts, to which a test adds its own from standard input.
+with_walks() {
+    walks
+    cat
+}
+
+test_a_flat_stock_is_carried_back_as_it_is() {
+    for year in {2000..2019}; do
+        if ((year < 2012)); then rows "1 2000 $year _ missing"; else rows "1 2000 $year 240000 reported"; fi
+        rows "2 2000 $year $((3000000 - 100000 * (year - 2000))) reported"
+    done | with_walks | impute-hier | field value host=1 origin=2000 year=2000 >out
+    expect_near "$(<out)" 240000 24000
+}
+
+test_draws_do_not_put_a_later_crisis_into_the_past() {
+    for year in {2000..2019}; do
+        if ((year < 2012)); then
+            rows "1 2000 $year _ missing" "2 2000 $year 50 reported"
+        else
+            rows "1 2000 $year $((year < 2016 ? 40 : 300000)) reported" "2 2000 $year $((year < 2016 ? 50 : 900000)) reported"
+        fi
+    done | with_walks | impute-hier --draws 100 | field value host=1 origin=2000 status=hier | sort -n | tail -n 1 >out
+    (($(<out) < 10000)) || fail "a draw of $(<out)"
+}
+
+# Stocks that are what is left of their arrivals, of which a third are hidden before 2012.
+arrivals() {
+    awk 'BEGIN {
+        srand(2); OFS = "\t"; print "host", "origin", "year", "value", "status", "arrivals", "truth"
+        for (pair = 0; pair < 150; pair++) {
+            stock = 0
+            for (year = 2000; year < 2020; year++) {
+                come = int(1 + 3000 * rand() ^ 8)
+                stock = int(0.85 * stock + come)
+                hidden = pair % 3 == 0 && year < 2012
+                print 1 + int(pair / 10), 1 + pair % 10, year, hidden ? "" : stock, hidden ? "missing" : "reported", come, hidden ? stock : ""
+            }
+        }
+    }'
+}
+
+test_arrivals_say_how_large_a_stock_was() {
+    arrivals >in
+    local with without
+    with=$(impute-hier in | metric log_rmse)
+    without=$(impute-hier --without arrivals in | metric log_rmse)
+    expect_near "$(awk "BEGIN { print $with / $without }")" 0.15 0.15
+    expect_equal "$(cut -f 1-5,7 in | impute-hier | metric log_rmse)" "$without"
+}
+
+test_a_pair_that_was_never_reported_follows_its_arrivals() {
+    { arrivals && for year in {2000..2019}; do rows "1 99 $year _ missing $((year == 2010 ? 5000 : 0)) _"; done; } |
+        impute-hier --plain >out
+    expect_equal "$(field value origin=99 year=2009 <out)" 0
+    expect_near "$(field value origin=99 year=2010 <out)" 4500 500
+}
+
+test_the_value_is_the_median_of_the_draws_whatever_the_seed() {
+    masked_walks >in
+    impute-hier --plain in | cmp - <(impute-hier --plain --seed 2 in)
+    impute-hier --plain --draws 40 in >out
+    paste <(field value status=hier <out) <(field median status=hier <out) |
+        awk '{ below += $1 < $2 } END { print below / NR }' >share
+    expect_near "$(<share)" 0.5 0.03
+    expect_equal "$(field median status=hier draw=7 <out)" "$(impute-hier in | field value status=hier)"
+}
+
+cases=$ROOT/fixtures/cases
+
+# Random walks that share most of each step, in 12 panels that lack the years FIRST to LAST.
+unpublished() {
+    awk -v first="$1" -v last="$2" 'function normal() { return sqrt(-2 * log(1 - rand())) * cos(6.283185307 * rand()) }
+    BEGIN {
+        srand(3); OFS = "\t"; print "replicate", "id", "year", "value", "status", "truth"
+        for (copy = 1; copy <= 12; copy++) {
+            for (year = 1; year <= 30; year++) shock[year] = normal()
+            for (id = 1; id <= 20; id++) {
+                level = 0
+                for (year = 1; year <= 30; year++) {
+                    level += shock[year] + 0.3 * normal()
+                    hidden = year >= first && year <= last
+                    print copy, id, year, hidden ? "" : level, hidden ? "missing" : "reported", hidden ? level : ""
+                }
+            }
+        }
+    }'
+}
+
+test_intervals_cover_periods_that_no_series_has() {
+    expect_near "$(impute-hier --unit id "$cases/last-years.tsv" | metric coverage)" 0.925 0.075
+    expect_near "$(unpublished 28 30 | impute-hier --unit id | metric coverage)" 0.91 0.08
+    expect_near "$(unpublished 14 16 | impute-hier --unit id | metric coverage)" 0.91 0.08
+}
+
+# expect_cell FILE YEAR LOWER VALUE UPPER TOLERANCE [KEY=VALUE]...
+expect_cell() {
+    expect_near "$(field lower "year=$2" "${@:7}" <"$1")" "$3" "$6"
+    expect_near "$(field value "year=$2" "${@:7}" <"$1")" "$4" "$6"
+    expect_near "$(field upper "year=$2" "${@:7}" <"$1")" "$5" "$6"
+}
+
+test_each_indicator_has_its_own_scale() {
+    impute-hier --quiet --unit country,indicator "$cases/mixed-indicators.csv" -o out.tsv
+    expect_cell out.tsv 2005 66.8 67.12 67.4 0.3 country=c0 indicator=urban
+}
+
+test_shares_keep_their_bounds_unless_freed() {
+    impute-hier --unit id "$cases/percent.csv" -o out.tsv 2>said
+    grep -q 'kept between 0 and 100' said
+    expect_equal "$(field upper year=2010 <out.tsv)" 100
+    expect_near "$(impute-hier --unit id --bounds none "$cases/percent.csv" | field value year=2010)" 117 6
+    expect_equal "$(impute-hier --unit id --bounds :105 "$cases/percent.csv" | field upper year=2010)" 105
+    expect_error 1 "line 8.*'99' lies outside --bounds" impute-hier --unit id --bounds 0:98 "$cases/percent.csv"
+}
+
+test_fractions_under_host_and_origin_are_not_rounded() {
+    impute-hier --quiet "$cases/pair-shares.csv" -o out.tsv
+    expect_near "$(field value origin=B year=2001 <out.tsv)" 0.3 0.02
+    expect_cell out.tsv 2001 0.1 0.3 0.5 0.1 origin=C
+}
+
+test_short_series_keep_their_trend_and_some_doubt() {
+    impute-hier --unit id "$cases/trend.csv" -o out.tsv
+    expect_near "$(field value year=2011 <out.tsv)" 122 2
+    awk -F '\t' '$2 == 2011 { exit !($5 < 122 && $6 > 122) }' out.tsv
+    impute-hier --unit id "$cases/equal-values.csv" | gzip -dc | awk -F '\t' '$4 == "hier" && !($5 < 5 && $3 == 5 && $6 > 5) { exit 1 }'
+    expect_near "$(impute-hier --unit id "$cases/falling-rate.csv" | field lower year=2008)" 0.025 0.025
+}
+
+test_whole_scales_are_filled_with_their_own_steps() {
+    local ends
+    for ends in '0 1' '-10 10'; do
+        awk -v least="${ends% *}" -v most="${ends#* }" 'BEGIN {
+            srand(4); OFS = "\t"; print "id", "year", "value"
+            for (id = 1; id <= 30; id++) for (year = 1; year <= 20; year++) {
+                if (year == 1 || rand() < 0.15) value = least + int((most - least + 1) * rand())
+                print id, year, value
+            }
+        }' | mask --quiet --unit id --scheme block --rate 0.2 -o in.tsv
+        impute-hier --quiet --unit id --draws 20 in.tsv | field value | sort -nu | paste -s -d ' ' >seen
+        expect_equal "$(<seen)" "$(seq -s ' ' "${ends% *}" "${ends#* }")"
+        expect_near "$(impute-hier --quiet --unit id in.tsv | metric coverage)" 0.925 0.075
+    done
+}
+
+test_censored_cells_stay_within_what_they_say() {
+    rows 'id year value' 'a 1 14' 'a 2 12' 'a 3 <10' 'a 4 11' 'a 5 >500' 'a 6 13' 'b 1 1-4' 'b 2 _' 'b 3 1-4' |
+        impute-hier --quiet --plain --unit id --draws 60 >out
+    field value id=a year=3 <out | awk '$1 < 0 || $1 > 9 { exit 1 }'
+    field value id=a year=5 <out | awk '$1 <= 500 { exit 1 }'
+    expect_equal "$(field value id=b year=1 <out | sort -u | paste -s -d ' ')" '1 2 3 4'
+}
+
+# One series of six years, whose Decembers are twice as high, and whose last year is missing.
+months() {
+    awk 'BEGIN { srand(5); OFS = "\t"; print "month", "number", "value"
+        for (t = 0; t < 72; t++) print sprintf("%d-%02d", 2010 + t / 12, t % 12 + 1), t, (t >= 60 ? "" : (t % 12 == 11 ? 400 : 200) + 4 * rand()) }'
+}
+
+test_seasons_follow_the_times_or_the_option() {
+    months >in
+    expect_near "$(impute-hier --time month in | field value month=2015-12)" 402 15
+    expect_near "$(impute-hier --time month in | field value month=2015-06)" 202 15
+    expect_near "$(impute-hier --time number --season 12 in | field value number=71)" 402 15
+    impute-hier --time month --season 1 in | field value | tail -n 7 | sed -n '1p;$p' | paste -s | awk '{ exit !($2 < 1.5 * $1) }'
 }
 
 test_values_that_differ_only_in_late_digits() {

@@ -203,7 +203,7 @@ static void quantiles_rise_through_their_knots_and_have_an_inverse(void **state)
     for (size_t i = 0; i < 3; i++) {
         value[i] = exp(0.5 * hier_quantile(&quantiles, 0.5, 4 + (double)i));
     }
-    assert_float_equal(value[2] - value[1], value[1] - value[0], 1e-4);
+    assert_true(fabs(value[2] - 2 * value[1] + value[0]) < 1e-4);
     assert_true(hier_quantile(&quantiles, 0.5, 1000) == 9);
 }
 

@@ -17,7 +17,7 @@ void hier_examine(const HierModel *model, const HierClass *class, HierCheck chec
             const HierCase *const description = &class->batch.cases[row];
             const float truth = class->truth[row];
             if (class->fold[row] == member) {
-                const float excess = truth - description->in_sight;
+                const float excess = truth - description->own - description->doubling;
                 checks[row] = (HierCheck){truth - description->base,
                                           excess > 0 ? excess / description->room : 0,
                                           hier_head(description, units.output[row])};

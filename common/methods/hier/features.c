@@ -9,6 +9,8 @@
 static const float PULL_REACH = 3;
 /* A stock follows its origin at no more than this multiple of its own last two steps. */
 static const float MOST_PACE = 10;
+/* A host that has recorded arrivals from this many origins is half believed to record them all. */
+static const float MANY_ORIGINS = 5;
 
 /* The places at which the next feature and the next predictor go. */
 typedef struct {
@@ -164,16 +166,22 @@ static void add_elsewhere(const HierView *view, const HierStock *stock, Pen *pen
     predictor(pen, stock->carried_change);
 }
 
-/* Arrivals tell as much of a large stock as of a small one, so they are not damped. */
+/* Arrivals go unrecorded in many hosts and years. They move a large stock as far as they account
+   for it at the anchor, have had time to add up, and are borne out: by the host's recording many
+   origins, or by the origin's having had fewer people abroad. */
 static void add_arrivals(const HierView *view, const HierStock *stock, Pen *pen) {
+    const size_t cell = view->query->cell;
     const float excess = stock->staying > 0 ? stock->staying - view->line : 0;
-    feature(pen, view->track->path[view->query->cell].flows);
+    const float origins = view->track->path[cell].flows;
+    const float recorded = origins / (origins + MANY_ORIGINS);
+    feature(pen, recorded);
     feature(pen, stock->staying > 0);
     feature(pen, stock->staying_change);
     feature(pen, stock->balance);
     feature(pen, stock->explained);
     feature(pen, excess);
-    pen->damping = 1;
+    const float belief = stock->explained * stock->complete * (1 - (1 - recorded) * stock->abroad);
+    pen->damping += (1 - pen->damping) * belief;
     predictor(pen, stock->staying_change);
     predictor(pen, stock->balance * view->near.weight);
     predictor(pen, excess * pull_of(view));
@@ -212,17 +220,18 @@ static float ceiling_of(const HierView *view, const HierStock *stock, float base
     return hier_larger(hier_larger(peak, base), stock->staying);
 }
 
-/* Twice a pair's own people are in sight: its anchors', fewer if its origin had fewer, or its
+/* A pair's own people are its anchors', fewer if its origin had fewer, or its
    arrivals. A later crisis is not among them. The room above reaches halfway between the origin's
    people elsewhere and the panel's largest stock. */
-static void set_sight(const HierView *view, const HierStock *stock, HierCase *description) {
+static void set_top(const HierView *view, const HierStock *stock, HierCase *description) {
     const float anchors = hier_larger(view->near.level, view->far.level);
     const float shrinking = hier_smaller(stock->origin_change, 0);
     const float own =
         hier_larger(hier_larger(anchors, description->base) + shrinking, stock->staying);
     const float origin = hier_larger(own, stock->elsewhere_now);
     const float doubling = (float)(MATH_LN2 / view->track->scale->unit);
-    description->in_sight = own + doubling;
+    description->own = own;
+    description->doubling = doubling;
     description->room = (origin + hier_larger(origin, view->track->highest)) / 2 - own + doubling;
 }
 
@@ -231,7 +240,7 @@ static void describe_stock(const HierView *view, unsigned without, const HierSto
     description->base = stock_base(view, stock, without);
     if (!(without & WITHOUT_CEILINGS)) {
         description->ceiling = ceiling_of(view, stock, description->base);
-        set_sight(view, stock, description);
+        set_top(view, stock, description);
     }
     add_size(view, stock, pen);
     if (!(without & WITHOUT_ELSEWHERE)) {

@@ -10,9 +10,11 @@ enum { HIER_FEATURES = 52, HIER_PREDICTORS = 28 }; /* the places that are not ne
 /* The cell's median level is base + the weighted sum of the predictors. */
 typedef struct {
     float base;
-    float spread;   /* the error of a random walk with the series' own steps */
-    float ceiling;  /* of the median */
-    float in_sight; /* no knot lies further above this than a learned share of `room` */
+    float spread;  /* the error of a random walk with the series' own steps */
+    float ceiling; /* of the median */
+    /* The top of the distribution is `doubling` and a learned share of `room` above `own`. */
+    float own;
+    float doubling;
     float room;
     float doubt; /* widens the gaps for errors that the checks cannot show */
     float predictor[HIER_PREDICTORS];

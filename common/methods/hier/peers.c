@@ -198,7 +198,8 @@ static void set_present(const double *sum, size_t grouping, const Walk *walk, Pe
         path->watched |= (uint8_t)(1U << grouping);
     }
     if (grouping == BY_HOST) {
-        path->flows = sum[SUM_WITH_ARRIVALS] + walk->tally.sum[SUM_WITH_ARRIVALS] > 0;
+        const double pairs = sum[SUM_WITH_ARRIVALS] + walk->tally.sum[SUM_WITH_ARRIVALS];
+        path->flows = (uint8_t)(pairs < UINT8_MAX ? pairs : UINT8_MAX);
     }
     if (grouping == BY_ORIGIN && walk->stocks) {
         path->elsewhere = hier_larger((float)sum[SUM_PEOPLE], 0);

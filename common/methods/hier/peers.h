@@ -20,7 +20,7 @@ typedef struct {
     float elsewhere;                         /* the origin's people in other hosts */
     float carried;   /* the same, with each pair carried past its first and last count */
     uint8_t watched; /* bit g: a peer in grouping g is observed now */
-    bool flows;      /* the host has recorded arrivals by now */
+    uint8_t flows;   /* the host's pairs that have had arrivals, up to 255 */
 } PeerPath;
 
 /* A series with its levels, which are NAN where nothing is known. */

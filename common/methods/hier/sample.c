@@ -4,9 +4,6 @@
 #include "refugees/succession.h"
 #include "variable/indicators.h"
 
-/* Of those who came, the share that is still there a period later. */
-static const float STAYING = 0.88F;
-
 typedef struct {
     const Panel *panel;
     Arena *arena;
@@ -48,7 +45,7 @@ static void add_arrivals(const Reading *reading, size_t series, HierArrivals bef
     for (size_t i = 0; i < cells; i++) {
         const double flow = reading->flows[panel->row[first + i]];
         const float come = own && flow > 0 ? (float)flow : 0;
-        sum = (HierArrivals){sum.all + come, sum.staying * STAYING + come};
+        sum = (HierArrivals){sum.all + come, sum.staying * HIER_STAYING + come};
         if (sum.all > 0 && reading->stocks[series] == NULL) {
             reading->stocks[series] = ARENA_ARRAY(reading->arena, HierArrivals, cells);
         }

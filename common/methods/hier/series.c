@@ -7,7 +7,7 @@ HierExtent hier_extent(HierSample sample) {
     for (size_t s = 0; s < sample.count; s++) {
         extent.cells += sample.series[s].cells;
         for (size_t cell = 0; cell < sample.series[s].cells; cell++) {
-            extent.observed += !isnan(sample.series[s].observed[cell]);
+            extent.observed += isnan(sample.series[s].observed[cell]) ? 0 : 1;
         }
     }
     return extent;

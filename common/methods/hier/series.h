@@ -13,10 +13,13 @@ enum { BY_HOST, BY_ORIGIN, BY_NOTHING, HIER_GROUPINGS, HIER_KEYED_GROUPINGS = BY
 /* A long table has several variables, under a key column such as `indicator`. */
 enum { BY_VARIABLE = HIER_GROUPINGS };
 
+/* Of those who came, the share that is still there a period later. */
+#define HIER_STAYING 0.88F
+
 /* The people who had come by the end of a period. */
 typedef struct {
     float all;
-    float staying; /* if a fixed share of them left in each period */
+    float staying; /* of those, the people who are still there */
 } HierArrivals;
 
 typedef struct {

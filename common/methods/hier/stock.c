@@ -25,7 +25,9 @@ ALWAYS_INLINE void count_elsewhere(const HierView *view, float *people) {
     const PeerPath *const far = &view->track->path[view->far.cell];
     const PeerPath *const here = &view->track->path[view->query->cell];
     float elsewhere = here->elsewhere;
-    if (!hier_is_watched(view, BY_NOTHING)) {
+    /* An origin that nobody reports may not have begun, but is not taken to have ended. */
+    const bool earlier = !view->inner && !view->forward;
+    if (!hier_is_watched(view, earlier ? BY_NOTHING : BY_ORIGIN)) {
         elsewhere = hier_between(view, near->elsewhere, far->elsewhere);
     }
     float carried = here->carried;
@@ -69,15 +71,18 @@ VECTOR_CLONES HierStock hier_stock(const HierView *view) {
     for (size_t i = 0; i < LANES; i++) {
         levels[i] = math_logf(1 + people[i]) * per_unit;
     }
-    const float come = people[STAYING + NEAR];
-    return (HierStock){.linear = view->inner ? levels[OWN] - view->line : 0,
-                       .largeness = people[OWN] / (people[OWN] + LARGE_STOCK),
-                       .elsewhere = levels[ELSEWHERE],
-                       .origin_change = change_of(view, levels + ORIGIN),
-                       .carried_change = change_of(view, levels + CARRIED),
-                       .staying = levels[STAYING + HERE],
-                       .staying_change = change_of(view, levels + STAYING),
-                       .explained = come / (come + view->near.value + 1),
-                       .balance = has_arrivals ? levels[BALANCE] - view->near.level : 0,
-                       .elsewhere_now = levels[ELSEWHERE_NOW]};
+    const float periods = (float)view->track->series->period[view->query->cell] + 1;
+    return (HierStock){
+        .linear = view->inner ? levels[OWN] - view->line : 0,
+        .largeness = people[OWN] / (people[OWN] + LARGE_STOCK),
+        .elsewhere = levels[ELSEWHERE],
+        .abroad = hier_smaller((people[ELSEWHERE_NOW] + 1) / (people[ELSEWHERE] + 1), 1),
+        .origin_change = change_of(view, levels + ORIGIN),
+        .carried_change = change_of(view, levels + CARRIED),
+        .staying = levels[STAYING + HERE],
+        .staying_change = change_of(view, levels + STAYING),
+        .explained = hier_smaller(people[STAYING + NEAR] / (view->near.value + 1), 1),
+        .complete = has_arrivals ? 1 - math_expf(periods * math_logf(HIER_STAYING)) : 0,
+        .balance = has_arrivals ? levels[BALANCE] - view->near.level : 0,
+        .elsewhere_now = levels[ELSEWHERE_NOW]};
 }

@@ -11,11 +11,13 @@ typedef struct {
     float largeness;      /* from 0 for a few people, towards 1 */
     float elsewhere;      /* at the near anchor */
     float elsewhere_now;  /* at the cell */
+    float abroad;         /* the one over the other, in people, and at most 1 */
     float origin_change;  /* of all the origin's people, if this pair had stayed on its line */
     float carried_change; /* the same, with other pairs carried past their first and last counts */
     float staying;        /* the arrivals who are still there */
     float staying_change;
-    float explained; /* arrivals as a share of themselves and the stock, at the near anchor */
+    float explained; /* those at the near anchor, as a share of its stock, and at most 1 */
+    float complete;  /* the weight in `staying` of the periods since the panel began */
     float balance;   /* the near anchor's change if all who came in between had stayed */
 } HierStock;
 
