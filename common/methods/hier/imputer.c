@@ -21,13 +21,36 @@ static double logit_of(double probability) {
     return math_log(probability / (1 - probability));
 }
 
-static void fill_cell(ImputeJob *job, const HierSeries *series, const HierScale *scale, size_t cell,
-                      const HierQuantiles *quantiles, double logit) {
-    const size_t place = series->first + cell;
-    const size_t row = job->panel->row[place];
-    impute_cell(job, place, hier_cell_value(series, scale, cell, quantiles, 0), "hier");
-    job->fill.lower[row] = hier_cell_value(series, scale, cell, quantiles, -logit);
-    job->fill.upper[row] = hier_cell_value(series, scale, cell, quantiles, logit);
+static void set_cell(ImputeJob *job, size_t cell, double lower, double value, double upper) {
+    impute_cell(job, cell, value, "hier");
+    job->fill.lower[job->panel->row[cell]] = lower;
+    job->fill.upper[job->panel->row[cell]] = upper;
+}
+
+static void fill_track(ImputeJob *job, const HierTrack *track, double logit) {
+    const Filling *const filling = job->model;
+    const HierSeries *const series = track->series;
+    for (size_t cell = 0; cell < series->cells; cell++) {
+        if (panel_is_gap(job->panel, series->first + cell)) {
+            const HierQuantiles *const quantiles = &filling->quantiles[track->first + cell];
+            set_cell(job, series->first + cell,
+                     hier_cell_value(series, track->scale, cell, quantiles, -logit),
+                     hier_cell_value(series, track->scale, cell, quantiles, 0),
+                     hier_cell_value(series, track->scale, cell, quantiles, logit));
+        }
+    }
+}
+
+static void fill_unseen(ImputeJob *job, const HierUnseen *unseen, double logit) {
+    const HierUnseenSet *const set = &((const Filling *)job->model)->unseen;
+    for (size_t cell = 0; cell < unseen->series->cells; cell++) {
+        if (panel_is_gap(job->panel, unseen->series->first + cell)) {
+            set_cell(job, unseen->series->first + cell,
+                     hier_unseen_value(set, unseen, cell, -logit),
+                     hier_unseen_value(set, unseen, cell, 0),
+                     hier_unseen_value(set, unseen, cell, logit));
+        }
+    }
 }
 
 static void fill_cells(ImputeJob *job, double level) {
@@ -36,24 +59,11 @@ static void fill_cells(ImputeJob *job, double level) {
     const double logit = logit_of((1 + level) / 2);
 #pragma omp parallel for schedule(dynamic, 128) if (count > SERIES_FOR_THREADS)
     for (size_t s = 0; s < count; s++) {
-        const HierTrack *const track = &filling->fit.tracks.tracks[s];
-        for (size_t cell = 0; cell < track->series->cells; cell++) {
-            if (panel_is_gap(job->panel, track->series->first + cell)) {
-                fill_cell(job, track->series, track->scale, cell,
-                          &filling->quantiles[track->first + cell], logit);
-            }
-        }
+        fill_track(job, &filling->fit.tracks.tracks[s], logit);
     }
 #pragma omp parallel for schedule(dynamic, 128) if (count > SERIES_FOR_THREADS)
     for (size_t s = 0; s < filling->unseen.count; s++) {
-        const HierUnseen *const unseen = &filling->unseen.list[s];
-        for (size_t cell = 0; cell < unseen->series->cells; cell++) {
-            if (panel_is_gap(job->panel, unseen->series->first + cell)) {
-                const HierQuantiles quantiles =
-                    hier_unseen_quantiles(&filling->unseen, unseen, cell);
-                fill_cell(job, unseen->series, &unseen->scale, cell, &quantiles, logit);
-            }
-        }
+        fill_unseen(job, &filling->unseen.list[s], logit);
     }
 }
 
@@ -150,9 +160,8 @@ static void draw_unseen(ImputeJob *job, uint64_t draw, const HierUnseen *unseen)
     Random random = random_start(job->seed, "hier unseen", job->replicate, draw, series->key);
     const double logit = logit_of(random_uniform(&random));
     for (size_t cell = 0; cell < series->cells; cell++) {
-        const HierQuantiles quantiles = hier_unseen_quantiles(&filling->unseen, unseen, cell);
         impute_cell(job, series->first + cell,
-                    hier_cell_value(series, &unseen->scale, cell, &quantiles, logit), "hier");
+                    hier_unseen_value(&filling->unseen, unseen, cell, logit), "hier");
     }
 }
 

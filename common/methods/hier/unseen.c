@@ -1,7 +1,10 @@
 #include "methods/hier/unseen.h"
 
-#include "frame/factor.h"
+#include "methods/hier/predict.h"
 #include "stats/order.h"
+
+/* A level that is 0 but for rounding. */
+static const double NOBODY = 1e-9;
 
 static HierQuantiles quantiles_of(double *levels, size_t count) {
     HierQuantiles quantiles = {.most = INFINITY};
@@ -139,13 +142,10 @@ bool hier_unseen_fit(const HierFit *fit, Arena *arena, HierUnseenSet *set) {
 }
 
 /* A pair has no more than its origin has in other hosts, and no more than came. */
-HierQuantiles hier_unseen_quantiles(const HierUnseenSet *set, const HierUnseen *unseen,
+static HierQuantiles pair_quantiles(const HierUnseenSet *set, const HierUnseen *unseen,
                                     size_t cell) {
     HierQuantiles quantiles = unseen->quantiles;
     const HierSeries *const series = unseen->series;
-    if (unseen->peers == NULL) {
-        return quantiles;
-    }
     const double people = hier_peers_people(unseen->peers, series, cell);
     const HierArrivals come = series->arrivals != NULL ? series->arrivals[cell] : (HierArrivals){0};
     const float elsewhere = people > 0 ? (float)hier_level(&unseen->scale, cell, people) : 0;
@@ -163,4 +163,19 @@ HierQuantiles hier_unseen_quantiles(const HierUnseenSet *set, const HierUnseen *
         }
     }
     return quantiles;
+}
+
+double hier_unseen_value(const HierUnseenSet *set, const HierUnseen *unseen, size_t cell,
+                         double logit) {
+    const HierSeries *const series = unseen->series;
+    HierQuantiles quantiles = unseen->quantiles;
+    if (unseen->peers != NULL) {
+        /* Most such cells are 0 at most probabilities, which is quickly seen. */
+        const bool nobody_came = series->arrivals == NULL || series->arrivals[cell].all == 0;
+        if (nobody_came && (logit <= 0 || hier_quantile(&quantiles, 0, logit) < NOBODY)) {
+            return 0;
+        }
+        quantiles = pair_quantiles(set, unseen, cell);
+    }
+    return hier_cell_value(series, &unseen->scale, cell, &quantiles, logit);
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     const HierSeries *series;
-    const HierPeers *peers;
+    const HierPeers *peers; /* NULL unless it is a stock */
     HierScale scale;
     HierQuantiles quantiles; /* without arrivals */
 } HierUnseen;
@@ -20,7 +20,8 @@ typedef struct {
 /* False if memory ran out. */
 bool hier_unseen_fit(const HierFit *fit, Arena *arena, HierUnseenSet *set);
 
-HierQuantiles hier_unseen_quantiles(const HierUnseenSet *set, const HierUnseen *unseen,
-                                    size_t cell);
+/* The value of a cell at the logit of a probability. */
+double hier_unseen_value(const HierUnseenSet *set, const HierUnseen *unseen, size_t cell,
+                         double logit);
 
 #endif
