@@ -2,6 +2,8 @@
 
 #include "stats/order.h"
 
+#include <float.h>
+
 enum {
     TRUST_STEPS = 4,
     PRIOR_CELLS = 10, /* the widening is drawn towards 1 as if by this many more cells */
@@ -49,7 +51,7 @@ static double best_widening(const HierCheck *checks, size_t count, float trust, 
     for (size_t i = 0; i < count; i++) {
         const float miss = checks[i].truth - trust * checks[i].head.correction;
         const float *const gap = checks[i].head.gap + (miss < 0 ? 0 : HIER_MEDIAN);
-        scratch[i] = fabsf(miss) / (gap[0] + gap[1]);
+        scratch[i] = fmin(fabsf(miss) / (gap[0] + gap[1]), FLT_MAX);
     }
     return order_quantile(scratch, count,
                           HIER_KNOT_PROBABILITY[HIER_GAPS] - HIER_KNOT_PROBABILITY[0]);

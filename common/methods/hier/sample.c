@@ -4,6 +4,9 @@
 #include "refugees/succession.h"
 #include "variable/indicators.h"
 
+/* Larger counts are no people, and their sums could overflow single precision. */
+static const double MOST_PEOPLE = 1e15;
+
 typedef struct {
     const Panel *panel;
     Arena *arena;
@@ -44,7 +47,7 @@ static void add_arrivals(const Reading *reading, size_t series, HierArrivals bef
     HierArrivals sum = before;
     for (size_t i = 0; i < cells; i++) {
         const double flow = reading->flows[panel->row[first + i]];
-        const float come = own && flow > 0 ? (float)flow : 0;
+        const float come = own && flow > 0 ? (float)fmin(flow, MOST_PEOPLE) : 0;
         sum = (HierArrivals){sum.all + come, sum.staying * HIER_STAYING + come};
         if (sum.all > 0 && reading->stocks[series] == NULL) {
             reading->stocks[series] = ARENA_ARRAY(reading->arena, HierArrivals, cells);
@@ -154,8 +157,11 @@ static bool holds_stocks(const Reading *reading, Bounds bounds) {
     bool stocks = panel->cells.columns.counts && reading->host_part != NO_COLUMN &&
                   !(bounds.given && bounds.range.least < 0);
     for (size_t cell = 0; stocks && cell < panel->cell_count; cell++) {
-        stocks =
-            isnan(panel->observed[cell]) || panel->observed[cell] == floor(panel->observed[cell]);
+        const double value = panel->observed[cell];
+        const Range says = censored_range_of(panel, cell);
+        stocks = isnan(value) ? !(says.least > MOST_PEOPLE) &&
+                                    !(isfinite(says.most) && says.most > MOST_PEOPLE)
+                              : value == floor(value) && value <= MOST_PEOPLE;
     }
     return stocks;
 }
