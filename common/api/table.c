@@ -269,7 +269,8 @@ void lacuna_table_input_rows(const lacuna_table *table, int32_t *rows) {
     size_t row = own->rows;
     for (size_t i = own->marks.length / sizeof *marks; i-- > 0;) {
         for (; row > marks[i].row; row--) {
-            rows[row - 1] = (int32_t)(marks[i].line + (row - 1 - marks[i].row));
+            const size_t line = marks[i].line + (row - 1 - marks[i].row);
+            rows[row - 1] = marks[i].source == table->held.source ? (int32_t)line : 0;
         }
     }
     memset(rows, 0, row * sizeof *rows);

@@ -83,8 +83,9 @@ static bool write_to_memory(Output *output, const Table *table, Error *error) {
     const bool ok = table_check(gathered, error) && table_append(gathered, table, error);
     /* The names of the rows' sources need not outlive the call. */
     LineMark *const marks = (void *)gathered->marks.bytes;
-    for (size_t i = marked; i < gathered->marks.length / sizeof(LineMark); i++) {
-        marks[i].source = ((MemoryOutput *)output)->source;
+    for (size_t i = marked; ok && i < gathered->marks.length / sizeof(LineMark); i++) {
+        const bool own = strcmp(marks[i].source, ((MemoryOutput *)output)->source) == 0;
+        marks[i].source = own ? ((MemoryOutput *)output)->source : "the further rows";
     }
     return ok;
 }

@@ -200,6 +200,17 @@ uint32_t factor_find(const Factor *factor, const Text *key) {
     return NO_LEVEL;
 }
 
+bool factor_fixes(const Factor *factor, size_t column) {
+    const Table *const table = factor->table;
+    for (size_t row = 0; row < table->rows; row++) {
+        const size_t first = factor->first_row[factor->level[row]];
+        if (!field_equal(table_field(table, row, column), table_field(table, first, column))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 uint64_t factor_hash(const Factor *factor, size_t level) {
     uint64_t hash = 0;
     for (size_t part = 0; part < factor->columns.count; part++) {

@@ -32,6 +32,8 @@ static inline Text factor_key(const Factor *factor, size_t level, size_t part) {
     return table_field(factor->table, factor->first_row[level], factor->columns.index[part]);
 }
 
+/* Whether another column of the table is constant within every level. */
+bool factor_fixes(const Factor *factor, size_t column);
 /* Depends on the key's text alone: it keys random numbers. */
 uint64_t factor_hash(const Factor *factor, size_t level);
 /* Adds each part of the key, and a tab after it. */

@@ -159,17 +159,6 @@ static bool list_absent(const Grid *grid, Buffer *list, Error *error) {
     return !list->failed || error_memory(error);
 }
 
-static bool is_constant_within_series(const Panel *panel, size_t column) {
-    const Table *const table = panel->cells.table;
-    for (size_t row = 0; row < table->rows; row++) {
-        const size_t first = panel->unit.first_row[panel->unit.level[row]];
-        if (!field_equal(table_field(table, row, column), table_field(table, first, column))) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool is_status(const Header *header, size_t column, const CellColumns *cells) {
     return column == cells->status || text_ends_with(text_of(header->names[column]), "_status");
 }
@@ -184,7 +173,7 @@ static void rebuild_column(const Panel *panel, const PanelColumns *columns, Colu
                           index == cells->upper || column_list_has(values, index);
     Column *const column = &whole->column[index];
     column_add_rows(column, &table->column[index], from, whole->rows);
-    if (!measured && index != columns->time && is_constant_within_series(panel, index)) {
+    if (!measured && index != columns->time && factor_fixes(&panel->unit, index)) {
         return;
     }
     for (size_t row = 0; row < whole->rows; row++) {

@@ -97,7 +97,7 @@ test_a_quote_is_written_so_that_r_reads_every_row() {
     cmp filled.tsv again.tsv
     expect_equal "$(convert-table --to csv filled.tsv | grep -c '"5"" pipe"')" 2
     need_command Rscript
-    Rscript -e 'table <- read.delim("filled.tsv"); stopifnot(nrow(table) == 20, table$note[9] == "5\" pipe")'
+    Rscript -e 'table <- read.delim("filled.tsv"); stopifnot(nrow(table) == 20, table[9, "note"] == "5\" pipe")'
 }
 
 test_draws_never_repeat_a_guess() {

@@ -47,7 +47,8 @@ check_nist <- function(folder) {
         digits <- function(value, truth) min(15, -log10(abs(value - truth) / ifelse(truth == 0, 1, abs(truth))))
         table <- c(digits(fit$estimate, certified[[2]]), digits(theirs[, 1], certified[[2]]),
                    digits(fit$std_error, certified[[3]]), digits(theirs[, 2], certified[[3]]))
-        cat(do.call(sprintf, c("%-13s estimates %4.1f (R %4.1f)  errors %4.1f (R %4.1f)\n", basename(path), as.list(table))))
+        cat(do.call(sprintf, c("%-13s estimates %4.1f (R %4.1f)  errors %4.1f (R %4.1f)\n",
+                               basename(path), as.list(table))))
         stopifnot(table[1] > table[2] - 1, table[3] > table[4] - 1.5)
     }
 }
@@ -91,7 +92,8 @@ check_models <- function() {
         meats <- list(solve(bread), crossprod(scores(b)) * n / (n - 1), crossprod(rowsum(scores(b), data$a)) * 60 / 59,
                       t(scores(b)) %*% linked %*% scores(b))
         linear <- lm(model, data)
-        linear_covariances <- list(vcov(linear), sandwich::vcovHC(linear, "HC1"), sandwich::vcovCL(linear, data$a, "HC1"))
+        linear_covariances <- list(vcov(linear), sandwich::vcovHC(linear, "HC1"),
+                                   sandwich::vcovCL(linear, data$a, "HC1"))
         chance <- function(b, name, value) {
             changed <- data
             changed[[name]] <- value
@@ -130,9 +132,11 @@ check_mice <- function() {
     imputed <- mice::mice(data, m = 7, printFlag = FALSE)
     pooled <- mice::pool(with(imputed, lm(y ~ x + z)))
     theirs <- summary(pooled, conf.int = TRUE)
-    result <- ours(mice::complete(imputed, "long", include = TRUE), y ~ x + z, "--link", "linear")[as.character(theirs$term), ]
+    long <- mice::complete(imputed, "long", include = TRUE)
+    result <- ours(long, y ~ x + z, "--link", "linear")[as.character(theirs$term), ]
     expect_close("mice::pool", unlist(result[c("estimate", "std_error", "p", "lower", "upper", "df", "fmi")]),
-                 c(unlist(theirs[c("estimate", "std.error", "p.value", "2.5 %", "97.5 %", "df")]), pooled$pooled$fmi), 1e-9)
+                 c(unlist(theirs[c("estimate", "std.error", "p.value", "2.5 %", "97.5 %", "df")]),
+                   pooled$pooled$fmi), 1e-9)
 }
 
 # With so many draws the correction for their number is small, and the estimate is the maximum.

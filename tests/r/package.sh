@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2016 # The dollars are R's.
 # The R package, as R_LIBS has it, against the tools. `make r-check` runs this.
 
 test_every_function_equals_its_tool() {

@@ -68,8 +68,9 @@ odd <- list(
     data.frame(id = "\xff", day = 1, value = 1), data.frame(id = "a", day = NA, value = Inf), 1:3, NULL,
     data.frame(id = "a", day = 1:2, value = I(matrix(1:4, 2))), data.frame(id = NA, day = 1, value = 1i)
 )
+imputers <- list(impute_zero, impute_interp, impute_lasso, impute_hier, impute_joint, reconcile, mask, totals)
 for (data in odd) {
-    for (imputer in list(impute_zero, impute_interp, impute_lasso, impute_hier, impute_joint, reconcile, mask, totals)) {
+    for (imputer in imputers) {
         stopifnot(inherits(fault(imputer(data, unit = "id", time = "day")), c("lacuna_error", "data.frame")))
     }
     for (outcome in list(fault(harmonize(data)), fault(score(data)), fault(probit_replicate(data, value ~ day)),

@@ -72,8 +72,8 @@ fit
 confint(fit)',
         data = "A data frame, with or without draws, or mice's \\code{mids}.",
         value = "A table of estimates. See \\link{lacuna_fit} for its methods."),
-    simulate_map = page("Draw Data on a Map", '
+    simulate_map = page("Draw Data on a Map", "
 ring <- data.frame(from = c(1:20, 1:20), to = c(2:20, 1, 20, 1:19))
-head(simulate_map(weights = ring, rho = 0.5, delta = 0.5))',
+head(simulate_map(weights = ring, rho = 0.5, delta = 0.5))",
         value = "A data frame with the columns \\code{replicate}, \\code{id}, \\code{y}, \\code{x1} and so on.")
 )
