@@ -32,10 +32,11 @@ bool zip_open(Text bytes, const char *name, Zip *zip, Error *error) {
         return error_memory(error);
     }
     const char *member = buffer_text(&zip->names).start;
-    for (; zip->count < count; member += strlen(member) + 1) {
-        zip->members[zip->count++] = member;
+    for (size_t i = 0; i < count; i++, member += strlen(member) + 1) {
+        zip->members[i] = member;
         zip->kind = zip->kind == ZIP_OF_FILES ? kind_told_by(member) : zip->kind;
     }
+    zip->count = count;
     if (zip_find(zip, "xl/workbook.bin") != NO_MEMBER) {
         return error_set(error, "%s: this is an .xlsb workbook; save it as .xlsx or CSV", name);
     }

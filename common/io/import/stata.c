@@ -84,7 +84,7 @@ static int take_size(readstat_metadata_t *metadata, void *state) {
     }
     if (!reading->refused) {
         reading->label_sets = ARENA_ARRAY(&reading->dataset->table.arena, const char *, columns);
-        reading->caches = calloc(columns, sizeof *reading->caches);
+        reading->caches = calloc(columns + 1, sizeof *reading->caches);
         reading->refused = (reading->label_sets == NULL || reading->caches == NULL) &&
                            !error_memory(reading->error);
     }
