@@ -29,7 +29,7 @@ include replication/marbach/rules.mk replication/marbach/table2.mk
 include replication/puranik/rules.mk pipeline/dataset.mk replication/beyond/rules.mk
 include replication/report/rules.mk
 include replication/all.mk
-include bindings/r/rules.mk
+include $(wildcard bindings/r/rules.mk)
 endif
 
 .PHONY: clean help
