@@ -1,5 +1,7 @@
 #include "methods/reconcile/prior.h"
 
+#include "base/vector.h"
+
 /* UNHCR hides or rounds counts of 1 to 4, so "few or none" is that many in one case out of ten. */
 static const double FEW_CHANCE = 0.1;
 static const double FEW_MOST = 4;
@@ -187,16 +189,29 @@ void prior_of_pair(const Evidence *evidence, const Coefficients coefficients[DIR
     }
 }
 
+/* Without branches, for the vector loop. */
+ALWAYS_INLINE double outside(Prior prior, double p) {
+    const double nobody = 1.0 - prior.uncounted;
+    const double few =
+        ceil(FEW_MOST * (p - nobody * (1 - FEW_CHANCE)) / (nobody * FEW_CHANCE + 1e-300));
+    const double rank = math_clamp((p - nobody) / (prior.uncounted + 1e-300), 1e-12, 1);
+    const double size =
+        floor(size_quantile(prior.size, UNCOUNTED_REACH * prior.reach * rank) + 0.5);
+    const double people = p <= nobody ? few : math_clamp(size, FEW_MOST, INFINITY);
+    return people > 0 ? math_clamp(people, 0, prior.most) : 0;
+}
+
 double prior_outside(const Prior *prior, double p) {
-    const double nobody = 1.0 - prior->uncounted;
-    const double none = nobody * (1 - FEW_CHANCE);
-    if (p <= none) {
-        return 0;
+    return p <= (1.0 - prior->uncounted) * (1 - FEW_CHANCE) ? 0 : outside(*prior, p);
+}
+
+VECTOR_CLONES static void fill_outside(Prior prior, const double *restrict uniform, size_t count,
+                                       double *restrict people) {
+    for (size_t i = 0; i < count; i++) {
+        people[i] = outside(prior, uniform[i]);
     }
-    if (p <= nobody) {
-        return math_clamp(ceil(FEW_MOST * (p - none) / (nobody - none)), 0, prior->most);
-    }
-    const double size = size_quantile(prior->size, UNCOUNTED_REACH * prior->reach * (p - nobody) /
-                                                       prior->uncounted);
-    return math_clamp(floor(size + 0.5), 0, prior->most);
+}
+
+void prior_outside_all(const Prior *prior, size_t count, const double *p, double *people) {
+    fill_outside(*prior, p, count, people);
 }

@@ -20,5 +20,6 @@ void prior_of_pair(const Evidence *evidence, const Coefficients coefficients[DIR
 
 /* The quantile of a cell whose people are not in the residual: few or none, or uncounted. */
 double prior_outside(const Prior *prior, double p);
+void prior_outside_all(const Prior *prior, size_t count, const double *p, double *people);
 
 #endif

@@ -126,10 +126,11 @@ void year_sample(const Model *model, const BaseYear *base, Year *year) {
     tilt_parts(model->constants.tilt, shared + FOR_TILT * samples, year);
     scale_parts(year);
     for (size_t gap = 0; gap < year->sum.count; gap++) {
-        for (size_t at = gap * samples; at < (gap + 1) * samples; at++) {
-            if (!year->counted[at]) {
-                year->people[at] = prior_outside(year->sum.priors[gap], year->uniform[at]);
-            }
+        const size_t first = gap * samples;
+        double outside[MOST_SAMPLES];
+        prior_outside_all(year->sum.priors[gap], samples, year->uniform + first, outside);
+        for (size_t i = 0; i < samples; i++) {
+            year->people[first + i] += outside[i] * !year->counted[first + i];
         }
     }
 }
