@@ -22,7 +22,9 @@ static const Coefficients START[DIRECTIONS] = {
                           0.72, -0.11, 0.25,  0.87, 0.71, -0.01, 0.34},
                  .gap = {-3.22, 0.96,  -1.02, 0.12, -0.26, 0.97,  -0.32, -0.44, -1.74, -0.25, -0.65,
                          -1.47, -0.04, 0.67,  0,    0.29,  -3.84, 0.96,  -0.62, -6.55, -0.54}}};
+/* Tables differ most in how many people go uncounted, so that prior is weaker. */
 static const double PRIOR_PRECISION = 40;
+static const double UNCOUNTED_PRECISION = 3;
 /* A count that has fallen to this share of the report is "few or none". */
 static const double FEW_SHARE = 0.02;
 
@@ -120,6 +122,7 @@ void score_gap(const double *coefficients, const Lesson *lesson, LessonScore *sc
 typedef struct {
     void (*score)(const double *coefficients, const Lesson *lesson, LessonScore *score);
     size_t size;
+    size_t first_weak; /* the coefficients from here on have the weaker prior */
     const double *start;
     const Lesson *lessons;
     size_t count;
@@ -145,9 +148,10 @@ static void evaluate(const Regression *regression, const double *coefficients,
     *posterior = (Posterior){0};
     for (size_t i = 0; i < size; i++) {
         const double deviation = coefficients[i] - regression->start[i];
-        posterior->value -= PRIOR_PRECISION * deviation * deviation / 2;
-        posterior->gradient[i] = -PRIOR_PRECISION * deviation;
-        posterior->information[i * size + i] = PRIOR_PRECISION;
+        const double precision = i < regression->first_weak ? PRIOR_PRECISION : UNCOUNTED_PRECISION;
+        posterior->value -= precision * deviation * deviation / 2;
+        posterior->gradient[i] = -precision * deviation;
+        posterior->information[i * size + i] = precision;
     }
     for (size_t lesson = 0; lesson < regression->count; lesson++) {
         LessonScore score;
@@ -269,11 +273,11 @@ bool learn(const Evidence *evidence, const Constants *constants, Direction direc
         return false;
     }
     choose_lessons(evidence, direction, &syllabus);
-    fit(&(Regression){score_size, SIZE_COEFFICIENTS, START[direction].size, syllabus.lessons,
-                      syllabus.counted},
+    fit(&(Regression){score_size, SIZE_COEFFICIENTS, SIZE_COEFFICIENTS, START[direction].size,
+                      syllabus.lessons, syllabus.counted},
         coefficients->size);
-    fit(&(Regression){score_gap, GAP_COEFFICIENTS, START[direction].gap, syllabus.lessons,
-                      syllabus.counted + syllabus.empty},
+    fit(&(Regression){score_gap, GAP_COEFFICIENTS, AT_UNCOUNTED, START[direction].gap,
+                      syllabus.lessons, syllabus.counted + syllabus.empty},
         coefficients->gap);
     arena_free(&arena);
     return true;
