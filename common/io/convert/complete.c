@@ -139,17 +139,6 @@ static bool list_rows(Grid *grid, Error *error) {
     return ok;
 }
 
-static bool is_constant_in_units(const Grid *grid, size_t column) {
-    const Table *const table = grid->table;
-    for (size_t row = 0; row < table->rows; row++) {
-        const size_t first = grid->units.first_row[grid->units.level[row]];
-        if (!field_equal(table_field(table, row, column), table_field(table, first, column))) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* Whether an added row takes the column from its unit. */
 static bool is_copied(const Grid *grid, size_t column, const char *value) {
     const Header *const header = grid->table->header;
@@ -158,7 +147,7 @@ static bool is_copied(const Grid *grid, size_t column, const char *value) {
         return true;
     }
     if (column == grid->time || column == header_find(header, value != NULL ? value : "value") ||
-        column == header_find(header, "status") || !is_constant_in_units(grid, column)) {
+        column == header_find(header, "status") || !factor_fixes(&grid->units, column)) {
         return false;
     }
     Arena arena = {0};
