@@ -20,8 +20,9 @@ typedef struct {
     uint32_t code_after; /* the code plus 1, or 0 in a free slot */
 } Slot;
 
+/* A product's high bytes are its best mixed, and a slot is chosen by the low ones. */
 ALWAYS_INLINE uint64_t scramble(uint64_t bits) {
-    return (bits ^ bits >> 32U) * UINT64_C(0x9E3779B97F4A7C15) >> 36U;
+    return __builtin_bswap64(bits * UINT64_C(0x9E3779B97F4A7C15));
 }
 
 ALWAYS_INLINE uint64_t sign(Text field) {
@@ -30,9 +31,9 @@ ALWAYS_INLINE uint64_t sign(Text field) {
         return signature;
     }
     for (size_t at = WORD; at < field.length; at += WORD) {
-        signature = (scramble(signature) << 24U) + signature * 31 + field_word(field, at);
+        signature = scramble(signature) ^ field_word(field, at);
     }
-    return (signature ^ signature >> 40U) | HASHED;
+    return scramble(signature) | HASHED;
 }
 
 /* The slot that holds the field, or the free one where it belongs. */

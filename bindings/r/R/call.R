@@ -127,7 +127,7 @@ run_operation <- function(operation, frame) {
         score = , aggregate = run_summary,
         run_filter
     )
-    run(operation, frame$data, arguments)
+    handed_over(run(operation, frame$data, arguments))
 }
 
 with_outputs <- function(result, columns) {

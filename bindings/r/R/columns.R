@@ -135,7 +135,13 @@ frame_like <- function(columns, data, same_rows) {
         kept$agr <- stats::setNames(kept$agr[match(others, names(kept$agr))], others)
     }
     for (name in setdiff(names(kept), stale)) attr(result, name) <- kept[[name]]
-    if (inherits(result, "data.table")) data.table::setalloccol(data.table::copy(result)) else result
+    result
+}
+
+# A data.table is changed in place, so it needs columns of its own, and room for more. That must come last,
+# since setting an attribute takes the room away.
+handed_over <- function(result) {
+    if (inherits(result, "data.table")) data.table::copy(result) else result
 }
 
 restore_rows <- function(columns, data, sent, hidden) {

@@ -42,7 +42,7 @@ score_methods <- function(data, methods, ..., unit = NULL, time = NULL, value = 
         method <- methods[[name]]
         parts <- lapply(split(seq_len(nrow(masked)), masked$replicate), function(rows) {
             part <- lapply(unclass(masked), take_rows, rows)
-            answer <- do.call(method, c(list(frame_like(part[seen], masked, FALSE)),
+            answer <- do.call(method, c(list(handed_over(frame_like(part[seen], masked, FALSE))),
                                         columns[names(columns) %in% names(formals(method))]))
             take_answer(structure(new_frame(Filter(is.atomic, part)), lacuna_layout = layout), answer, name)
         })

@@ -21,9 +21,9 @@ options_of <- function(operation) {
 signature_of <- function(operation, options, opening) {
     defaults <- vapply(options, default_of, "")
     arguments <- c(if (operation$takes_input == "yes") "data",
-                   paste0(names(options), ifelse(is.na(defaults), "", paste0("\001=\001", defaults))))
-    lines <- strwrap(paste0(paste(gsub(" ", "\001", arguments), collapse = ", "), ")"), 88 - nchar(opening))
-    gsub("\001", " ", paste0(c(opening, rep(strrep(" ", nchar(opening)), length(lines) - 1)), lines))
+                   paste0(names(options), ifelse(is.na(defaults), "", paste0(" = ", defaults))))
+    lines <- strwrap(paste0(paste(gsub(" ", "~", arguments), collapse = ", "), ")"), 88 - nchar(opening))
+    gsub("~", " ", paste0(c(opening, rep(strrep(" ", nchar(opening)), length(lines) - 1)), lines))
 }
 
 as_rd <- function(text) {
