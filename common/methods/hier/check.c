@@ -51,7 +51,7 @@ static double best_widening(const HierCheck *checks, size_t count, float trust, 
     for (size_t i = 0; i < count; i++) {
         const float miss = checks[i].truth - trust * checks[i].head.correction;
         const float *const gap = checks[i].head.gap + (miss < 0 ? 0 : HIER_MEDIAN);
-        scratch[i] = fmin(fabsf(miss) / (gap[0] + gap[1]), FLT_MAX);
+        scratch[i] = fminf(fabsf(miss) / (gap[0] + gap[1]), FLT_MAX);
     }
     return order_quantile(scratch, count,
                           HIER_KNOT_PROBABILITY[HIER_GAPS] - HIER_KNOT_PROBABILITY[0]);

@@ -31,6 +31,10 @@ static float pull_of(const HierView *view) {
     return view->reach / (view->reach + PULL_REACH);
 }
 
+static float doubling_of(const HierView *view) {
+    return (float)(MATH_LN2 / view->track->scale->unit);
+}
+
 static float across_of(const HierView *view) {
     return view->inner ? view->far.level - view->near.level : 0;
 }
@@ -46,7 +50,7 @@ static void add_position(const HierView *view, float step, Pen *pen) {
     const float across = across_of(view);
     feature(pen, view->inner);
     feature(pen, view->forward);
-    feature(pen, view->forward && !view->inner);
+    feature(pen, (float)(view->forward && !view->inner));
     feature(pen, math_logf(view->near.distance));
     feature(pen, view->reach);
     feature(pen, view->far.weight);
@@ -175,7 +179,7 @@ static void add_arrivals(const HierView *view, const HierStock *stock, Pen *pen)
     const float origins = view->track->path[cell].flows;
     const float recorded = origins / (origins + MANY_ORIGINS);
     feature(pen, recorded);
-    feature(pen, stock->staying > 0);
+    feature(pen, (float)(stock->staying > 0));
     feature(pen, stock->staying_change);
     feature(pen, stock->balance);
     feature(pen, stock->explained);
@@ -211,13 +215,16 @@ static float stock_base(const HierView *view, const HierStock *stock, unsigned w
 }
 
 /* A pair enters the table when its people come, and no lesson shows the years before that. So its
-   median is carried back to no more than its peak, its base, or the arrivals who had stayed. */
+   median is carried back to no more than its peak, its base, or the arrivals who had stayed. Later
+   on it may also rise to all that its origin has elsewhere, and to twice the most of these. */
 static float ceiling_of(const HierView *view, const HierStock *stock, float base) {
-    if (view->inner || view->forward) {
-        return INFINITY;
+    const float peak = hier_larger(view->near.level + view->near.history->to_highest,
+                                   view->far.level + view->far.history->to_highest);
+    const float own = hier_larger(hier_larger(peak, base), stock->staying);
+    if (!view->inner && !view->forward) {
+        return own;
     }
-    const float peak = view->near.level + view->near.history->to_highest;
-    return hier_larger(hier_larger(peak, base), stock->staying);
+    return hier_larger(own, stock->elsewhere_now) + doubling_of(view);
 }
 
 /* A pair's own people are its anchors', fewer if its origin had fewer, or its
@@ -229,7 +236,7 @@ static void set_top(const HierView *view, const HierStock *stock, HierCase *desc
     const float own =
         hier_larger(hier_larger(anchors, description->base) + shrinking, stock->staying);
     const float origin = hier_larger(own, stock->elsewhere_now);
-    const float doubling = (float)(MATH_LN2 / view->track->scale->unit);
+    const float doubling = doubling_of(view);
     description->own = own;
     description->doubling = doubling;
     description->room = (origin + hier_larger(origin, view->track->highest)) / 2 - own + doubling;

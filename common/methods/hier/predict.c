@@ -111,7 +111,7 @@ static double censored_value(const HierScale *scale, size_t cell, const HierQuan
     const double cut = low + probability * mass;
     const double level = hier_quantile(quantiles, log_unit, math_log(cut / (1 - cut)));
     const double value = range_clamp(range, hier_value(scale, cell, level));
-    const double surprise = SURPRISE / (SURPRISE + mass);
+    const double surprise = SURPRISE / (SURPRISE + mass) * (1 - mass) * (1 - mass);
     if (isfinite(range.least) && isfinite(range.most)) {
         const double uniform = range.least + probability * (range.most - range.least);
         return value + surprise * (uniform - value);

@@ -103,15 +103,6 @@ static bool read_arrivals(Reading *reading, Error *error) {
     return ok;
 }
 
-static Range span_of(const Panel *panel, size_t series) {
-    Range span = {INFINITY, -INFINITY};
-    for (size_t cell = panel->first[series]; cell < panel->first[series + 1]; cell++) {
-        span = (Range){fmin(span.least, panel->observed[cell]),
-                       fmax(span.most, panel->observed[cell])};
-    }
-    return span;
-}
-
 /* Marks the key columns whose levels are variables. */
 static bool find_variables(Reading *reading, Error *error) {
     const Panel *const panel = reading->panel;
@@ -122,7 +113,7 @@ static bool find_variables(Reading *reading, Error *error) {
     bool *const marks = ARENA_ARRAY(reading->arena, bool, key.count);
     bool ok = (!scratch.failed && marks != NULL) || error_memory(error);
     for (size_t s = 0; ok && s < panel->series_count; s++) {
-        spans[s] = span_of(panel, s);
+        spans[s] = hier_span(panel->observed + panel->first[s], panel_series_length(panel, s));
     }
     for (size_t part = 0; ok && part < key.count; part++) {
         Factor factor;
@@ -155,7 +146,7 @@ static void name_variable(const Reading *reading, size_t series, HierSeries *vie
 static bool holds_stocks(const Reading *reading, Bounds bounds) {
     const Panel *const panel = reading->panel;
     bool stocks = panel->cells.columns.counts && reading->host_part != NO_COLUMN &&
-                  !(bounds.given && bounds.range.least < 0);
+                  !(bounds.given && bounds.range.least != 0);
     for (size_t cell = 0; stocks && cell < panel->cell_count; cell++) {
         const double value = panel->observed[cell];
         const Range says = censored_range_of(panel, cell);

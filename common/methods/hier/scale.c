@@ -5,6 +5,8 @@
 
 /* Where no value ever changes, a step is taken to be this share of the value. */
 static const double STEP_OF_CONSTANT = 0.1;
+/* A constant among series that change has at least this share of that step, whatever their size. */
+static const double LEAST_STEP_SHARE = 0.01;
 /* The variance of the logarithm of one absolute change, pi^2 / 6 for a Laplace distribution. */
 static const double LOG_STEP_VARIANCE = 1.645;
 
@@ -145,6 +147,10 @@ static void choose_units(const Family *family, const HierScaling *scaling, Steps
         scale->unit = variable->step * math_exp(scale->log_volatility);
         if (!scaling->stocks && !isnan(steps[m].last)) {
             scale->centre = steps[m].last;
+        }
+        if (!scaling->stocks && steps[m].count == 0 && scale->centre != 0) {
+            scale->unit =
+                fmax(scale->unit, LEAST_STEP_SHARE * step_of_constant(variable, scale->centre));
         }
     }
 }

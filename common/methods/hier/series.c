@@ -13,6 +13,14 @@ HierExtent hier_extent(HierSample sample) {
     return extent;
 }
 
+Range hier_span(const double *values, size_t count) {
+    Range span = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        span = (Range){fmin(span.least, values[i]), fmax(span.most, values[i])};
+    }
+    return span;
+}
+
 double hier_period(HierSample sample) {
     double span = 0;
     size_t steps = 0;

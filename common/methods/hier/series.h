@@ -55,6 +55,9 @@ typedef struct {
 
 HierExtent hier_extent(HierSample sample);
 
+/* The least and the largest of the values that are not NAN; least > most if there are none. */
+Range hier_span(const double *values, size_t count);
+
 /* The mean time between two neighbouring cells. */
 double hier_period(HierSample sample);
 

@@ -7,6 +7,8 @@ static const float RECENT_MEMORY = 0.5F;
 static const float USUAL_MEMORY = 0.85F;
 /* A series' usual step starts from this many mean steps, so that it is never 0. */
 static const float PRIOR_STEPS = 0.3F;
+/* Its square is finite in single precision. */
+static const double LARGEST_LEVEL = 1e15;
 
 typedef struct {
     float weight, change, size, square, level, still;
@@ -89,26 +91,35 @@ static void trace_histories(const HierTrack *track, bool forward, HierHistory *h
     }
 }
 
-double hier_stand_in(const HierTrack *track, size_t cell) {
+/* The value that stands for a cell among its neighbours, or NAN. A censored cell lies at the middle
+   of its range, or of that part of it which the series' reported values span. */
+static double stand_in(const HierTrack *track, size_t cell, Range span) {
     const Range says = hier_cell_range(track->series, cell);
     if (!range_is_limited(says)) {
         return track->series->observed[cell];
     }
-    const Range range = domain_cell_range(&track->scale->variable->domain, says);
-    if (isfinite(range.least) && isfinite(range.most)) {
-        return (range.least + range.most) / 2;
+    Range range = domain_cell_range(&track->scale->variable->domain, says);
+    if (isinf(range.least) || isinf(range.most)) {
+        return isfinite(range.least) ? range.least : range.most;
     }
-    return isfinite(range.least) ? range.least : range.most;
+    if (span.least < range.most && span.most > range.least) {
+        range = range_within(span, range);
+    }
+    return (range.least + range.most) / 2;
 }
 
 static void place_anchors(HierTrack *track) {
-    for (size_t cell = 0; cell < track->series->cells; cell++) {
-        const double value = hier_stand_in(track, cell);
+    const HierSeries *const series = track->series;
+    const Range span =
+        series->censored != NULL ? hier_span(series->observed, series->cells) : RANGE_ALL;
+    for (size_t cell = 0; cell < series->cells; cell++) {
+        const double value = stand_in(track, cell, span);
         track->levels[cell] = NAN;
         if (!isnan(value)) {
-            track->levels[cell] = (float)hier_level(track->scale, cell, value);
+            const double level = hier_level(track->scale, cell, value);
+            track->levels[cell] = (float)math_clamp(level, -LARGEST_LEVEL, LARGEST_LEVEL);
             track->anchors[track->anchor_count++] =
-                (HierAnchor){(uint32_t)cell, track->levels[cell], (float)value};
+                (HierAnchor){(uint32_t)cell, track->levels[cell], track->stocks ? (float)value : 0};
         }
     }
 }

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     uint32_t cell;
     float level;
-    float value;
+    float value; /* of a stock */
 } HierAnchor;
 
 typedef struct {
@@ -58,9 +58,6 @@ typedef struct {
 /* `others` holds further peers, or is NULL. False if memory ran out. */
 bool hier_tracks_build(HierSample sample, const HierScale *scales, const HierScaling *scaling,
                        const HierPeers *others, Arena *arena, HierTracks *tracks);
-
-/* The value that stands for a cell among its neighbours, or NAN. */
-double hier_stand_in(const HierTrack *track, size_t cell);
 
 static inline float hier_distance(const HierTrack *track, size_t from, size_t to) {
     const double time = hier_time(track->series, to) - hier_time(track->series, from);

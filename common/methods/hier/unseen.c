@@ -108,8 +108,11 @@ static bool fit_others(const HierFit *fit, Arena *arena, HierUnseenSet *set) {
         for (size_t m = members.first[v]; m < members.first[v + 1]; m++) {
             const HierTrack *const track = &fit->tracks.tracks[members.member[m]];
             for (size_t a = 0; a < track->anchor_count; a++) {
+                const HierAnchor at = track->anchors[a];
+                const double season =
+                    track->scale->season != NULL ? track->scale->season[at.cell] : 0;
                 levels[count++] =
-                    hier_level(&scale, 0, hier_stand_in(track, track->anchors[a].cell));
+                    (at.level * track->scale->unit + track->scale->centre + season) / scale.unit;
             }
         }
         pooled[v] = quantiles_of(levels, count);
