@@ -82,6 +82,7 @@ static bool fit_pairs(const HierFit *fit, double *scratch, Arena *arena, HierUns
             &by_group[BY_ORIGIN][hier_group_place(groups[BY_ORIGIN], series->group[BY_ORIGIN])];
         HierUnseen unseen = {
             series, &fit->tracks.peers, {fit->scales.variables, 0, fit->scales.scales->unit}};
+        unseen.quantiles.most = INFINITY;
         for (size_t k = HIER_MEDIAN + 1; k < HIER_KNOTS; k++) {
             const float smaller = hier_smaller(host->knot[k], origin->knot[k]);
             unseen.quantiles.knot[k] = isinf(smaller) ? by_group[BY_NOTHING]->knot[k] : smaller;
