@@ -139,7 +139,8 @@ static bool expected(Parser *parser, const char *what) {
 
 static bool is_name_byte(char byte) {
     const bool letter = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
-    return letter || (byte >= '0' && byte <= '9') || byte == '_' || byte == '.' || (unsigned char)byte > 127;
+    return letter || (byte >= '0' && byte <= '9') || byte == '_' || byte == '.' ||
+           (unsigned char)byte > 127;
 }
 
 static bool parse_name(Parser *parser, Text *name) {

@@ -12,8 +12,7 @@ static bool is_capital(char byte) {
 }
 
 static bool is_two_letter_code(Text text) {
-    return text.length == 2 && is_capital(text.start[0]) &&
-           is_capital(text.start[1]);
+    return text.length == 2 && is_capital(text.start[0]) && is_capital(text.start[1]);
 }
 
 static bool has_only_two_letter_codes(const Factor *factor) {

@@ -40,8 +40,8 @@ static void make_problem(Problem *problem, size_t units, size_t holes, Family fa
     for (size_t i = 0; i < units; i++) {
         const Place place = {{random_uniform(&random), random_uniform(&random)}};
         const double x = random_normal(&random);
-        const double latent = 2 + x / 2 + sin(5 * place.at[0]) * cos(4 * place.at[1]) +
-                              random_normal(&random) / 4;
+        const double latent =
+            2 + x / 2 + sin(5 * place.at[0]) * cos(4 * place.at[1]) + random_normal(&random) / 4;
         problem->places[i] = place;
         problem->x[i] = 1;
         problem->x[units + i] = x;
@@ -94,7 +94,8 @@ static double compare_with_dense(const Problem *problem, double tolerance) {
         }
         dense_cholesky_solve(factor, seen, weights);
         const Normal ours = problem->blend.forecasts.cavity[hole];
-        assert_near(ours.mean, dense_dot(weights, problem->y, seen), tolerance * sqrt(ours.variance));
+        assert_near(ours.mean, dense_dot(weights, problem->y, seen),
+                    tolerance * sqrt(ours.variance));
         for (size_t other = seen; other < problem->units; other++) {
             double covariance = covary(problem, hole, other);
             for (size_t i = 0; i < seen; i++) {

@@ -206,7 +206,9 @@ bool blend_fit(const BlendInput *input, Blend *blend, Error *error) {
                                    .cavity = ARENA_ARRAY(&blend->arena, Normal, outcome->units),
                                    .model = blend};
     outcome_set_form(outcome, outcome->scale.form.form);
-    const Freedom freedom = {input->choose_form && !input->process_only, !input->process_only};
+    const Freedom freedom = {.form = input->choose_form && !input->process_only,
+                             .powers = !input->process_only,
+                             .alone = input->geography.places == NULL};
     Doubts doubts;
     if (!doubts_fill(&blend->input, &blend->arena, &doubts, error) ||
         !scales_choose(outcome, &blend->input.covariates, freedom, &blend->arena, error) ||

@@ -147,8 +147,9 @@ VECTOR_CLONES static void solve_batch(const Ground *ground, const Covariance *co
     factor(width + 1, &batch);
     substitute(width, &batch);
     for (size_t lane = 0; lane < LANES && first + lane < kriging->stencils.count; lane++) {
-        kriging->variance[first + lane] = own_variance(ground, covariance, kriging->stencils.target[first + lane]) -
- covariance->sill * math_clamp(batch.explained[lane], 0, 1);
+        kriging->variance[first + lane] =
+            own_variance(ground, covariance, kriging->stencils.target[first + lane]) -
+            covariance->sill * math_clamp(batch.explained[lane], 0, 1);
         for (size_t k = 0; k < width; k++) {
             kriging->weight[(first + lane) * width + k] =
                 batch.triangle[row_start(width) + k][lane];

@@ -16,9 +16,9 @@ typedef struct {
     Covariance covariance;
     Kriging near; /* of every unit, from the nearest others that say something */
     Coefficients bent;
-    Coefficients straight; /* without the waves */
+    Coefficients straight;   /* without the waves */
     const Coefficients *fit; /* the one in use */
-    Normal *cavity;        /* each unit's latent value, less the offset, given all other units */
+    Normal *cavity;          /* each unit's latent value, less the offset, given all other units */
 } Process;
 
 /* Give the outcome, the trend, the doubt and ground.places. The rest lives in the arena. */

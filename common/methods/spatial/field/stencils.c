@@ -115,7 +115,8 @@ VECTOR_CLONES static void scan(const Entry *entries, size_t count, Search *searc
             distance += step * step;
         }
         keys[found] = key_of(distance, entry->rank);
-        found += (size_t)(keys[found] < search->best[search->width]) & (entry->rank < search->before);
+        found +=
+            (size_t)(keys[found] < search->best[search->width]) & (entry->rank < search->before);
     }
     for (size_t k = 0; k < found; k++) {
         for (size_t end = (search->width + RUN - 1) / RUN * RUN; end > 0; end -= RUN) {
@@ -163,7 +164,8 @@ static void find_stencil(const Tree *tree, const Place *places, UnitList sources
     visit(tree->boxes, 1, tree->entries, sources.count, &search);
     uint32_t *const out = stencils->source + position * stencils->width;
     size_t taken = 0;
-    for (size_t k = 1; k <= search.width && search.best[k] < INT64_MAX && taken < stencils->width; k++) {
+    for (size_t k = 1; k <= search.width && search.best[k] < INT64_MAX && taken < stencils->width;
+         k++) {
         out[taken] = sources.index[(uint32_t)search.best[k]];
         taken += out[taken] != target;
     }

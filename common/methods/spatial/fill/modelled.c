@@ -51,7 +51,8 @@ static bool find_timeline(Group *group, Error *error) {
     }
     first[units] = (uint32_t)rows.count;
     const bool zeros = job_takes_unseen_as_zero(group->job);
-    group->line = (Timeline){units, first, period, time, placement->panel.period_count, !zeros, group->job->usual_step};
+    group->line = (Timeline){
+        units, first, period, time, placement->panel.period_count, !zeros, group->job->usual_step};
     group->unit_rows = (Rows){first_row, units};
     return true;
 }

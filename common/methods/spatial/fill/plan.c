@@ -73,7 +73,8 @@ static bool settle_model(Plan *plan, Error *error) {
     const SpatialOptions *const options = plan->options;
     const bool papers = options->predict == PREDICT_TREND || options->noise == NOISE_RESIDUAL;
     plan->named = options->model >= CHOICE_LAG || papers;
-    plan->model = options->model >= CHOICE_LAG ? (SpatialModel)(options->model - CHOICE_LAG) : MODEL_AICC;
+    plan->model =
+        options->model >= CHOICE_LAG ? (SpatialModel)(options->model - CHOICE_LAG) : MODEL_AICC;
     if (options->model == CHOICE_GP && (papers || options->time != NULL)) {
         return error_usage(error, "--model gp takes no --predict trend, --noise or --time");
     }

@@ -35,7 +35,8 @@ static void narrow(const Curve *curve, Peak low, Peak high, Peak *peak) {
         const double bend = curvature(low, *peak, high);
         const double top = (peak->height - low.height) / left / bend - left / 2;
         const bool settled = bend * top * top / 2 < negligible;
-        const bool trusted = left + right <= trusted_width && peak->height - fmin(low.height, high.height) < trusted_drop;
+        const bool trusted = left + right <= trusted_width &&
+                             peak->height - fmin(low.height, high.height) < trusted_drop;
         if (!(bend > 0) || (settled && trusted)) {
             break;
         }

@@ -30,8 +30,8 @@ bool forecasts_calibrate(Forecasts *forecasts, const double *latent, double fitt
     if (count >= LEAST_TO_JUDGE) {
         const Calibration calibration = calibration_fit(errors, count);
         /* The moments are the steadier guide, and the quantile the more direct. */
-        const double by_quantile = order_quantile(errors, count, MATCHED_LEVEL) /
-                                   matched_limit(calibration.tails);
+        const double by_quantile =
+            order_quantile(errors, count, MATCHED_LEVEL) / matched_limit(calibration.tails);
         const double scale = (calibration.scale + by_quantile) / 2;
         const double optimism = (double)count / ((double)count - fitted);
         forecasts->tails = calibration.tails;

@@ -27,11 +27,11 @@ static void add_pairs(Pairs *pairs, size_t unit, size_t apart) {
     for (uint32_t cell = line->first[unit]; cell < line->first[unit + 1]; cell++) {
         if (!isnan(series->sites.value[cell])) {
             pairs->squares[count] =
-                count == 0 ? 0
-                           : pairs->squares[count - 1] +
-                                 timeline_steps(line, series->sites.value, pairs->seen[count - 1],
-                                                cell + 1)
-                                     .squares;
+                count == 0
+                    ? 0
+                    : pairs->squares[count - 1] + timeline_steps(line, series->sites.value,
+                                                                 pairs->seen[count - 1], cell + 1)
+                                                      .squares;
             pairs->seen[count++] = cell;
         }
     }

@@ -46,8 +46,9 @@ static void find_sizes(Series *series) {
     }
     series->typical = all.squares > 0 ? all.squares / all.count : 1;
     for (size_t unit = 0; unit < line->units; unit++) {
-        series->size[unit] = series_size(series, timeline_steps(line, series->sites.value,
-                                                                line->first[unit], line->first[unit + 1]));
+        series->size[unit] =
+            series_size(series, timeline_steps(line, series->sites.value, line->first[unit],
+                                               line->first[unit + 1]));
     }
 }
 
@@ -166,8 +167,7 @@ static void widen(const Fitting *fitting) {
 static bool finish(const Fitting *fitting, Error *error) {
     Series *const series = fitting->series;
     widen(fitting);
-    if (!series->sites.approximate &&
-        !horizons_calibrate(series, fitting->residual, error)) {
+    if (!series->sites.approximate && !horizons_calibrate(series, fitting->residual, error)) {
         return false;
     }
     size_t unseen = 0;

@@ -26,11 +26,11 @@ typedef struct {
     Timeline line;
     Sites sites;
     double typical; /* the variance of all steps */
-    double *size;  /* by unit: the variance of its steps, as they stand */
-    double step;   /* of the walk, and */
-    double nugget; /* of the noise, over that size */
-    Normal start;  /* of each unit's level */
-    double *noise; /* by cell */
+    double *size;   /* by unit: the variance of its steps, as they stand */
+    double step;    /* of the walk, and */
+    double nugget;  /* of the noise, over that size */
+    Normal start;   /* of each unit's level */
+    double *noise;  /* by cell */
     double *imprecision;
     size_t columns;     /* of regressors */
     double *x;          /* by column and cell */

@@ -304,7 +304,8 @@ VECTOR_CLONES static void solve_all(const Cholesky *cholesky, SolveKind kind, do
         } else {
             /* Spare lanes must hold nothing that would slow the arithmetic. */
             memset(work, 0, TILE_ROWS * size * sizeof *work);
-            solve(cholesky, kind, x + done * size, left < TILE_ROWS ? left : TILE_ROWS, TILE_ROWS, work);
+            solve(cholesky, kind, x + done * size, left < TILE_ROWS ? left : TILE_ROWS, TILE_ROWS,
+                  work);
         }
     }
 }

@@ -19,6 +19,7 @@ static const double COLLINEAR = 1e-13; /* the share of a column's squares that t
    form. All are weighted, and cut to the rows that say something. */
 typedef struct {
     const Covariates *covariates;
+    bool alone;
     size_t rows;
     uint32_t *unit;
     double *root_weight;
@@ -170,7 +171,8 @@ static double squared_errors(const Search *search, const Outcome *outcome, const
         const double value = outcome->value[search->unit[i]];
         const double fitted = safe_scale_apply(&outcome->scale, value) - residual[i];
         const double miss = value - (safe_scale_undo(&outcome->scale, fitted - sd) +
-                                     safe_scale_undo(&outcome->scale, fitted + sd)) / 2;
+                                     safe_scale_undo(&outcome->scale, fitted + sd)) /
+                                        2;
         sum += isnan(value) ? 0 : miss * miss;
     }
     return sum;
@@ -235,7 +237,8 @@ static void choose_none(size_t columns, size_t outcome, size_t *chosen) {
 }
 
 /* A form's likelihood says how well it gives intervals, and its squared errors how well it gives
-   values; the two count alike. The outcome's candidates start at `first`. */
+   values; for a model that stands alone, the two count alike. The outcome's candidates start at
+   `first`. */
 static void choose_form(const Search *search, const Outcome *forms, const double *bonus,
                         size_t first, Outcome *outcome, size_t *best) {
     const size_t columns = search->covariates->columns;
@@ -245,7 +248,8 @@ static void choose_form(const Search *search, const Outcome *forms, const double
     for (size_t at = 0; at < count; at++) {
         choose_none(columns, first + at, chosen);
         double merit = choose_powers(search, chosen) + bonus[at];
-        const double errors = count > 1 ? squared_errors(search, &forms[at], chosen) : 0;
+        const double errors =
+            search->alone && count > 1 ? squared_errors(search, &forms[at], chosen) : 0;
         merit -= errors > 0 ? (double)search->rows / 2 * math_log(errors) : 0;
         if (merit > highest) {
             highest = merit;
@@ -289,7 +293,7 @@ static bool choose(Search *search, Outcome *outcome, Freedom freedom, size_t *be
 
 bool scales_choose(Outcome *outcome, Covariates *covariates, Freedom freedom, Arena *arena,
                    Error *error) {
-    Search search = {.covariates = covariates};
+    Search search = {.covariates = covariates, .alone = freedom.alone};
     size_t *const chosen = ARENA_ARRAY(&search.arena, size_t, 2 * (covariates->columns + 1));
     const bool ok =
         start(&search, outcome, error) && choose(&search, outcome, freedom, chosen, error);

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     bool form;   /* choose the outcome's, too */
     bool powers; /* a positive covariate may give way to its root or its logarithm */
+    bool alone;  /* the model may stand alone, with no blend to make up for poor means */
 } Freedom;
 
 /* Chooses by the likelihood of a plain regression, as Box and Cox (1964) and Box and Tidwell (1962)
