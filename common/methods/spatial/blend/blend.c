@@ -127,7 +127,7 @@ static bool combine(Blend *blend, Error *error) {
             }
         }
     }
-    stack_weigh(errors, count / members, members, blend->weight);
+    stack_weigh(errors, count_observed(y, units), members, blend->weight);
     for (size_t i = 0; i < units; i++) {
         cavity[i].mean = 0;
         for (size_t member = 0; member < members; member++) {

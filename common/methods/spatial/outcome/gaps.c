@@ -194,8 +194,11 @@ bool gaps_summarise(const Gaps *gaps, double level, double *value, Range *interv
     for (size_t gap = 0; gap < gaps->count; gap++) {
         const Range range = gaps->marginal[gap].range;
         value[gap] = range_clamp(range, value[gap]);
-        interval[gap] = (Range){range_clamp(range, fmin(interval[gap].least, value[gap])),
-                                range_clamp(range, fmax(interval[gap].most, value[gap]))};
+        const bool whole = gaps->forecasts->outcome->domain.whole;
+        const double below = whole ? floor(value[gap]) : value[gap];
+        const double above = whole ? ceil(value[gap]) : value[gap];
+        interval[gap] = (Range){range_clamp(range, fmin(interval[gap].least, below)),
+                                range_clamp(range, fmax(interval[gap].most, above))};
     }
     return true;
 }

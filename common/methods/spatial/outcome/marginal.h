@@ -13,6 +13,7 @@ typedef struct {
     double tails;  /* Gaussian: a standard error z becomes sinh(tails z) / tails; 0 is normal */
 } Marginal;
 
+/* sinh(tails z) / tails */
 double tails_fatten(double z, double tails);
 
 Marginal marginal_create(const Outcome *outcome, size_t unit, Normal cavity, double tails);
