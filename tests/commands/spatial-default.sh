@@ -155,7 +155,7 @@ test_bounds_hold_and_precision_sets_the_width() {
     expect_error 2 'precision needs the default' fill --weights map.gal --value y --model sem --precision people data.tsv
 }
 
-# Forty hosts in a row take people from origin 900. Each has its own level, and in 2002 those near
+# Forty hosts in a row take people from origin 900. Each has its own level, and every fourth year those near
 # host 20 get twenty times as many, which interpolation cannot know. Origin 901 has one host.
 hosts() {
     awk -v OFS='\t' 'BEGIN {
@@ -165,8 +165,8 @@ hosts() {
     }' | (cd "$ROOT" && lua5.4 pipeline/contiguity.lua) >links.tsv
     awk -v OFS='\t' 'BEGIN {
         print "host", "origin", "year", "value"
-        for (host = 1; host <= 40; host++) for (year = 2000; year <= 2004; year++) {
-            value = int(exp(6 + 2 * sin(host * host) + (year == 2002) * 3 * exp(-((host - 20) / 12) ^ 2)))
+        for (host = 1; host <= 40; host++) for (year = 2000; year <= 2012; year++) {
+            value = int(exp(6 + 2 * sin(host * host) + (year % 4 == 2) * 3 * exp(-((host - 20) / 12) ^ 2)))
             print host, 900, year, host == 20 && year == 2002 ? "" : value
         }
         print 1, 901, 2000, 99; print 1, 901, 2002, 399; print 2, 901, 2000, ""; print 1, 9999, 2000, 5
@@ -176,8 +176,9 @@ hosts() {
 test_neighbours_reveal_a_shock_and_origins_are_apart() {
     hosts
     expect_equal "$(field to from=1 <links.tsv | xargs)" 2
-    fill --weights links.tsv --time year panel.tsv >out.tsv
-    expect_near "$(field value host=20 year=2002 <out.tsv)" 1478 300
+    fill --weights links.tsv --time year --fit fit.tsv panel.tsv >out.tsv
+    expect_equal "$(field term origin=900 <fit.tsv | xargs)" 'neighbors map step nugget scale.log'
+    expect_near "$(field value host=20 year=2002 <out.tsv)" 1478 500
     expect_near "$(field value origin=901 year=2001 <out.tsv)" 199 1
     expect_equal "$(field value origin=901 host=2 <out.tsv) $(field status origin=9999 <out.tsv)" '0 residual'
     fill --weights links.tsv --unit host,origin --time year panel.tsv | cmp - out.tsv

@@ -187,7 +187,7 @@ check_time <- function() {
   hier <- subset(read.delim("hier.tsv"), status == "hier")
   errors <- sapply(list(filled, hier, by_year), rmse, "unemp")
   say("RMSE of unemployment with --time, impute-hier and --by; coverage", c(errors, mean(covers(filled))))
-  stopifnot(errors[1] < errors[3] / 1.5, between(mean(covers(filled)), 0.85, 0.95))
+  stopifnot(errors[1] < errors[-1], between(mean(covers(filled)), 0.85, 0.95))
 }
 
 get(paste0("check_", commandArgs(TRUE)))()

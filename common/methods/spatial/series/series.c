@@ -52,7 +52,8 @@ static void find_sizes(Series *series) {
     }
 }
 
-/* A covariate that a unit never has does not move there. */
+/* Each counts from its unit's first period, so that one that never moves is exactly 0. So is one
+   that a unit never has. */
 static bool take_covariates(const Fitting *fitting, Error *error) {
     const Series *const series = fitting->series;
     const Covariates *const covariates = &series->input.covariates;
@@ -68,8 +69,11 @@ static bool take_covariates(const Fitting *fitting, Error *error) {
                                            series->x_variance + (SIGNALS + j) * cells, error)) {
             return false;
         }
-        for (size_t cell = 0; cell < cells; cell++) {
-            x[cell] = isnan(given[cell]) ? 0 : given[cell];
+        for (size_t unit = 0; unit < series->line.units; unit++) {
+            const size_t first = series->line.first[unit];
+            for (size_t cell = first; cell < series->line.first[unit + 1]; cell++) {
+                x[cell] = isnan(given[cell]) ? 0 : given[cell] - given[first];
+            }
         }
     }
     return true;

@@ -22,11 +22,6 @@ typedef struct {
     Tally all;
 } Signals;
 
-/* Steps on the log or logit scale compare as they stand. */
-static double step_scale(const Series *series, size_t unit) {
-    return series->input.outcome.scale.form.form >= FORM_LOG ? 1 : sqrt(series->size[unit]);
-}
-
 static void find_steps(const Signals *signals, const double *own, size_t unit) {
     const Series *const series = signals->series;
     size_t low = series->line.first[unit];
@@ -40,7 +35,7 @@ static void find_steps(const Signals *signals, const double *own, size_t unit) {
     while (low < high && isnan(series->sites.value[high - 1])) {
         high--;
     }
-    const double scale = 1 / step_scale(series, unit);
+    const double scale = 1 / sqrt(series->size[unit]);
     for (size_t cell = low + 1; cell < high; cell++) {
         signals->steps[cell] = (own[cell] - own[cell - 1]) * scale;
     }
@@ -85,7 +80,7 @@ static void sum_signals(const Signals *signals, size_t unit) {
     for (size_t period = 0; period < line->periods; period++) {
         most_seen = near->seen[period] > most_seen ? near->seen[period] : most_seen;
     }
-    const double scale = step_scale(series, unit);
+    const double scale = sqrt(series->size[unit]);
     double sums[SIGNALS] = {0};
     for (size_t cell = line->first[unit]; cell < line->first[unit + 1]; cell++) {
         const uint32_t period = line->period[cell];

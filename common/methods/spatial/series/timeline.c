@@ -33,9 +33,11 @@ bool timeline_interpolate(const Timeline *line, double *values, double *variance
         const Track track = {end - first, line->time + first, noise + first, 1, {0, INFINITY}};
         track_leave_out(&track, values + first, level + first);
         const StepSum steps = timeline_steps(line, values, first, end);
+        /* A series that stands still must do so to the last digit. */
+        const double still = normal_of(values + first, end - first).mean;
         for (size_t cell = first; cell < end; cell++) {
             if (isnan(values[cell]) && isfinite(level[cell].variance)) {
-                values[cell] = level[cell].mean;
+                values[cell] = steps.squares > 0 ? level[cell].mean : still;
                 if (variance != NULL && steps.count > 0) {
                     variance[cell] = level[cell].variance * steps.squares / steps.count;
                 }
