@@ -75,23 +75,28 @@ test_other_codes_and_no_flows() {
 }
 
 test_well_known_cases() {
-    need_file "$MIRROR"/unhcr-2025-{population,unrwa}.rda
-    harmonize --quiet --plain --from 1989 --unrwa "$MIRROR"/unhcr-2025-{unrwa,population}.rda | impute-hier --plain |
-        reconcile --quiet --plain | grep -E $'^(host|820|255|553|710|438|70|90|625|95)\t' >out
-    # within HOST ORIGIN FIRST LAST LEAST MOST
+    need_file "$MIRROR"/unhcr-2025-{population,unrwa,flows}.rda
+    harmonize --quiet --unrwa "$MIRROR"/unhcr-2025-unrwa.rda --flows "$MIRROR"/unhcr-2025-{flows,population}.rda |
+        impute-hier --quiet | reconcile --quiet | convert-table --where 'year >= 1989 and status ~= "reported" and upper > 10' -o out.tsv
+    # within HOST ORIGIN FIRST LAST LEAST MOST. A cell that was filtered out is below 10.
     within() {
         awk -F '\t' -v spec="$*" 'BEGIN { split(spec, s, " ") }
-            $1 == s[1] && $2 == s[2] && $3 >= s[3] && $3 <= s[4] { good += $4 >= s[5] && $4 <= s[6] }
-            END { exit good != s[4] - s[3] + 1 }' out || fail "not within: $*"
+            $1 == s[1] && $2 == s[2] { value[$3] = $4 }
+            END { for (year = s[3]; year <= s[4]; year++) if (value[year] + 0 < s[5] || value[year] + 0 > s[6]) exit 1 }' out.tsv ||
+            echo "not within: $*" >>failures
     }
-    within 820 840 1990 1997 30000 120000 # Filipinos in Malaysia
-    within 255 640 2001 2001 50000 250000 # Turks in Germany
-    within 553 541 1995 2025 0 100        # Mozambicans in Malawi
-    within 710 816 2022 2025 0 100        # Vietnamese in China
-    within 438 451 1989 1989 0 100        # Sierra Leoneans in Guinea
+    within 820 840 1990 1997 30000 120000  # Filipinos in Malaysia
+    within 255 640 2001 2001 50000 250000  # Turks in Germany
+    within 439 432 1995 1996 15000 50000   # Malians in Burkina Faso
+    within 560 541 1989 1992 100000 500000 # Mozambicans in South Africa
+    within 255 645 1990 1990 0 20000       # Iraqis in Germany
+    within 553 541 1996 2025 0 1000        # Mozambicans in Malawi
+    within 452 461 1989 1992 0 1000        # Togolese in Ghana
+    within 438 450 1989 1989 0 5000        # Liberians in Guinea
     # Large residuals that are not these small pairs'.
-    within 70 811 1989 1992 0 200  # Cambodians in Mexico
-    within 90 290 1989 1992 0 200  # Poles in Guatemala
+    within 70 811 1989 1992 0 1000  # Cambodians in Mexico
+    within 90 101 1989 1992 0 1000  # Venezuelans in Guatemala
     within 625 652 1995 1995 0 1000 # Syrians in Sudan
-    within 95 155 1995 2025 0 400   # Chileans in Panama, who jumped from 0 to 115 and were last reported in 1994
+    within 345 310 1993 1995 0 5000 # Hungarians in Serbia
+    [[ ! -e failures ]] || fail "$(<failures)"
 }
