@@ -94,7 +94,7 @@ static double plain_loss(const Network *network, const HierBatch *batch, const f
                                 median + gap[2] + gap[3]};
         for (size_t k = 0; k < HIER_KNOTS; k++) {
             const double miss = truth[row] - knots[k];
-            loss += weight[row] * miss * (HIER_KNOT_PROBABILITY[k] - (miss < 0));
+            loss += weight[row] * miss * ((double)HIER_KNOT_PROBABILITY[k] - (miss < 0));
         }
     }
     return loss;
