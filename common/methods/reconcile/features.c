@@ -24,6 +24,7 @@ static void add_arrivals(size_t pair, const double *retained, Evidence *evidence
     }
 }
 
+/* Adds the pair to its origin's stock abroad, along a geometric line between its reports. */
 static void add_stock(size_t pair, Evidence *evidence) {
     const Stocks *const stocks = evidence->stocks;
     const size_t first = stocks_slot(stocks, pair, 0);
@@ -140,7 +141,7 @@ void features_find(const Evidence *evidence, const Anchor *anchor, size_t period
     const HostYear *const year = stocks_year(stocks, stocks->host[anchor->pair], period);
     const double apart = fabs(stocks->time[period] - stocks->time[anchor->period]);
     const double distance = math_log(apart > 1 ? apart : 1);
-    const double size = (anchor->logarithm - 6) / 3;
+    const double size = (anchor->logarithm - 6) / 3; /* 0 at 400 people, 1 at 8,000 */
     const double elsewhere = evidence->elsewhere ? change_elsewhere(evidence, anchor, period) : 0;
     const double fall = elsewhere < 0 ? elsewhere : 0;
     const ArrivalSigns arrivals =

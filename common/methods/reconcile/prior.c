@@ -80,21 +80,21 @@ static Size pool_size(const Constants *constants, const Forecast *forecast, doub
     return (Size){(float)math_clamp(centre, 0, 30), (float)math_clamp(scale, 0, MOST_SCALE)};
 }
 
-/* A stock cannot dwarf every sign of it: its reports, its arrivals and its expected size. It may go
-   further, up to the square of that multiple, only as far as its origin has people elsewhere. */
+/* A stock cannot dwarf every sign of it: its reports and its expected size. It may go further by
+   twice its recent arrivals, and, up to that multiple again, by its origin's people elsewhere. */
 static float find_reach(const Evidence *evidence, const Constants *constants, const Anchor *anchors,
                         size_t count, size_t slot, Size size) {
     const Stocks *const stocks = evidence->stocks;
     const size_t origin = stocks->origin[anchors->pair];
     const double elsewhere =
         evidence->abroad[origin * stocks->periods + slot % stocks->periods] - evidence->own[slot];
-    double sign =
-        FEW_MOST + math_exp(size.centre) + (evidence->arrivals ? evidence->recent[slot] : 0);
+    double sign = FEW_MOST + math_exp(size.centre);
     for (size_t i = 0; i < count; i++) {
         sign = anchors[i].count > sign ? anchors[i].count : sign;
     }
     const double sure = constants->ceiling * sign;
-    const double ceiling = sure + math_clamp(elsewhere, 0, constants->ceiling * sure);
+    const double came = evidence->arrivals ? evidence->recent[slot] : 0;
+    const double ceiling = sure + 2 * came + math_clamp(elsewhere, 0, constants->ceiling * sure);
     return (float)size_cdf(size, size_knee(size), ceiling, math_log(1 + ceiling));
 }
 
