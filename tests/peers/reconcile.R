@@ -36,7 +36,8 @@ score_masks <- function(panel, baseline, filled, draws) {
     if ("upper" %in% names(filled)) show(by_size(filled, peaks, "coverage"))
     if (!is.na(draws)) {
         # A further draw falls within the range of 19 with probability 0.9.
-        ranges <- fread(draws)[, .(lower = min(value), upper = max(value)), by = .(replicate, host, origin, year, truth)]
+        ranges <- fread(draws)[, .(lower = min(value), upper = max(value)),
+                               by = .(replicate, host, origin, year, truth)]
         show(by_size(ranges, peaks, "draws"))
     }
 }
@@ -52,7 +53,8 @@ score_hosts <- function(reference, totals) {
 
 score_draws <- function(draws) {
     cells <- fread(draws)[median > 10000]
-    show(below = cells[, mean((value < median) + (value == median) / 2)], within = cells[, mean(lower <= value & value <= upper)])
+    show(below = cells[, mean((value < median) + (value == median) / 2)],
+         within = cells[, mean(lower <= value & value <= upper)])
 }
 
 switch(arguments[1],

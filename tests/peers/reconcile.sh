@@ -7,7 +7,7 @@ REPLICATES=${REPLICATES:-4}
 MASK_SEED=${MASK_SEED:-2}
 
 reconcile_changed() {
-    reconcile --plain ${CONSTANT:+--constant "$CONSTANT"} "$@"
+    reconcile --plain ${CONSTANT:+--constant "$CONSTANT"}
 }
 
 masked_cells() {

@@ -22,7 +22,8 @@ static void fill_normal(Random *random, double scale, double *values, size_t cou
 }
 
 static Lesson random_lesson(Random *random) {
-    Lesson lesson = {.found = (Finding)random_below(random, FINDINGS), .change = random_normal(random)};
+    Lesson lesson = {.found = (Finding)random_below(random, FINDINGS),
+                     .change = random_normal(random)};
     Features *const features = &lesson.features;
     fill_normal(random, 1, features->centre, CENTRE_FEATURES);
     fill_normal(random, 1, features->scale, SCALE_FEATURES);
@@ -35,7 +36,8 @@ static Lesson random_lesson(Random *random) {
     return lesson;
 }
 
-static void check_gradient(void (*score)(const double *, const Lesson *, LessonScore *), size_t size) {
+static void check_gradient(void (*score)(const double *, const Lesson *, LessonScore *),
+                           size_t size) {
     Random random = random_start(1, "gradient", 0, 0, size);
     const double step = 1e-6;
     for (int trial = 0; trial < 100; trial++) {
@@ -52,7 +54,8 @@ static void check_gradient(void (*score)(const double *, const Lesson *, LessonS
             coefficients[i] -= 2 * step;
             score(coefficients, &lesson, &below);
             coefficients[i] += step;
-            assert_near(here.gradient[i], (above.value - below.value) / (2 * step), 1e-5 * (1 + fabs(here.gradient[i])));
+            assert_near(here.gradient[i], (above.value - below.value) / (2 * step),
+                        1e-5 * (1 + fabs(here.gradient[i])));
         }
     }
 }
@@ -100,7 +103,8 @@ static void tally_add(const double *parts, size_t stride, double weight, Tally *
     tally->total += weight;
 }
 
-/* The brute force draws from the priors, and weighs each draw by how near its sum is to the node. */
+/* The brute force draws from the priors, and weighs each draw by how near its sum is to the node.
+ */
 static void the_split_of_a_sum_matches_weighted_draws_from_the_prior(void **state) {
     (void)state;
     static Grid grid;
@@ -118,7 +122,9 @@ static void the_split_of_a_sum_matches_weighted_draws_from_the_prior(void **stat
     for (uint8_t target = 30; target <= 38; target += 4) {
         Tally brute = {0};
         for (size_t i = 0; i < PROPOSALS; i++) {
-            const double drawn[GAPS] = {draw_part(priors[0], &random), draw_part(priors[1], &random), draw_part(priors[2], &random)};
+            const double drawn[GAPS] = {draw_part(priors[0], &random),
+                                        draw_part(priors[1], &random),
+                                        draw_part(priors[2], &random)};
             const double away = fabs(log(drawn[0] + drawn[1] + drawn[2]) / GRID_STEP + 1 - target);
             tally_add(drawn, 1, away < 1 ? 1 - away : 0, &brute);
         }
@@ -136,7 +142,8 @@ static void the_split_of_a_sum_matches_weighted_draws_from_the_prior(void **stat
         }
         for (size_t gap = 0; gap < GAPS; gap++) {
             for (size_t cut = 0; cut < CUTS; cut++) {
-                assert_near(sampled.at_most[gap][cut] / SAMPLES, brute.at_most[gap][cut] / brute.total, 0.04);
+                assert_near(sampled.at_most[gap][cut] / SAMPLES,
+                            brute.at_most[gap][cut] / brute.total, 0.04);
             }
         }
     }
@@ -155,8 +162,12 @@ static void the_smoother_matches_a_sum_over_all_paths(void **state) {
     Error error;
     assert_true(constants_choose((StringList){0}, &constants, &error));
     for (size_t t = 0; t < YEARS; t++) {
-        years[t] = (BaseYear){.time = (double)(t * t), .residual = residuals[t], .common_scale = 0.2,
-                              .persistence = 0.8, .nodes = 30, .sum = {[0] = 0.3, [15] = 0.3, [22] = 0.4}};
+        years[t] = (BaseYear){.time = (double)(t * t),
+                              .residual = residuals[t],
+                              .common_scale = 0.2,
+                              .persistence = 0.8,
+                              .nodes = 30,
+                              .sum = {[0] = 0.3, [15] = 0.3, [22] = 0.4}};
     }
     base_infer(&constants, years, YEARS);
     for (size_t t = 0; t < YEARS; t++) {

@@ -39,6 +39,7 @@ ALWAYS_INLINE void spread_over_grid(const Grid *grid, const Prior *prior, size_t
     const double per_reach = counted / prior->reach;
     const double knee = size_knee(size);
     double below[MOST_NODES];
+    below[0] = 0;
     for (size_t node = 0; node < nodes; node++) {
         below[node] = math_clamp(
             per_reach * size_cdf(size, knee, grid->edge[node], grid->log_edge[node]), 0, counted);
