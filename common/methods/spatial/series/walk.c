@@ -14,7 +14,8 @@ static const double NOISE_SHARES[] = {1e-9, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.9
 static const double EVIDENCE = 2;
 /* Real series jump, so one-step errors are weighed as Student's with these degrees of freedom. */
 static const double FREEDOM = 4;
-static const double SIGNAL_PRIOR_SD = 0.5;
+/* At 0.5, maps of a few series added 0.5% to the RMSE on refugee masks. */
+static const double SIGNAL_PRIOR_SD = 0.2;
 static const double LEAST_SCALE = 1e-12;
 
 double walk_nugget(const Series *series, size_t unit, size_t cell) {

@@ -30,10 +30,12 @@ struct Cholesky {
 static bool prepare(Cholesky *cholesky, Error *error) {
     Arena *const arena = &cholesky->arena;
     const size_t size = cholesky->pencil.size;
-    if (!pattern_find(&cholesky->pencil, arena, &cholesky->pattern, error)) {
+    Pattern pattern;
+    if (!pattern_find(&cholesky->pencil, arena, &pattern, error)) {
         return false;
     }
-    cholesky->value = ARENA_ARRAY(arena, double, cholesky->pattern.first[size] + TILE_ROWS);
+    cholesky->pattern = pattern;
+    cholesky->value = ARENA_ARRAY(arena, double, pattern.first[size] + TILE_ROWS);
     cholesky->inverse = ARENA_ARRAY(arena, double, size);
     cholesky->work = ARENA_ARRAY(arena, double, (TILE_ROWS * size));
     cholesky->waiting = ARENA_ARRAY(arena, uint32_t, size);
