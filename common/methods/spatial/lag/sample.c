@@ -1,10 +1,12 @@
 #include "methods/spatial/lag/sample.h"
 
 #include "stats/dense.h"
-#include "stats/least_squares.h"
 
 #include <math.h>
 #include <string.h>
+
+/* A column is collinear if less than this share of its length is its own. */
+static const double COLLINEAR = 1e-9;
 
 static bool find_holes(Sample *sample, Error *error) {
     for (size_t i = 0; i < sample->units; i++) {
@@ -50,62 +52,64 @@ static bool add_lags(const Regressors *observations, bool lags, Sample *sample, 
     return !sample->arena.failed || error_memory(error);
 }
 
-/* Exchanges the holes' rows of the basis with `aside`. */
-static void swap_holes(Sample *sample, double *aside) {
-    for (size_t j = 0; j < sample->lagged; j++) {
-        for (size_t h = 0; h < sample->holes; h++, aside++) {
-            double *const cell = &sample->basis[j * sample->units + sample->hole[h]];
-            const double value = *cell;
-            *cell = *aside;
-            *aside = value;
-        }
+/* Takes the first `count` columns out of `column`, by modified Gram-Schmidt. `observed` has the
+   same columns with zeros in the holes. Our own loops give the same bits on every machine, which
+   LAPACK's would not, and the search for rho would magnify the difference. */
+static bool project_out(const Sample *sample, size_t count, double *observed, double *triangle) {
+    const size_t units = sample->units;
+    double *const column = observed + count * units;
+    for (size_t h = 0; h < sample->holes; h++) {
+        column[sample->hole[h]] = 0;
     }
+    const double length = sqrt(dense_dot(column, column, units));
+    for (size_t k = 0; k < count; k++) {
+        triangle[k] = dense_dot(observed + k * units, column, units);
+        dense_add_scaled(observed + k * units, units, -triangle[k], column);
+    }
+    triangle[count] = sqrt(dense_dot(column, column, units));
+    const double scale = 1 / triangle[count];
+    for (size_t i = 0; i < units; i++) {
+        column[i] *= scale;
+    }
+    return count < sample->observed && triangle[count] > COLLINEAR * length;
 }
 
-/* A lag that the columns before it span adds nothing. That of a region's dummy is the dummy itself
-   if the region has no link to the rest. */
-static void omit_collinear_lags(Sample *sample, const Qr *qr) {
-    for (size_t j = sample->usable; j < qr->rank; j++) {
-        const size_t from = qr->kept[j];
-        memcpy(sample->basis + j * sample->units, sample->basis + from * sample->units,
-               sample->units * sizeof(double));
-        const char *const name = sample->names[j];
-        sample->names[j] = sample->names[from];
-        sample->names[from] = name;
-    }
-    sample->omitted = sample->lagged - qr->rank;
-    sample->usable = sample->lagged = qr->rank;
+static void swap_columns(const Sample *sample, size_t to, size_t from) {
+    memmove(sample->basis + to * sample->units, sample->basis + from * sample->units,
+            sample->units * sizeof(double));
+    const char *const name = sample->names[to];
+    sample->names[to] = sample->names[from];
+    sample->names[from] = name;
 }
 
-/* Rows of zeros change nothing in R, so the holes are zeroed for a moment instead of
-   copied around. */
+/* A lag that the columns before it span adds nothing, and is left out. That of a region's dummy is
+   the dummy itself if the region has no link to the rest. */
 static bool orthonormalise(Sample *sample, Error *error) {
+    const size_t units = sample->units;
     Arena scratch = {0};
-    double *const aside = ARENA_ARRAY(&scratch, double, (sample->lagged * sample->holes));
-    if (aside == NULL) {
-        return error_memory(error);
+    double *const observed = ARENA_ARRAY(&scratch, double, (sample->lagged * units));
+    sample->rank = sample->lagged;
+    sample->triangle = ARENA_ARRAY(&sample->arena, double, (sample->rank * sample->rank));
+    const bool ok = observed != NULL && sample->triangle != NULL;
+    size_t next = 0;
+    for (; ok && next < sample->lagged; next++) {
+        const size_t kept = sample->usable;
+        memcpy(observed + kept * units, sample->basis + next * units, units * sizeof(double));
+        if (project_out(sample, kept, observed, sample->triangle + kept * sample->rank)) {
+            swap_columns(sample, sample->usable++, next);
+        } else if (next < sample->plain || kept + 1 >= sample->observed) {
+            break;
+        }
     }
-    swap_holes(sample, aside);
-    Qr qr;
-    bool ok = false;
-    /* The serial OpenBLAS is not safe to call from two threads at once. */
-#pragma omp critical(blas)
-    ok = qr_factor((Matrix){sample->basis, sample->units, sample->lagged}, NULL, &sample->arena,
-                   &qr, error);
-    swap_holes(sample, aside);
-    arena_free(&scratch);
+    if (ok && next == sample->lagged) {
+        sample->omitted = sample->lagged - sample->usable;
+        sample->lagged = sample->usable;
+    }
     if (ok) {
-        while (sample->usable < sample->lagged && !qr.dropped[sample->usable]) {
-            sample->usable++;
-        }
-        if (sample->usable >= sample->plain && qr.rank < sample->observed) {
-            omit_collinear_lags(sample, &qr);
-        }
-        sample->triangle = qr.r;
-        sample->rank = qr.rank;
-        dense_divide(sample->basis, sample->units, sample->usable, qr.r, qr.rank);
+        dense_divide(sample->basis, units, sample->usable, sample->triangle, sample->rank);
     }
-    return ok;
+    arena_free(&scratch);
+    return ok || error_memory(error);
 }
 
 bool sample_create(PreparedMap *map, const Regressors *observations, bool lags, Sample *sample,

@@ -31,7 +31,7 @@ typedef struct {
        lose no digits. The leading columns of both serve X alone. */
     double *basis;
     double *triangle;
-    size_t rank; /* its size */
+    size_t rank; /* the distance between its columns */
     Arena arena;
 } Sample;
 
