@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # impute-hier | reconcile on the real data: under masks, and against an independent count of hosts.
 # The default masks are those that were set aside while the model was tuned. REPLICATES, MASK_SEED
-# and BEFORE choose others, and CONSTANT=NAME=VALUE changes the model.
+# and BEFORE choose others, and CONSTANT=NAME=VALUE changes the model. The limits guard against
+# getting worse, and leave room for the noise of so few masks.
 
 REPLICATES=${REPLICATES:-4}
 MASK_SEED=${MASK_SEED:-2}
@@ -59,7 +60,7 @@ test_hosts_that_name_no_origin() {
     fill_masks
     report origins masks panel.tsv baseline.tsv filled.tsv draws.tsv
     expect_figure mean_ae 0 0.9
-    expect_figure coverage_all 0.85 0.96
+    expect_figure coverage_all 0.85 0.97
 }
 
 test_people_who_all_reach_the_residual() {

@@ -164,7 +164,6 @@ static void the_smoother_matches_a_sum_over_all_paths(void **state) {
     for (size_t t = 0; t < YEARS; t++) {
         years[t] = (BaseYear){.time = (double)(t * t),
                               .residual = residuals[t],
-                              .common_scale = 0.2,
                               .persistence = 0.8,
                               .nodes = 30,
                               .sum = {[0] = 0.3, [15] = 0.3, [22] = 0.4}};

@@ -6,6 +6,8 @@
 #include "stats/dense.h"
 #include "stats/normal.h"
 
+/* The SD of the error in ln(sum) that spreads a node of the grid over its neighbours. */
+static const double SUM_ERROR = GRID_STEP / 2;
 static const double STATE_RATIO = 1.4;
 
 static void lay_out_states(BaseYear *year) {
@@ -21,13 +23,13 @@ static void lay_out_states(BaseYear *year) {
     }
 }
 
-/* The chance that the gaps hold at least that many, once the shared error is applied. */
+/* The chance that the gaps hold at least that many, once that error is applied. */
 VECTOR_CLONES static double chance_of_at_least(const BaseYear *year, double people) {
     if (people < 2) {
         return people < 1 ? 1 : 1 - year->sum[0];
     }
     const double logarithm = math_log(people - 0.5);
-    const double sharpness = 1 / year->common_scale;
+    const double sharpness = 1 / SUM_ERROR;
     double terms[MOST_NODES];
     for (int node = 1; node < (int)year->nodes; node++) {
         terms[node] = normal_cdf(((node - 1) * GRID_STEP - logarithm) * sharpness);
@@ -106,7 +108,7 @@ double base_draw_total(const BaseYear *year, double uniform) {
 }
 
 VECTOR_CLONES static void weigh_nodes(const BaseYear *year, double logarithm, double *weight) {
-    const double sharpness = 1 / year->common_scale;
+    const double sharpness = 1 / SUM_ERROR;
     for (int node = 1; node < (int)year->nodes; node++) {
         weight[node] =
             year->sum[node] * normal_density(((node - 1) * GRID_STEP - logarithm) * sharpness);

@@ -9,11 +9,10 @@ enum { MOST_STATES = 160 };
 
 typedef struct {
     double time;
-    double residual;     /* a whole number */
-    double common_scale; /* of the normal error in ln(sum) that the year's gaps share */
+    double residual;    /* a whole number */
     double persistence; /* the correlation of the sum's normal score with that of the year before */
     size_t nodes;
-    double sum[MOST_NODES]; /* the distribution of the gaps' sum, before that error */
+    double sum[MOST_NODES]; /* the distribution of the gaps' sum, on the grid */
     /* In state k the base is from least[k] to least[k + 1] - 1. The states are fine where the base
        is small, and where the rest of the residual is. */
     size_t states;
@@ -27,8 +26,7 @@ typedef struct {
 /* Given the fields down to `sum`. */
 void base_infer(const Constants *constants, BaseYear *years, size_t count);
 
-/* The people in the year's gaps at a uniform, and at another the node of their sum before the
-   shared error. */
+/* The people in the year's gaps at a uniform, and at another the node of their sum. */
 double base_draw_total(const BaseYear *year, double uniform);
 uint8_t base_draw_node(const BaseYear *year, double total, double uniform);
 

@@ -12,7 +12,6 @@ typedef struct {
     double claim;       /* the factor on the odds that a gap's people are in the residual */
     double unseen;      /* the factor on the odds that they are uncounted, if a report follows */
     double spill;       /* a further factor on those, less 1, in a year whose residual has room */
-    double common;      /* the scale of the error that a host's gaps share, over their own */
     double tilt;        /* the scale of the error of its minor gaps against its major ones */
     double persistence; /* the correlation of a gap's errors in consecutive periods */
     double step;        /* the scale of the base's step in a period, in logarithms */

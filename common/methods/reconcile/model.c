@@ -55,7 +55,6 @@ static bool fit_base(size_t host, BaseYear *years, Model *model) {
         BaseYear *const base = &years[count++];
         *base = (BaseYear){.time = stocks->time[t],
                            .residual = shared_residual(stocks, host, t),
-                           .common_scale = 1,
                            .nodes = 1,
                            .sum = {1}};
         if (base->residual > 0) {
@@ -64,7 +63,6 @@ static bool fit_base(size_t host, BaseYear *years, Model *model) {
                                     ? persistence(model, host, t - 1, t)
                                     : 0;
             base->nodes = year.sum.nodes;
-            base->common_scale = year_common_scale(model, &year);
             memcpy(base->sum, year.sum.rest, base->nodes * sizeof *base->sum);
             model->base[host * stocks->periods + t] = base;
         }

@@ -161,7 +161,7 @@ static const Option OPTIONS[] = {
      0.01, 0.999},
     {"constant", OPTION_LIST, AT(constants), "NAME=VALUE",
      "change one of the model's constants, to see what it does: imputer, widening, ceiling, share, "
-     "claim, unseen, spill, common, tilt, persistence, step, jump, toll, elsewhere or learning"},
+     "claim, unseen, spill, tilt, persistence, step, jump, toll, elsewhere or learning"},
     {0}};
 
 const Operation RECONCILE = {

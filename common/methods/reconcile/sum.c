@@ -26,7 +26,7 @@ void grid_prepare(Grid *grid) {
     }
 }
 
-/* The sum may exceed the residual, since the host's shared error can scale it down. */
+/* The sum may exceed the residual, since its error may scale it down. */
 size_t grid_nodes(double residual) {
     const double nodes = 2 + (math_log(residual) + 1.5) / GRID_STEP;
     return nodes < MOST_NODES ? (size_t)nodes : MOST_NODES;

@@ -51,19 +51,6 @@ void year_open(const Model *model, size_t host, size_t period, double residual, 
     sum_convolve(&model->grid, sum);
 }
 
-/* It is never below half of the grid's step, which it also has to smooth. */
-double year_common_scale(const Model *model, const Year *year) {
-    double claims = 1e-9;
-    double scales = 0;
-    for (size_t gap = 0; gap < year->sum.count; gap++) {
-        const Size size = year->sum.priors[gap]->size;
-        claims += year->claimants[gap].claim;
-        scales += year->claimants[gap].claim * size.scale;
-    }
-    const double shared = model->constants.common * scales / claims;
-    return sqrt(GRID_STEP * GRID_STEP / 4 + shared * shared);
-}
-
 /* Each sample's sum over the gaps. */
 static void add_parts(const Year *year, double *sums) {
     memset(sums, 0, year->samples * sizeof *sums);
@@ -117,7 +104,7 @@ void year_sample(const Model *model, const BaseYear *base, Year *year) {
     const double *const shared = year->uniform + year->sum.count * samples;
     for (size_t i = 0; i < samples; i++) {
         year->total[i] = base_draw_total(base, shared[FOR_TOTAL * samples + i]);
-        year->node[i] = base_draw_node(base, year->total[i], shared[FOR_COMMON * samples + i]);
+        year->node[i] = base_draw_node(base, year->total[i], shared[FOR_NODE * samples + i]);
     }
     for (size_t gap = 0; gap < year->sum.count; gap++) {
         sum_take(&model->grid, &year->sum, gap, year->ways, samples, year->node,

@@ -12,7 +12,7 @@ typedef struct {
 enum { MOST_SAMPLES = 199 };
 
 /* The uniforms of a sample that are of no one gap. */
-enum { FOR_TOTAL, FOR_COMMON, FOR_TILT, SHARED_UNIFORMS };
+enum { FOR_TOTAL, FOR_NODE, FOR_TILT, SHARED_UNIFORMS };
 
 /* One thread's, with room for any year of one host. */
 typedef struct {
@@ -31,9 +31,6 @@ bool year_allocate(const Stocks *stocks, size_t host, size_t samples, Arena *are
 
 /* Lists the gaps, and finds the distribution of their sum. */
 void year_open(const Model *model, size_t host, size_t period, double residual, Year *year);
-
-/* The scale of the error that the gaps share. */
-double year_common_scale(const Model *model, const Year *year);
 
 /* Turns the uniforms into people. */
 void year_sample(const Model *model, const BaseYear *base, Year *year);
