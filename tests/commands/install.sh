@@ -1,12 +1,16 @@
 # shellcheck shell=bash
 # make install, uninstall and dist, and what a user does with an installed lacuna.
 
-project_make() {
+need_normal_build() {
     [[ $BIN -ef $ROOT/bin ]] || skip 'only the normal build is installed'
+}
+
+project_make() {
     make --silent -C "$ROOT" "$@"
 }
 
 test_the_installed_tools_library_and_help() {
+    need_normal_build
     local prefix=$PWD/my\ prefix source tool
     project_make install PREFIX="$prefix" >/dev/null
     export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig
@@ -37,6 +41,7 @@ test_the_installed_tools_library_and_help() {
 }
 
 test_a_staged_install_and_its_removal() {
+    need_normal_build
     local settings=(DESTDIR="$PWD/stage area" PREFIX='/opt/my tools') staged='stage area/opt/my tools'
     mkdir -p "$staged/bin"
     echo theirs >"$staged/bin/aggregate"
