@@ -99,7 +99,8 @@ at_most = $(shell echo $$(($1 < $2 ? $1 : $2)))
 # What every Lua script of the studies may load.
 LUA_MODULES := pipeline/tsv.lua replication/format.lua replication/labels.lua
 # $(call lua_rule,TARGET,SCRIPT,ARGUMENTS[,NOTE[,FURTHER PREREQUISITES]]): the target is what the
-# script prints. Arguments with a slash are files. The note, in $NOTE, marks synthetic input or a quick look.
+# script prints. Arguments with a slash are files, and none may hold a comma.
+# The note, in $NOTE, marks synthetic input or a quick look.
 lua_rule = $(eval $(call lua_rules,$1,$2,$(strip $3),$(call setting,$(subst /,-,$1),$(strip $3 $4)),$5))$(eval $1: private NOTE := $$4)
 define lua_rules
 $1: $2 $(foreach word,$3,$(if $(findstring /,$(word)),$(word))) $4 $5 $(LUA_MODULES)

@@ -8,10 +8,10 @@ local NOTE = os.getenv("NOTE")
 local Z = 1.959964 -- for 95% intervals
 local tables = {}
 
--- `known` is "paper", or a synthetic outcome's true coefficients as A,B, which replace the paper's.
+-- `known` is "paper", or a synthetic outcome's true coefficients as A:B, which replace the paper's.
 local function gather(columns, wanted, known, ...)
     local published, truth = tsv.read("replication/marbach/table2-published.tsv"), {}
-    truth.logref1, truth.logref2 = (known or ""):match("(.*),(.*)")
+    truth.logref1, truth.logref2 = (known or ""):match("(.*):(.*)")
     for _, name in ipairs(known == "paper" and { "paper_estimate", "paper_std_error" } or { known and "true" }) do
         table.insert(columns, name)
     end

@@ -76,7 +76,7 @@ TABLE2_TABLES := $(addprefix $(TABLE2)/,table2.tsv table2-coefficients.tsv table
 table2_rule = $(call lua_rule,$1,replication/marbach/table2-tables.lua,$2,$(or $3,$(TABLE2_NOTE)),\
 	replication/marbach/table2-published.tsv)
 $(foreach table,$(TABLE2_TABLES),$(call table2_rule,$(table),$(lastword $(subst -, ,$(basename $(notdir $(table))))) \
-	$(or $(subst $() ,$(comma),$(TABLE2_KNOWN)),paper) $(TABLE2_MODELS:%=$(TABLE2)/fits/%.tsv)))
+	$(or $(subst $() ,:,$(TABLE2_KNOWN)),paper) $(TABLE2_MODELS:%=$(TABLE2)/fits/%.tsv)))
 $(call table2_rule,$(TABLE2)/table2.txt,summary $(TABLE2)/table2.tsv $(TABLE2_SOURCE))
 $(call table2_rule,$(TABLE2)/figure-table2.tsv,figure $(TABLE2)/table2.tsv build/methods.tsv)
 $(call chart_rule,$(TABLE2)/figure-table2,replication/marbach/figures.lua,table2 $(TABLE2)/figure-table2.tsv,$(TABLE2_NOTE))

@@ -3,13 +3,11 @@
 
 test_a_users_methods_reach_every_table_and_the_report() {
     need_command Rscript
-    mkdir -p 'my copy/build' && cd 'my copy' || exit
-    cp -a "$ROOT"/{Makefile,bin,common,examples,fixtures,mk,pipeline,replication,tools} .
-    cp -a "$ROOT"/build/{generated,release,settings} build/
-    cp examples/geometric.R mine.R
+    copy_project
+    cp "$ROOT/examples/geometric.R" mine.R
     local file settings=(OFFLINE=1 MIRROR=none REPLICATES=2 METHODS='interp lasso mine' METHOD_mine='Rscript mine.R'
         SPATIAL_METHODS=near METHOD_near="awk -F '\t' -v OFS='\t' '\$3 == \"\" { \$3 = 0 } 1'")
-    make all "${settings[@]}" >/dev/null 2>&1
+    make all "${settings[@]}" >log 2>&1 || fail "$(tail -n 5 log)"
     for file in results/report.html results/synthetic/marbach/{table{1,2}.{tsv,tex,md},figure2-ours.svg}; do grep -qw mine "$file"; done
     for file in results/report.html results/synthetic/puranik/{table3.tsv,comparison.md}; do grep -qw near "$file"; done
     expect_equal "$(make all "${settings[@]}")" "make: Nothing to be done for 'all'."
