@@ -6,9 +6,9 @@
 Turn a UNHCR export into a grid of hosts, origins and years, with its gaps.
 }
 \usage{
-harmonize(data, from = 1951, to = 2050, population = "refugees", unrwa = NULL, flows = NULL,
-          codes = "cow", microstates = "keep", zeros = "doubt", assign = NULL, names = FALSE,
-          ledger = FALSE, threads = NULL)
+harmonize(data, from = 1951, to = 2050, population = "refugees", unrwa = NULL,
+          flows = NULL, codes = "cow", microstates = "keep", zeros = "doubt",
+          assign = NULL, names = FALSE, ledger = FALSE, threads = NULL)
 }
 \arguments{
 \item{data}{UNHCR's counts by host, origin and year, such as \code{refugees::population}.}

@@ -6,8 +6,8 @@
 Fill gaps along a straight line in time between observed values.
 }
 \usage{
-impute_interp(data, ends = "carry", max_gap = NULL, log = FALSE, unit = NULL, time = NULL,
-              value = NULL, counts = NULL, after = NULL, threads = NULL)
+impute_interp(data, ends = "carry", max_gap = NULL, log = FALSE, unit = NULL,
+              time = NULL, value = NULL, counts = NULL, after = NULL, threads = NULL)
 }
 \arguments{
 \item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap.}

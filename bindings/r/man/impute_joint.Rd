@@ -6,9 +6,9 @@
 Fill several columns of a panel from each other and from time, with intervals.
 }
 \usage{
-impute_joint(data, value = NULL, given = NULL, bounds = NULL, season = NULL, draws = NULL,
-             level = 0.9, unit = NULL, time = NULL, counts = NULL, after = NULL, seed = NULL,
-             threads = NULL)
+impute_joint(data, value = NULL, given = NULL, bounds = NULL, season = NULL,
+             draws = NULL, level = 0.9, unit = NULL, time = NULL, counts = NULL,
+             after = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
 \item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap.}

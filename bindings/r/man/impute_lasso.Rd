@@ -6,9 +6,9 @@
 Fill the gaps of each series by a LASSO regression on related series.
 }
 \usage{
-impute_lasso(data, context = NULL, rules = NULL, lambda = "1se", predictors = "related",
-             unit = NULL, time = NULL, value = NULL, counts = NULL, after = NULL, seed = NULL,
-             threads = NULL)
+impute_lasso(data, context = NULL, rules = NULL, lambda = "1se",
+             predictors = "related", unit = NULL, time = NULL, value = NULL,
+             counts = NULL, after = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
 \item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap.}

@@ -6,12 +6,12 @@
 Fill the holes in a map from nearby units and covariates, with intervals.
 }
 \usage{
-impute_spatial(data, formula = NULL, weights = NULL, map = NULL, coords = NULL, unit = NULL,
-               time = NULL, by = NULL, family = NULL, trials = NULL, precision = NULL,
-               bounds = NULL, totals = NULL, transform = NULL, absent = NULL, level = 0.9,
-               draws = NULL, fit = FALSE, model = "auto", predict = "conditional",
-               noise = "none", value = NULL, counts = NULL, after = NULL, seed = NULL,
-               threads = NULL)
+impute_spatial(data, formula = NULL, weights = NULL, map = NULL, coords = NULL,
+               unit = NULL, time = NULL, by = NULL, family = NULL, trials = NULL,
+               precision = NULL, bounds = NULL, totals = NULL, transform = NULL,
+               absent = NULL, level = 0.9, draws = NULL, fit = FALSE, model = "auto",
+               predict = "conditional", noise = "none", value = NULL, counts = NULL,
+               after = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
 \item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap. An sf object gives its own places and neighbours.}

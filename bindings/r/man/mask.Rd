@@ -7,8 +7,8 @@ Hide reported values, and keep them in a truth column for score.
 }
 \usage{
 mask(data, scheme = "patterns", rate = NULL, by = NULL, weights = NULL, before = NULL,
-     replicates = NULL, to_residual = NULL, uncounted = NULL, value = NULL, unit = NULL,
-     time = NULL, counts = NULL, seed = NULL, threads = NULL)
+     replicates = NULL, to_residual = NULL, uncounted = NULL, value = NULL,
+     unit = NULL, time = NULL, counts = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
 \item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap.}

@@ -6,10 +6,11 @@
 Fit a probit, logit or linear regression, with Stata's standard errors.
 }
 \usage{
-probit_replicate(data, formula, link = "probit", robust = FALSE, cluster = NULL, dyadic = NULL,
-                 margins = NULL, imputation = NULL, level = 0.95, roc = FALSE, stocks = NULL,
-                 stock_key = "ccode1,ccode2,year", stock_columns = "logref1,logref2",
-                 lag = 0, scale = 1000, alias = NULL, absent = "refuse", save = FALSE, unit = NULL,
+probit_replicate(data, formula, link = "probit", robust = FALSE, cluster = NULL,
+                 dyadic = NULL, margins = NULL, imputation = NULL, level = 0.95,
+                 roc = FALSE, stocks = NULL, stock_key = "ccode1,ccode2,year",
+                 stock_columns = "logref1,logref2", lag = 0, scale = 1000,
+                 alias = NULL, absent = "refuse", save = FALSE, unit = NULL,
                  time = NULL, value = NULL, threads = NULL)
 }
 \arguments{

@@ -6,8 +6,8 @@
 Compare imputed values with the truth that mask hid.
 }
 \usage{
-score(data, by = NULL, label = NULL, level = NULL, per_replicate = FALSE, merge = FALSE,
-      replicates = NULL, value = NULL, threads = NULL)
+score(data, by = NULL, label = NULL, level = NULL, per_replicate = FALSE,
+      merge = FALSE, replicates = NULL, value = NULL, threads = NULL)
 }
 \arguments{
 \item{data}{A table that went through \code{\link{mask}} and then an imputer.}

@@ -7,7 +7,8 @@ Draw spatially autocorrelated data on a map, to test an imputer with.
 }
 \usage{
 simulate_map(weights, rho, delta, lambda = 0.05, beta = "-3,3.5,-3", theta = "-1,1,-1",
-             gamma = "0", sd_v = 1, sd_e = 1, replicates = 1, seed = NULL, threads = NULL)
+             gamma = "0", sd_v = 1, sd_e = 1, replicates = 1, seed = NULL,
+             threads = NULL)
 }
 \arguments{
 \item{weights}{The neighbours: spdep's \code{nb} or \code{listw}, or a data frame of links with the columns \code{from} and \code{to}. Without \code{unit}, spdep's units are in the order of the rows.}

@@ -6,8 +6,8 @@
 Sum a stream by any columns, with reported and imputed people kept apart.
 }
 \usage{
-totals(data, by = NULL, groups = NULL, pairs = NULL, pool = FALSE, level = NULL, value = NULL,
-       unit = NULL, time = NULL, counts = NULL, threads = NULL)
+totals(data, by = NULL, groups = NULL, pairs = NULL, pool = FALSE, level = NULL,
+       value = NULL, unit = NULL, time = NULL, counts = NULL, threads = NULL)
 }
 \arguments{
 \item{data}{A panel, filled or not. This function is the tool \code{aggregate}.}
