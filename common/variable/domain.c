@@ -3,7 +3,8 @@
 enum {
     LEAST_FOR_WHOLE = 10, /* fewer round numbers than this may be chance */
     LEAST_FOR_RANGE = 30, /* fewer values than this say little about where a variable ends */
-    LONGEST_SCALE = 20,   /* -10 to 10 */
+    LEAST_FOR_SCALE = 6,
+    LONGEST_SCALE = 20, /* -10 to 10 */
     POLITY_END = 10,
     USES_OF_A_STEP = 3, /* on average, the values of a scale recur this often */
 };
@@ -69,6 +70,27 @@ static bool is_short_scale(const Observations *seen, const Summary *summary) {
     return crowded || (span.least != 0 && span.most <= POLITY_END);
 }
 
+/* Few values suffice for a scale like Polity's, on which a unit stays put: one that comes near 10
+   with both signs and has a repeat, or that rests at 10 or -10. */
+static bool is_scale_to_ten(const Observations *seen, const Summary *summary) {
+    const Range span = summary->span;
+    const double reach = fmax(-span.least, span.most);
+    if (!summary->whole || summary->censored || span.least == span.most || reach > POLITY_END ||
+        reach < NEAR_TOP * POLITY_END) {
+        return false;
+    }
+    size_t at_ends = 0;
+    for (size_t i = 0; i < seen->count; i++) {
+        at_ends += fabs(seen->values[i]) == POLITY_END;
+    }
+    bool repeats = false;
+    for (int step = -POLITY_END; step <= POLITY_END; step++) {
+        repeats = repeats || count_from(seen, step) - count_from(seen, step + 1) > 1;
+    }
+    return (span.least < 0 && span.most > 0 && repeats && summary->count >= LEAST_FOR_SCALE) ||
+           (at_ends >= USES_OF_A_STEP && (double)at_ends >= CROWD * (double)summary->count);
+}
+
 /* A scale that runs through 0 is taken to reach equally far on both sides, and to 10 if it comes
  * near. */
 static Range scale_range(Range span) {
@@ -82,7 +104,7 @@ static Range scale_range(Range span) {
 
 static bool is_share_of(double top, const Observations *seen, const Summary *summary) {
     if (summary->span.most > top || summary->span.least == summary->span.most) {
-        return false;
+        return summary->span.least == top && summary->span.most == top;
     }
     const bool many = summary->count >= LEAST_FOR_RANGE;
     if (top == 1 && many) {
@@ -109,6 +131,9 @@ static Domain domain_of_data(const Observations *seen, const Summary *summary) {
     }
     if (is_short_scale(seen, summary)) {
         return (Domain){KIND_ORDINAL, scale_range(span), true};
+    }
+    if (is_scale_to_ten(seen, summary)) {
+        return (Domain){KIND_ORDINAL, {span.least < 0 ? -POLITY_END : 0, POLITY_END}, true};
     }
     const bool whole = summary->whole && span.least < span.most &&
                        (summary->censored || summary->count >= LEAST_FOR_WHOLE);

@@ -61,11 +61,6 @@ static inline bool domain_is_dichotomy(const Domain *domain) {
     return domain->whole && domain->range.most - domain->range.least == 1;
 }
 
-/* Its mean gives the chance of the larger value. */
-static inline double dichotomy_quantile(const Domain *domain, double mean, double probability) {
-    return probability > domain->range.most - mean ? domain->range.most : domain->range.least;
-}
-
 /* What one cell can take: the domain's range, narrowed by what the cell says (or RANGE_ALL). Where
    the two disagree, the cell is right. */
 Range domain_cell_range(const Domain *domain, Range cell);

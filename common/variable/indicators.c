@@ -1,5 +1,6 @@
 #include "variable/indicators.h"
 
+#include "base/text.h"
 #include "stats/elementary.h"
 
 static const double EXPLAINED = 0.8; /* of the variance of the series' orders of magnitude */
@@ -12,8 +13,27 @@ typedef struct {
     double sum;          /* of their orders of magnitude */
 } Level;
 
-bool key_names_variables(const Range *spans, const uint32_t *levels, size_t series_count,
-                         size_t level_count, Arena *arena) {
+/* By the names that the World Bank, the OECD, Eurostat and R's reshaping give such a column. */
+static bool is_named_so(const char *column) {
+    static const char *const words[] = {"indicator",   "indic",       "variable",    "measure",
+                                        "series code", "series name", "series_code", "series_name"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        const Text word = text_of(words[i]);
+        if (strlen(column) >= word.length && text_equal_folded((Text){column, word.length}, word)) {
+            const char next = column[word.length];
+            if (next < 'a' || next > 'z') {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool key_names_variables(const char *column, const Range *spans, const uint32_t *levels,
+                         size_t series_count, size_t level_count, Arena *arena) {
+    if (level_count > 1 && is_named_so(column)) {
+        return true;
+    }
     Level *const by_level = ARENA_ARRAY(arena, Level, level_count);
     if (by_level == NULL) {
         return false;

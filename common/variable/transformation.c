@@ -4,10 +4,14 @@
 
 enum {
     LONGEST_LINEAR = 20, /* a scale of whole numbers as short as this is modelled as it is */
+    LEAST_RUN = 3,       /* changes that can show a trend */
     MOST_PAIRS = 20000,  /* an even sample of this many tells the forms apart */
 };
-static const double LARGEST_LOG = 700;  /* whose exponential is still finite */
-static const double MARGIN = 0.05;      /* of the typical distance from an end that is touched */
+static const double LARGEST_LOG = 700; /* whose exponential is still finite */
+static const double HEADROOM = 1;      /* in logs, past the largest value */
+static const double UNSTEADY = 0.05;   /* of a change: no trend is taken to be steadier than this */
+static const double FIRM_EVIDENCE = 1; /* in log-likelihood */
+static const double MARGIN = 0.05;     /* of the typical distance from an end that is touched */
 static const double MOST_MARGIN = 0.01; /* of a bounded range */
 
 bool transformation_suits(ScaleForm form, const Domain *domain) {
@@ -88,6 +92,50 @@ static Deviations of_pairs(const Transformation *scale, const double *values,
     return sum;
 }
 
+/* Of the changes about their mean, in pairs that follow on each other. */
+static void add_run(const Transformation *scale, const double *values, const ValuePair *pairs,
+                    size_t pair_count, Deviations *sum) {
+    const double drift = (transformation_apply(scale, values[pairs[pair_count - 1].second]) -
+                          transformation_apply(scale, values[pairs[0].first])) /
+                         (double)pair_count;
+    for (size_t i = 0; i < pair_count; i++) {
+        const double a = values[pairs[i].first];
+        const double b = values[pairs[i].second];
+        const double change = transformation_apply(scale, b) - transformation_apply(scale, a);
+        if (fabs(a - b) > 0 && !isnan(drift)) {
+            sum->absolute += fabs(change - drift) + UNSTEADY * fabs(drift);
+            sum->log_slope += math_log(transformation_slope(scale, (a + b) / 2));
+            sum->count++;
+        }
+    }
+}
+
+/* These deviations tell steady growth from a straight line. */
+static Deviations of_trends(const Transformation *scale, const double *values,
+                            const ValuePair *pairs, size_t pair_count) {
+    Deviations sum = {0};
+    for (size_t first = 0, run = 0; first < pair_count; run++) {
+        size_t end = first + 1;
+        while (end < pair_count && pairs[end].first == pairs[end - 1].second) {
+            end++;
+        }
+        if (end - first >= LEAST_RUN && run % (1 + pair_count / MOST_PAIRS) == 0) {
+            add_run(scale, values, pairs + first, end - first, &sum);
+        }
+        first = end;
+    }
+    return sum;
+}
+
+/* Whether the series' mean changes explain most of each change. */
+static bool is_steady(const double *values, const ValuePair *pairs, size_t pair_count) {
+    const Transformation linear = {FORM_LINEAR, -INFINITY, INFINITY};
+    const Deviations changes = of_pairs(&linear, values, pairs, pair_count);
+    const Deviations left = of_trends(&linear, values, pairs, pair_count);
+    return left.count > 0 &&
+           2 * left.absolute / (double)left.count < changes.absolute / (double)changes.count;
+}
+
 static Deviations of_values(const Transformation *scale, const double *values, size_t count) {
     const size_t stride = 1 + count / MOST_PAIRS;
     Deviations sum = {0};
@@ -111,18 +159,22 @@ static Deviations of_values(const Transformation *scale, const double *values, s
 Transformation transformation_choose(const Domain *domain, const double *values, size_t count,
                                      const ValuePair *pairs, size_t pair_count) {
     Transformation best = transformation_of(FORM_LINEAR, domain, values, count);
+    const bool steady = is_steady(values, pairs, pair_count);
     double highest = -INFINITY;
     for (ScaleForm form = FORM_LINEAR; form <= FORM_LOGIT; form++) {
-        if (!transformation_suits(form, domain)) {
+        if (!transformation_suits(form, domain) || (steady && form == FORM_ROOT)) {
             continue;
         }
         const Transformation scale = transformation_of(form, domain, values, count);
-        const Deviations paired = of_pairs(&scale, values, pairs, pair_count);
+        const Deviations paired = steady ? of_trends(&scale, values, pairs, pair_count)
+                                         : of_pairs(&scale, values, pairs, pair_count);
         const Deviations used = paired.count > 0 ? paired : of_values(&scale, values, count);
         const double fit = log_likelihood(used);
-        /* A tie goes to the simpler form, and a value or two are too few to show a curve. */
+        /* A tie goes to the simpler form, and a value or two are too few to show a curve. A steady
+           trend will be carried far, so its curve needs firmer evidence. */
+        const double head_start = steady ? FIRM_EVIDENCE : 1 / (double)used.count;
         if (fit > highest + 1e-6) {
-            highest = form == FORM_LINEAR ? fit + 1 / (double)used.count : fit;
+            highest = form == FORM_LINEAR ? fit + head_start : fit;
             best = scale;
         }
     }
@@ -157,6 +209,19 @@ double transformation_undo(const Transformation *scale, double latent) {
     default:
         return latent;
     }
+}
+
+double transformation_ceiling(const Transformation *scale, const double *values, size_t count) {
+    double largest = -INFINITY;
+    for (size_t i = 0; scale->form == FORM_LOG && i < count; i++) {
+        largest = values[i] > largest ? values[i] : largest;
+    }
+    return isfinite(largest) ? transformation_apply(scale, largest) + HEADROOM : INFINITY;
+}
+
+double transformation_undo_tamely(const Transformation *scale, double ceiling, double latent) {
+    return transformation_undo(scale,
+                               latent > ceiling ? ceiling + math_log1p(latent - ceiling) : latent);
 }
 
 double transformation_slope(const Transformation *scale, double value) {

@@ -38,4 +38,9 @@ double transformation_slope(const Transformation *scale, double value);
 /* "linear", "square root", "log" or "logit". */
 const char *transformation_name(const Transformation *scale);
 
+/* Beyond e times the largest value, a logarithm is undone along its tangent, so that limits and
+   draws cannot explode. The ceiling is that point on the scale, or INFINITY on any other form. */
+double transformation_ceiling(const Transformation *scale, const double *values, size_t count);
+double transformation_undo_tamely(const Transformation *scale, double ceiling, double latent);
+
 #endif

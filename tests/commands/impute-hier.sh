@@ -316,3 +316,8 @@ test_values_that_differ_only_in_late_digits() {
     rows 'id year value' 'a 1 -123456789' 'a 2 _' | impute-hier --unit id >out
     expect_equal "$(field value year=2 <out)" -123456789
 }
+
+test_limits_on_a_log_scale_do_not_explode() {
+    rows 'year value' '1 3' '2 4' '3 5000' '4 3' '5 4' '6 2' '7 _' '8 _' | impute-hier --quiet --plain |
+        field upper year=8 | awk '{ print; good = $1 > 5 && $1 < 500000 } END { exit !good }'
+}

@@ -149,3 +149,54 @@ test_tables_with_nothing_to_learn_from() {
         expect_rows 'a_status b_status' 'missing reported' 'missing joint'
     grep -q '1 variable with no observed value stays missing' notes
 }
+
+# series VALUE... is a lone series from the year 1 on, with _ for a gap.
+series() {
+    printf '%s\n' "$@" | awk 'BEGIN { print "year,value" } { sub(/_/, ""); print NR "," $0 }'
+}
+
+test_a_steady_trend_goes_on() {
+    fill --unit id "$CASES/trend.csv" | expect_filled '(value - 100 - 2 * (year - 2000)) ^ 2 < 4'
+    series -1 -3 -5 -7 -9 _ _ _ | fill | expect_filled '(value - 1 + 2 * year) ^ 2 < 0.1'
+    series _ _ _ _ 10.1 12 14.2 16 17.9 20.1 22 24 | fill | expect_filled '(value - 2 * year) ^ 2 < 0.2'
+    series 100 110 121 133.1 146.4 161 177.2 _ _ _ _ _ | fill | expect_filled '(value / 1.1 ^ (year - 1) - 100) ^ 2 < 1'
+}
+
+test_a_leap_is_not_a_trend() {
+    awk 'BEGIN { srand(1); print "id,year,value"
+        for (id = 1; id <= 30; id++) {
+            level = 3 + 8 * rand(); slope = 0
+            for (year = 1; year <= 20; year++) {
+                level += slope = 0.8 * slope + 0.4 * (rand() - 0.5)
+                print id "," year "," (id > 1 ? int(exp(level)) : year < 10 ? 0 : year == 10 ? 16000 : "")
+            }
+        } }' | fill --unit id | expect_filled 'value < 32000'
+}
+
+test_short_series_keep_to_their_kind_and_have_open_intervals() {
+    series -7 -7 -6 2 5 8 9 10 _ _ _ | fill | expect_filled 'upper == 10 && lower < 10 && value == int(value)'
+    series 6 7 8 9 10 10 10 _ _ | fill | expect_filled 'upper == 10'
+    series 100 100 100 _ 100 _ | fill | expect_filled 'lower < 100 && upper == 100'
+    series 0 0 1 1 1 0 1 0 _ _ | fill | expect_filled 'lower == 0 && upper == 1'
+}
+
+test_intervals_cover_in_short_lone_series() {
+    awk 'BEGIN { srand(1); print "replicate,year,y,truth"
+        for (cell = 0; cell < 2400; cell++) {
+            y = (cell % 8 ? y : 50) + rand() + rand() + rand() - 1.5
+            print int(cell / 8) + 1 "," cell % 8 "," (cell % 4 == 3 ? "," y : y ",")
+        } }' | fill --value y | expect_metric coverage 0.86 0.96
+}
+
+test_a_column_named_indicator_keeps_kinds_apart() {
+    awk 'BEGIN { print "country,Indicator Code,year,value"
+        for (year = 1; year <= 12; year++) {
+            print "a,war," year "," (year % 5 ? year % 3 == 0 : "")
+            print "a,share," year "," 0.3 + year / 50
+        } }' >in
+    local imputer
+    for imputer in impute-joint impute-hier; do
+        "$imputer" --quiet --plain --unit 'country,Indicator Code' --draws 20 in | grep war | cut -f 4 | sort -u | xargs >values
+        expect_equal "$(<values)" "0 1"
+    done
+}

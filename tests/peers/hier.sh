@@ -50,3 +50,32 @@ test_oecd_migration() {
     need_file "$SHARED/samples/panels/other_oecd_mig_sdmx.csv"
     compare OECD 20 "$SHARED/samples/panels/other_oecd_mig_sdmx.csv" REF_AREA TIME_PERIOD OBS_VALUE
 }
+
+# on_panels saved|periods prints the figures of the four real panels; see joint.R.
+on_panels() {
+    Rscript "$ROOT/tests/peers/joint.R" "$1" "$SHARED/reference/panels" hier
+}
+
+# Version 0.1 had 0.61 and 0.62.
+test_four_panels_on_the_saved_masks() {
+    need_r stats
+    need_file "$SHARED/reference/panels/scores.tsv"
+    on_panels saved | awk '{ print; good += $2 <= 0.61 && $3 >= 0.85 && $3 <= 0.95 } END { exit good != 2 }'
+}
+
+test_four_panels_when_whole_periods_are_missing() {
+    need_r stats
+    need_file "$SHARED/reference/panels/scores.tsv"
+    on_panels periods | awk '{ print; good += $2 >= 0.85 } END { exit good != 2 }'
+}
+
+test_one_block_mask_of_2016_to_2025() {
+    need_file "$MIRROR"/unhcr-2025-{population,unrwa}.rda
+    harmonize --quiet --from 2016 --unrwa "$MIRROR"/unhcr-2025-{unrwa,population}.rda | mask --quiet --scheme block -o masked.tsv
+    impute-interp --quiet masked.tsv | score -o line.tsv
+    impute-hier --quiet masked.tsv | score -o ours.tsv
+    awk -F '\t' 'NR == FNR { line[$1] = $2; next } { ours[$1] = $2 } END {
+        rmse = ours["rmse"] / line["rmse"]; median = ours["median_ae"] / line["median_ae"]
+        printf "RMSE %.2f, median error %.2f, coverage %.2f\n", rmse, median, ours["coverage"]
+        exit !(rmse < 1 && median < 1 && ours["coverage"] >= 0.85) }' line.tsv ours.tsv
+}

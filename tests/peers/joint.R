@@ -1,16 +1,25 @@
 # Rscript joint.R saved FOLDER   impute-joint's RMSE as a ratio to interpolation's, and its coverage, on the saved masks
 # Rscript joint.R periods FOLDER its coverage when the last periods, or whole inner ones, are hidden
 # Rscript joint.R mids FOLDER    the slope that mice pools from its draws, and the one from Rubin's rules by hand
+# With "hier" as a third argument, the first two are of impute-hier, which fills one column at a time.
 arguments <- commandArgs(TRUE)
+method <- if (length(arguments) > 2) arguments[3] else "joint"
 folder <- arguments[2]
 panels <- c("freetrade", "produc", "pwt", "retail")
 truths <- lapply(setNames(file.path(folder, paste0(panels, ".tsv")), panels), read.delim)
 
 impute <- function(table, panel, options = NULL) {
     write.table(table, "masked.tsv", sep = "\t", na = "", quote = FALSE, row.names = FALSE)
-    columns <- paste(names(truths[[panel]])[-(1:2)], collapse = ",")
-    read.delim(pipe(paste("impute-joint --quiet --plain --unit unit --time time --value", columns, options,
-                          if (panel == "retail") "--season 12", "masked.tsv")))
+    columns <- names(truths[[panel]])[-(1:2)]
+    run <- function(value) {
+        read.delim(pipe(paste0("impute-", method, " --quiet --plain --unit unit --time time --value ", value, " ",
+                               options, if (panel == "retail") " --season 12", " masked.tsv")))
+    }
+    if (method == "joint") return(run(paste(columns, collapse = ",")))
+    for (name in columns) {
+        table[paste0(name, c("", "_status", "_lower", "_upper"))] <- run(name)[c(name, "status", "lower", "upper")]
+    }
+    table
 }
 
 # For each variable, the RMSE over all replicates, on logarithms if it is positive, and the coverage.
@@ -19,7 +28,7 @@ measure <- function(filled, panel) {
     truth <- truth[match(paste(filled$unit, filled$time), paste(truth$unit, truth$time)), -(1:2)]
     sapply(names(truth), function(name) {
         real <- truth[[name]]
-        hidden <- filled[[paste0(name, "_status")]] == "joint" & !is.na(real)
+        hidden <- filled[[paste0(name, "_status")]] == method & !is.na(real)
         scale <- if (all(real > 0, na.rm = TRUE)) log else identity
         covered <- filled[[paste0(name, "_lower")]] <= real & real <= filled[[paste0(name, "_upper")]]
         c(rmse = sqrt(mean((scale(filled[[name]]) - scale(real))[hidden]^2)), coverage = mean(covered[hidden]))
@@ -59,7 +68,7 @@ mids <- function() {
 }
 
 if (arguments[1] == "saved") {
-    for (scheme in c("mcar", "block", "whole")) saved(scheme)
+    for (scheme in c("mcar", "block", if (method == "joint") "whole")) saved(scheme)
 } else if (arguments[1] == "periods") {
     periods("last", function(times, replicate) tail(times, replicate))
     periods("inner", function(times, replicate) times[seq(2 + replicate, length(times) - 2, by = 7)])

@@ -157,8 +157,8 @@ static void indicators_are_told_from_countries(void **state) {
         spans[s] = (Range){size / 2, size};
     }
     Arena arena = {0};
-    assert_true(key_names_variables(spans, indicator, SERIES, 2, &arena));
-    assert_false(key_names_variables(spans, country, SERIES, COUNTRIES, &arena));
+    assert_true(key_names_variables("key", spans, indicator, SERIES, 2, &arena));
+    assert_false(key_names_variables("key", spans, country, SERIES, COUNTRIES, &arena));
     arena_free(&arena);
 }
 

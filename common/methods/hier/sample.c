@@ -121,8 +121,8 @@ static bool find_variables(Reading *reading, Error *error) {
         for (size_t s = 0; ok && s < panel->series_count; s++) {
             levels[s] = factor.level[panel->unit.first_row[s]];
         }
-        if (ok &&
-            key_names_variables(spans, levels, panel->series_count, factor.levels, &scratch)) {
+        if (ok && key_names_variables(panel->cells.table->header->names[key.index[part]], spans,
+                                      levels, panel->series_count, factor.levels, &scratch)) {
             marks[part] = true;
             reading->names_variable = marks;
         }

@@ -18,8 +18,8 @@ double hier_level(const HierScale *scale, size_t cell, double value) {
 
 double hier_value(const HierScale *scale, size_t cell, double level) {
     const double season = scale->season != NULL ? scale->season[cell] : 0;
-    return transformation_undo(&scale->variable->transformation,
-                               level * scale->unit + scale->centre + season);
+    return transformation_undo_tamely(&scale->variable->transformation, scale->variable->ceiling,
+                                      level * scale->unit + scale->centre + season);
 }
 
 /* The series of one variable, and room for all their cells. */
@@ -63,6 +63,9 @@ static bool choose_transformation(const Family *family, const HierScaling *scali
             scaling->stocks
                 ? (Transformation){FORM_LOG, -1, INFINITY}
                 : transformation_choose(&variable->domain, values, count, pairs, pair_count);
+        variable->ceiling = scaling->stocks
+                                ? INFINITY
+                                : transformation_ceiling(&variable->transformation, values, count);
     }
     arena_free(&arena);
     return ok;

@@ -10,7 +10,8 @@ typedef struct {
     const char *name; /* or NULL */
     Domain domain;
     Transformation transformation;
-    double step; /* the mean change of a transformed value in one period, where it changes */
+    double ceiling; /* see transformation_ceiling */
+    double step;    /* the mean change of a transformed value in one period, where it changes */
 } HierVariable;
 
 /* level = (transformed value - season - centre) / unit */

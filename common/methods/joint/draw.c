@@ -43,7 +43,8 @@ typedef struct {
 static double chance_of_larger(const Domain *domain, Normal alone, Normal joint) {
     const double middle = domain->range.least + 0.5;
     const double least = fmin(LEAST_CHANCE, alone.variance / 4); /* less for a rare event */
-    const double own = math_clamp(alone.mean - domain->range.least, least, 1 - least);
+    const double own =
+        math_clamp(dichotomy_chance(domain, alone.mean, sqrt(alone.variance)), least, 1 - least);
     const double evidence =
         (joint.mean - middle) / joint.variance - (alone.mean - middle) / alone.variance;
     return math_logistic(math_log(own / (1 - own)) + evidence);
@@ -144,7 +145,8 @@ static void draw_next_hole(const Drawing *drawing, size_t unit, Sketch *sketch) 
                     z.mean + spread * sqrt(z.variance) * random_normal(&sketch->random));
         return;
     }
-    const double origin = grid->centre[series] + grid->size[series] * sketch->common[own];
+    const double origin = grid->centre[series] + grid->size[series] * sketch->common[own] -
+                          drawing->model->overshoot[cell];
     const double slope = grid->size[series] * grid->volatility[series];
     const double said = (grid->value[cell] - sketch->common[own]) / grid->volatility[series];
     remove_own_word(said, sketch->joint.certainty[own], &z.mean, &z.variance);

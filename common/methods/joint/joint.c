@@ -56,8 +56,7 @@ static void tell_layout(const Layout *layout, const Observer *notes) {
             notes, "each row is taken as a unit of its own; for a panel, give --unit and --time");
     }
     if (layout->indicator.columns.count > 0) {
-        observer_note(notes,
-                      "the values of '%s' differ in kind or size, so each is a variable of its own",
+        observer_note(notes, "each value of '%s' is taken as a variable of its own",
                       layout->table->header->names[layout->indicator.columns.index[0]]);
     }
     if (layout->added_rows > 0) {

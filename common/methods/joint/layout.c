@@ -80,7 +80,8 @@ static bool names_variables(const Factor *series, const Factor *key, const Cells
                 (Range){fmin(span->least, cells->value[row]), fmax(span->most, cells->value[row])};
         }
     }
-    return key_names_variables(spans, levels, series->levels, key->levels, arena);
+    return key_names_variables(cells->table->header->names[key->columns.index[0]], spans, levels,
+                               series->levels, key->levels, arena);
 }
 
 /* The units, if the key's `part` names variables, of which most units have several. Otherwise

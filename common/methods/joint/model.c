@@ -7,8 +7,6 @@
 #include "variable/truncated.h"
 
 enum { CENSORED_ROUNDS = 4 };
-/* In logs, how far past the largest value growth may stay exponential. */
-static const double HEADROOM = 1;
 /* At the variance of this many steps, a series' own errors count half. */
 static const double TRUSTED_STEPS = 2;
 
@@ -22,7 +20,7 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
     const Domain *const domain = &problem->domains[p];
     const size_t count = problem->units * problem->periods;
     Range cut = domain->whole ? RANGE_ALL : domain->range;
-    Range seen = {INFINITY, -INFINITY};
+    double least = INFINITY;
     size_t pair_count = 0;
     for (size_t i = 0, last = SIZE_MAX; i < count; i++) {
         values[i] = problem->value[i * problem->variables + p];
@@ -33,18 +31,17 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
             pairs[pair_count++] = (ValuePair){(uint32_t)last, (uint32_t)i};
         }
         last = i;
-        seen = (Range){fmin(seen.least, values[i]), fmax(seen.most, values[i])};
+        least = fmin(least, values[i]);
         /* An end that is reported is one that values pile up at. */
         cut.least = values[i] <= cut.least ? -INFINITY : cut.least;
         cut.most = values[i] >= cut.most ? INFINITY : cut.most;
     }
     Transformation chosen = transformation_choose(domain, values, count, pairs, pair_count);
     /* The root wins where small units are more volatile, which their volatilities allow for. */
-    if (chosen.form == FORM_ROOT && seen.least > domain->range.least) {
+    if (chosen.form == FORM_ROOT && least > domain->range.least) {
         chosen = transformation_of(FORM_LOG, domain, values, count);
     }
-    const bool capped = chosen.form == FORM_LOG && seen.least <= seen.most;
-    const double ceiling = capped ? transformation_apply(&chosen, seen.most) + HEADROOM : INFINITY;
+    const double ceiling = transformation_ceiling(&chosen, values, count);
     return (Scaling){chosen, ceiling, transform_range(&chosen, cut)};
 }
 
@@ -62,11 +59,9 @@ Range joint_latent_range(const Model *model, size_t cell) {
 double joint_value(const Model *model, size_t cell, double latent) {
     const size_t p = cell % model->problem.variables;
     const Scaling *const scaling = &model->scalings[p];
-    if (latent > scaling->ceiling) {
-        latent = scaling->ceiling + math_log1p(latent - scaling->ceiling);
-    }
-    return domain_keep(&model->problem.domains[p], problem_said(&model->problem, cell),
-                       transformation_undo(&scaling->transformation, latent));
+    return domain_keep(
+        &model->problem.domains[p], problem_said(&model->problem, cell),
+        transformation_undo_tamely(&scaling->transformation, scaling->ceiling, latent));
 }
 
 double joint_spread(const Model *model, size_t cell) {
@@ -94,7 +89,7 @@ Student joint_predict(const Model *model, size_t cell) {
     const double variance = size * size *
                             (widening * widening * conditional->own_variance[cell] +
                              conditional->shared_variance[cell]);
-    const double deviation = size * conditional->mean[cell];
+    const double deviation = size * conditional->mean[cell] - model->overshoot[cell];
     if (!grid_is_empty(grid, series)) {
         return (Student){grid->centre[series] + deviation, sqrt(variance), spread.df};
     }
@@ -106,6 +101,38 @@ Student joint_predict(const Model *model, size_t cell) {
     }
     return (Student){level.location + deviation, sqrt(variance + level.scale * level.scale),
                      level.df};
+}
+
+/* A Gaussian process takes a leap, as from 0 to thousands, for the start of a trend, which a
+   logarithm turns into millions. So a rise past the series' peak is believed only as far as it is
+   known to within a factor of about e. */
+static void find_overshoot(const Model *model, size_t series) {
+    const Grid *const grid = &model->grid;
+    const size_t p = series % grid->variables;
+    const size_t first = (series - p) * grid->periods + p;
+    const size_t end = first + grid_unit_cells(grid);
+    const double size = grid->size[series];
+    double peak = -INFINITY;
+    for (size_t cell = first; cell < end; cell += grid->variables) {
+        peak = grid->certainty[cell] > 0 ? fmax(peak, grid->value[cell]) : peak;
+    }
+    for (size_t cell = first; isfinite(peak) && cell < end; cell += grid->variables) {
+        const double widening = size * joint_spread(model, cell);
+        const double variance = widening * widening * model->conditional.own_variance[cell];
+        const double doubt = variance * variance / (variance * variance + 1);
+        model->overshoot[cell] = doubt * size * fmax(model->conditional.mean[cell] - peak, 0);
+    }
+}
+
+static bool find_overshoots(Model *model, Arena *arena) {
+    const Grid *const grid = &model->grid;
+    model->overshoot = ARENA_ARRAY(arena, double, grid->units *grid_unit_cells(grid));
+    for (size_t series = 0; !arena->failed && series < grid->units * grid->variables; series++) {
+        if (model->scalings[series % grid->variables].transformation.form == FORM_LOG) {
+            find_overshoot(model, series);
+        }
+    }
+    return !arena->failed;
 }
 
 static bool fit_time(Model *model, const Observer *observer, Arena *arena, Error *error) {
@@ -137,7 +164,8 @@ static bool fit_time(Model *model, const Observer *observer, Arena *arena, Error
     model->spreads = spreads_find(grid, timing, &model->fit, effects, arena);
     return (model->spreads != NULL && peers_find(grid, timing, &model->fit, effects, arena) &&
             conditional_find(grid, timing, &model->fit, &model->time_effects, arena,
-                             &model->conditional)) ||
+                             &model->conditional) &&
+            find_overshoots(model, arena)) ||
            error_memory(error);
 }
 
@@ -172,6 +200,17 @@ bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, M
     return ok;
 }
 
+double dichotomy_chance(const Domain *domain, double mean, double sd) {
+    const double share = mean - domain->range.least;
+    const double past_middle = normal_cdf((share - 0.5) / sd);
+    return share < 0.5 ? fmax(share, past_middle) : fmin(share, past_middle);
+}
+
+static double dichotomy_quantile(const Domain *domain, Truncated normal, double probability) {
+    const double chance = dichotomy_chance(domain, normal.mean, normal.sd);
+    return probability > 1 - chance ? domain->range.most : domain->range.least;
+}
+
 static void summarize_series(const Model *model, size_t series, double level, double *const *out) {
     const Problem *const problem = &model->problem;
     const size_t p = series % problem->variables;
@@ -192,7 +231,7 @@ static void summarize_series(const Model *model, size_t series, double level, do
         for (size_t i = 0; i < COUNT_OF(probabilities); i++) {
             const double latent =
                 domain_is_dichotomy(&problem->domains[p])
-                    ? dichotomy_quantile(&problem->domains[p], normal.mean, probabilities[i])
+                    ? dichotomy_quantile(&problem->domains[p], normal, probabilities[i])
                     : truncated_quantile(normal, probabilities[i]);
             out[i][cell] = joint_value(model, cell, latent);
         }

@@ -53,11 +53,12 @@ typedef struct {
     Problem problem;
     Scaling *scalings; /* by variable */
     Grid grid;
-    Timing timing; /* this and the next four only with several periods */
+    Timing timing; /* this and the next five only with several periods */
     Fit fit;
     TimeEffects time_effects;
     Conditional conditional;
     Spread *spreads;
+    double *overshoot; /* by cell: what is taken off its mean, on its variable's scale */
     Levels levels;
     /* By series. In a cross-section, a series is one cell. */
     Student *level; /* predicted, unless it is known */
@@ -84,6 +85,10 @@ double joint_value(const Model *model, size_t cell, double latent);
 /* How much wider than the model's a cell's own error is. A series' past errors say less of cells
    that are far from its values. */
 double joint_spread(const Model *model, size_t cell);
+
+/* The chance of the larger value is the mean's share of the way to it. A mean near an end or past
+   it leaves the other value the mass that the normal has beyond the middle. */
+double dichotomy_chance(const Domain *domain, double mean, double sd);
 
 /* The median and the interval of every cell that is not reported, by cell. */
 void joint_summarize(const Model *model, double level, double *value, double *lower, double *upper);

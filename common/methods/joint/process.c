@@ -74,6 +74,8 @@ static double kernel_at(Kernel kernel, size_t lag, size_t window, size_t season)
         return matern(distance, 15);
     case KERNEL_TREND:
         return matern(distance, 5 * (double)window);
+    case KERNEL_LINE: /* a wave so slow that it is straight */
+        return math_cos(distance / (5 * (double)window));
     case KERNEL_LASTING_SEASON:
         return seasonal(lag, season, 50);
     case KERNEL_SMOOTH_SEASON:

@@ -13,14 +13,17 @@ typedef enum {
     KERNEL_SWING,
     KERNEL_DRIFT,
     KERNEL_TREND,
+    KERNEL_LINE,
     KERNEL_LASTING_SEASON, /* from here on only if there is a season */
     KERNEL_SMOOTH_SEASON,
     KERNEL_PASSING_SEASON,
     MOST_KERNELS
 } Kernel;
 
-#define LEVEL_VARIANCE 100.0 /* in units of the variance within series */
-#define NUGGET 1e-6          /* keeps the covariance well conditioned */
+/* In units of the variance within series. It must dwarf the slow kernels' own variances, or the
+   likelihood would count these against them. */
+#define LEVEL_VARIANCE 1e4
+#define NUGGET 1e-6 /* keeps the covariance well conditioned */
 
 /* A long series is taken to be Markov in half-windows: its precision is the sum of those of windows
    that overlap by half, less those of the overlaps. */

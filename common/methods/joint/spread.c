@@ -5,6 +5,9 @@
 static const double PRIOR_DF = 4;
 /* In degrees of freedom: neighbouring errors are correlated, and their tails heavy. */
 static const double ERROR_WORTH = 0.5;
+/* About how many parameters a variable's fit uses up: of its own, and with each variable. */
+static const double OWN_PARAMETERS = 4;
+static const double PAIR_PARAMETERS = 2;
 
 typedef struct {
     double squares;
@@ -68,8 +71,8 @@ static bool gather_errors(Window window, const Timing *timing, Errors *errors) {
     return !failed;
 }
 
-/* A series' variance is uncertain, so its errors are Student's. On average they keep the model's
-   variance: draws with more would weaken the relations between variables. */
+/* A series' variance is uncertain, so its errors are Student's. With many values they keep the
+   model's variance on average: draws with more would weaken the relations between variables. */
 static void shrink_variable(const Grid *grid, const Errors *errors, size_t p, Spread *spreads) {
     Errors all = {0};
     for (size_t series = p; series < grid->units * grid->variables; series += grid->variables) {
@@ -77,11 +80,14 @@ static void shrink_variable(const Grid *grid, const Errors *errors, size_t p, Sp
         all.count += errors[series].count;
     }
     const double pooled = (all.squares + PRIOR_DF) / (all.count + PRIOR_DF);
+    /* The variances were fitted to these very errors, which matters if they are few. */
+    const double parameters = OWN_PARAMETERS + PAIR_PARAMETERS * (double)grid->variables;
+    const double doubt = sqrt(1 + parameters / (all.count + 2));
     for (size_t series = p; series < grid->units * grid->variables; series += grid->variables) {
         const Errors own = errors[series];
         const double df = PRIOR_DF + ERROR_WORTH * own.count;
         const double squares = PRIOR_DF + ERROR_WORTH * own.squares / pooled;
-        const double usual = sqrt((df - 2) / df);
+        const double usual = doubt * sqrt((df - 2) / df);
         spreads[series] =
             (Spread){usual * sqrt(squares / df), usual, fmax(fmin(df, all.count + 1), 2)};
     }
