@@ -52,6 +52,12 @@ static bool add_link(Links *links, size_t row, Map *map, Error *error) {
                        "a weight must be 0, or lie between 1e-100 and 1e100");
 }
 
+/* Whether both columns have the same entries, each once, as they have from a GAL or GWT file. */
+static bool share_entries(const Column *from, const Column *to) {
+    return !from->repeats && from->entries == to->entries &&
+           text_equal(buffer_text(&from->text), buffer_text(&to->text));
+}
+
 static bool start_links(const Table *table, Arena *arena, Links *links, Error *error) {
     *links = (Links){table, .weight = header_find(table->header, "weight")};
     if (!header_require(table->header, "from", &links->ends[0], error) ||
@@ -60,6 +66,9 @@ static bool start_links(const Table *table, Arena *arena, Links *links, Error *e
     }
     for (size_t end = 0; end < 2; end++) {
         links->listed[end] = ARENA_ARRAY(arena, uint32_t, table->column[links->ends[end]].entries);
+    }
+    if (share_entries(&table->column[links->ends[0]], &table->column[links->ends[1]])) {
+        links->listed[1] = links->listed[0];
     }
     links->links = ARENA_ARRAY(arena, WeightLink, table->rows);
     if (arena->failed) {
@@ -94,13 +103,17 @@ bool map_from_links(const Table *table, Map *map, Error *error) {
     }
     const char *const source = table->header->source;
     map->header.source = arena_string(&map->mentions.arena, source, strlen(source));
-    map->mentions.column[0].distinct = true;
     Arena scratch = {0};
     Links links;
     bool ok = start_links(table, &scratch, &links, error);
+    Column *const ids = &map->mentions.column[0];
+    ids->distinct = true;
+    /* Shared entries are listed once each, so none need be looked up. */
+    ids->repeats = links.listed[0] == links.listed[1];
     for (size_t row = 0; ok && row < table->rows; row++) {
         ok = add_link(&links, row, map, error);
     }
+    ids->repeats &= links.listed[0] != links.listed[1];
     ok = ok && number_units(&links, map, error) &&
          weights_build(map->mentions.rows, links.links, links.count, &map->mentions.arena,
                        &map->weights, error);

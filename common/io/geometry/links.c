@@ -8,7 +8,10 @@
 
 enum { FROM, TO, WEIGHT };
 
-/* Each id is one entry of the column `from`, of `to`, or of both. */
+/* The columns `from` and `to` have the same entries, the empty one and then each id once, so that
+   an id is looked up only in the first. */
+enum { NO_ID };
+
 typedef struct {
     const char *name;
     Text rest;
@@ -17,6 +20,7 @@ typedef struct {
     size_t number;
     size_t declared; /* units, by the first line */
     Table *links;
+    Buffer recorded; /* a byte for each entry: whether a row starts from it */
     Error *error;
 } Parser;
 
@@ -97,11 +101,11 @@ static bool parse_first_line(Parser *parser) {
            line_error(parser, "a map may have at most %d units", LIMIT_MAP_UNITS);
 }
 
-/* `from` is the code of an entry. */
-static void put_row(Table *links, uint32_t from, Text to, double weight) {
+/* `from` and `to` are codes of entries. */
+static void put_row(Table *links, uint32_t from, uint32_t to, double weight) {
     Column *const column = links->column;
     column_add(&column[FROM], from, 1);
-    column_add(&column[TO], column_enter(&column[TO], to), 1);
+    column_add(&column[TO], to, 1);
     column_add(&column[WEIGHT],
                weight == 1 ? column_enter_number(&column[WEIGHT], weight)
                            : column_enter_exact(&column[WEIGHT], weight),
@@ -109,8 +113,24 @@ static void put_row(Table *links, uint32_t from, Text to, double weight) {
     links->rows++;
 }
 
-static uint32_t enter_id(const Parser *parser, Text id) {
-    return column_enter(&parser->links->column[FROM], id);
+static uint32_t enter_id(Parser *parser, Text id) {
+    Column *const column = parser->links->column;
+    const uint32_t code = column_enter(&column[FROM], id);
+    if (code == column[TO].entries) {
+        column_enter(&column[TO], id);
+        buffer_add(&parser->recorded, (Text){"", 1});
+    }
+    return code;
+}
+
+/* Marks an id as having a record, and says whether it had one before. */
+static bool record(const Parser *parser, size_t code) {
+    if (code >= parser->recorded.length) {
+        return false;
+    }
+    const bool before = parser->recorded.bytes[code] != 0;
+    parser->recorded.bytes[code] = 1;
+    return before;
 }
 
 static bool add_link(Parser *parser, Text id, uint32_t code, Text other, double weight) {
@@ -120,7 +140,8 @@ static bool add_link(Parser *parser, Text id, uint32_t code, Text other, double 
     if (parser->links->rows >= LIMIT_MAP_LINKS) {
         return line_error(parser, "a map may have at most %d links", LIMIT_MAP_LINKS);
     }
-    put_row(parser->links, code, other, weight);
+    record(parser, code);
+    put_row(parser->links, code, enter_id(parser, other), weight);
     return true;
 }
 
@@ -132,15 +153,14 @@ static bool parse_gal_record(Parser *parser, size_t words) {
         return line_error(parser, "expected an id and its number of neighbours, apart by blanks; "
                                   "write a blank inside an id as _");
     }
-    const size_t known = parser->links->column[FROM].entries;
     const uint32_t code = enter_id(parser, id);
-    if (code < known) {
+    if (record(parser, code)) {
         return line_error(parser, "'%.*s' has two records; ids must be unique", TEXT_ARGS(id));
     }
     if (count > 0) {
         next_line(parser);
     } else {
-        put_row(parser->links, code, text_of(""), NAN);
+        put_row(parser->links, code, NO_ID, NAN);
     }
     size_t listed = 0;
     for (Text other; (other = take_word(&parser->line)).length > 0; listed++) {
@@ -181,26 +201,24 @@ static bool parse_gwt_record(Parser *parser, size_t words, LinkValues values) {
 static bool count_units(const Parser *parser, bool gal) {
     Table *const links = parser->links;
     const Column *const from = &links->column[FROM];
-    for (size_t target = 0; target < links->column[TO].entries; target++) {
-        const Text id = column_entry(&links->column[TO], target);
-        const size_t known = from->entries;
-        if (id.length == 0 || enter_id(parser, id) < known) {
+    for (uint32_t code = NO_ID + 1; code < from->entries; code++) {
+        if (record(parser, code)) {
             continue;
         }
         if (gal) {
             return error_set(parser->error,
                              "%s: '%.*s' is a neighbour but has no record; is the file cut short?",
-                             parser->name, TEXT_ARGS(id));
+                             parser->name, TEXT_ARGS(column_entry(from, code)));
         }
-        put_row(links, (uint32_t)known, text_of(""), NAN);
+        put_row(links, code, NO_ID, NAN);
     }
-    const size_t units = from->entries;
+    const size_t units = from->entries - 1;
     if (units > parser->declared || (gal && units < parser->declared)) {
         return error_set(parser->error, "%s: the first line says %zu units, but there are %zu",
                          parser->name, parser->declared, units);
     }
     for (size_t unit = units; unit < parser->declared; unit++) {
-        put_row(links, enter_id(parser, text_of("")), text_of(""), NAN);
+        put_row(links, NO_ID, NO_ID, NAN);
     }
     return true;
 }
@@ -273,12 +291,14 @@ static bool parse(Parser *parser, LinkValues values) {
         return line_error(parser, "no units follow; is the file cut short?");
     }
     const bool gal = words != 3;
+    enter_id(parser, text_of(""));
     for (; words > 0; words = next_record(parser)) {
         if (!(gal ? parse_gal_record(parser, words) : parse_gwt_record(parser, words, values))) {
             return false;
         }
     }
-    return table_check(parser->links, parser->error) && count_units(parser, gal) &&
+    return (!parser->recorded.failed || error_memory(parser->error)) &&
+           table_check(parser->links, parser->error) && count_units(parser, gal) &&
            table_check(parser->links, parser->error) &&
            (gal || values != LINKS_UNSTATED || check_not_distances(parser->links, parser->error));
 }
@@ -289,7 +309,8 @@ static bool start_links(const char *name, Table *links, Error *error) {
     const bool ok = dataset_begin(&dataset, name, 0, COUNT_OF(names), error);
     for (size_t column = 0; ok && column < COUNT_OF(names); column++) {
         dataset_name(&dataset, column, text_of(names[column]));
-        dataset.table.column[column].distinct = column != WEIGHT;
+        dataset.table.column[column].distinct = column == FROM;
+        dataset.table.column[column].repeats = column == TO;
         dataset.table.column[column].type = column == WEIGHT ? COLUMN_NUMBER : COLUMN_TEXT;
     }
     *links = dataset.table;
@@ -325,7 +346,9 @@ bool links_parse(Text text, const char *name, LinkValues values, Table *links, E
     Parser parser = {name, text_without_bom(text), .links = links, .error = error};
     parser.line_end =
         text.length > 0 && memchr(text.start, '\n', text.length) != NULL ? '\n' : '\r';
-    return start_links(name, links, error) && parse(&parser, values);
+    const bool ok = start_links(name, links, error) && parse(&parser, values);
+    buffer_free(&parser.recorded);
+    return ok;
 }
 
 bool links_read(const char *path, LinkValues values, Table *links, Error *error) {

@@ -5,8 +5,26 @@
 #include "stats/normal.h"
 #include "variable/truncated.h"
 
+#include <stdlib.h>
+
 enum { MEAN_NODES = 8, SUMMED_COUNTS = 40 };
 static const double MEAN_SPACING = 0.5;
+/* The standard normal's density and upper tail at each node from 0 up. */
+static const double NODE_DENSITY[MEAN_NODES + 1] = {
+    0.3989422804014327,    0.3520653267642995,    0.24197072451914337,
+    0.12951759566589174,   0.05399096651318806,   0.01752830049356854,
+    0.0044318484119380075, 0.0008726826950457602, 0.00013383022576488537};
+static const double NODE_TAIL[MEAN_NODES + 1] = {0.5,
+                                                 0.3085375387259869,
+                                                 0.15865525393145707,
+                                                 0.06680720126885809,
+                                                 0.02275013194817922,
+                                                 0.006209665325776139,
+                                                 0.0013498980316300957,
+                                                 0.00023262907903552504,
+                                                 3.1671241833119965e-05};
+/* Up to this step, the series in cut_mean is right to 1e-8. */
+static const double SMALL_STEP = 0.015;
 static const double FAR = 6;            /* standard deviations at which an end does not matter */
 static const double LEAST_MASS = 1e-10; /* of a range, for its probabilities to have any digits */
 static const double LARGEST_COUNT = 1e15;
@@ -94,6 +112,13 @@ static bool is_cut(const Marginal *marginal) {
     return marginal->cut.least > -FAR || marginal->cut.most < FAR;
 }
 
+/* `error` is the latent value's, in standard units and before its tails. */
+static double value_at_error(const Marginal *marginal, double error) {
+    const double latent = marginal->latent.mean +
+                          sqrt(marginal->latent.variance) * tails_fatten(error, marginal->tails);
+    return range_clamp(marginal->range, safe_scale_undo(&marginal->outcome->scale, latent));
+}
+
 double marginal_at(const Marginal *marginal, double z) {
     if (is_count(marginal)) {
         return count_at(marginal, z);
@@ -101,9 +126,7 @@ double marginal_at(const Marginal *marginal, double z) {
     if (is_cut(marginal)) {
         z = truncated_quantile((Truncated){0, 1, marginal->cut}, normal_cdf(z));
     }
-    const double latent =
-        marginal->latent.mean + sqrt(marginal->latent.variance) * tails_fatten(z, marginal->tails);
-    return range_clamp(marginal->range, safe_scale_undo(&marginal->outcome->scale, latent));
+    return value_at_error(marginal, z);
 }
 
 static double mean_of_latent(const Marginal *marginal, double z) {
@@ -115,9 +138,28 @@ static double expect(const Marginal *marginal, double (*value)(const Marginal *,
     double sum = 0;
     double total = 0;
     for (int node = -MEAN_NODES; node <= MEAN_NODES; node++) {
+        const double weight = NODE_DENSITY[abs(node)];
+        sum += weight * value(marginal, node * MEAN_SPACING);
+        total += weight;
+    }
+    return sum / total;
+}
+
+/* expect(marginal_at) of a Gaussian gap that is cut. A far cut moves a node only a little, and
+   Taylor's series of the normal quantile then spares the search for it. */
+static double cut_mean(const Marginal *marginal) {
+    const double lost_below = normal_cdf(marginal->cut.least);
+    const double lost_above = normal_cdf(-marginal->cut.most);
+    double sum = 0;
+    double total = 0;
+    for (int node = -MEAN_NODES; node <= MEAN_NODES; node++) {
         const double z = node * MEAN_SPACING;
-        const double weight = math_exp(-z * z / 2);
-        sum += weight * value(marginal, z);
+        const double weight = NODE_DENSITY[abs(node)];
+        const double below = node < 0 ? NODE_TAIL[-node] : 1 - NODE_TAIL[node];
+        const double step = (lost_below * (1 - below) - lost_above * below) / weight;
+        const double moved = z + step * (1 + step * (z / 2 + step * (1 + 2 * z * z) / 6));
+        const bool near = fabs(step) * (1 + fabs(z)) < SMALL_STEP && lost_below + lost_above < 0.5;
+        sum += weight * (near ? value_at_error(marginal, moved) : marginal_at(marginal, z));
         total += weight;
     }
     return sum / total;
@@ -125,6 +167,9 @@ static double expect(const Marginal *marginal, double (*value)(const Marginal *,
 
 double marginal_mean(const Marginal *marginal) {
     const Range range = marginal->range;
+    if (!is_count(marginal) && is_cut(marginal)) {
+        return cut_mean(marginal);
+    }
     if (!is_count(marginal)) {
         const bool plain =
             marginal->outcome->scale.form.form == FORM_LINEAR && !range_is_limited(range);
