@@ -5,6 +5,8 @@
 #include "frame/factor.h"
 #include "model/formula.h"
 
+#include <math.h>
+
 /* A column of names or codes. */
 typedef struct {
     Factor factor;
@@ -34,6 +36,11 @@ typedef struct {
     const Table *table;
     FrameVariable *variables; /* one for each of the formula's; x and log(x) share their values */
 } Frame;
+
+static inline bool frame_is_missing(const FrameVariable *variable, size_t row) {
+    return variable->values != NULL ? isnan(variable->values[row]) != 0
+                                    : variable->category.level[row] == NO_LEVEL;
+}
 
 /* TRUE and FALSE read as 1 and 0. `supplied` may be NULL. */
 bool frame_read(const Formula *formula, const Table *table, const Supplied *supplied,

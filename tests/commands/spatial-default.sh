@@ -184,6 +184,45 @@ test_neighbours_reveal_a_shock_and_origins_are_apart() {
     fill --weights links.tsv --unit host,origin --time year panel.tsv | cmp - out.tsv
 }
 
+# Synthetic series that are calm, but for one rise that most have, at any time.
+test_the_start_of_a_series_is_judged_by_all_maps() {
+    hosts
+    awk -v OFS='\t' 'BEGIN {
+        print "host", "origin", "year", "value", "truth"
+        for (origin = 901; origin <= 960; origin++) for (host = 1; host <= 4; host++) for (t = 0; t < 20; t++) {
+            key = 7 * origin + host; start = key * key % 23; rise = t < start && start < 20 ? 2 + sin(key) : 0
+            truth = int(exp(8 + 2 * sin(key * key) - rise + sin(key * t * t) / 50))
+            print 10 * host, origin, 2000 + t, origin % 2 && t < 10 ? "" : truth, truth
+        }
+    }' >panel.tsv
+    fill --weights links.tsv --time year panel.tsv >out.tsv
+    expect_near "$(over_filled 'hit += v["lower"] <= v["truth"] && v["truth"] <= v["upper"]' 'print hit / n' <out.tsv)" 0.92 0.08
+    expect_near "$(over_filled 'up += log(v["upper"] / v["value"]); down += log(v["value"] / v["lower"])' 'print up / down' <out.tsv)" 0 0.4
+}
+
+test_a_far_covariate_cannot_blow_up_a_count() {
+    counties
+    local x
+    for x in 999 -999; do
+        edit "if (\$1 == 4) \$5 = $x" data.tsv | fill --coords east,north --formula 'deaths ~ x + offset(log(people))' >out.tsv
+        expect_near "$(over_filled 'if (v["id"] == 4) rate = v["upper"] / v["people"]' 'print rate' <out.tsv)" 0.06 0.06
+    done
+}
+
+test_suppressed_counts_follow_a_covariate_of_size() {
+    counties
+    edit "\$8 = \$10 < 15 ? \"<15\" : \$10" data.tsv | fill --coords east,north --formula 'deaths ~ people' --fit fit.tsv >/dev/null
+    field term <fit.tsv | grep -F people | expect_rows 'log(people)'
+}
+
+test_mistakes_with_counts_are_named() {
+    counties
+    expect_error 1 'write offset.log.people' fill --coords east,north --formula 'deaths ~ offset(people)' data.tsv
+    expect_error 1 'write offset.log.people' fill --coords east,north --formula 'deaths ~ offset(people)' --family poisson data.tsv
+    expect_error 1 'if it is a code' fill --coords east,north --value deaths --trials people <(edit "if (\$1 == 1) \$8 = -1" data.tsv)
+    edit "if (\$1 < 3) \$5 = \"\"" data.tsv | impute-spatial --coords east,north --formula 'y ~ x' 2>&1 >/dev/null | grep -c 'x has 2 holes' | expect_rows 1
+}
+
 test_a_unit_with_no_series_takes_its_level_from_the_map() {
     counties
     awk -F '\t' -v OFS='\t' 'NR == 1 { print $0, "month"; next } { y = $9
@@ -204,7 +243,8 @@ test_degenerate_maps_are_filled_or_refused() {
     expect_near "$(edit "if (\$7 != \"\") \$7 = 5.5" data.tsv | fill --coords east,north --formula 'y ~ x' | field upper id=4)" 5.5 1e-6
     expect_near "$(edit "\$2 = \$3 = 1" data.tsv | fill --coords east,north --value y | field y id=4)" 2 1.5
     expect_near "$(edit "if (\$8 != \"\") \$8 = 0" data.tsv | fill --weights map.gal --formula 'deaths ~ offset(log(people))' | field deaths id=4)" 0 0.2
-    expect_near "$(edit "\$8 = \"<10\"" data.tsv | fill --weights map.gal --value deaths | field upper id=4)" 5 4
+    expect_error 1 'every count is suppressed' fill --weights map.gal --value deaths <(edit "\$8 = \"<10\"" data.tsv)
+    expect_near "$(edit "\$8 = \"1-9\"" data.tsv | fill --weights map.gal --value deaths | field upper id=4)" 5 4
     expect_near "$(head -n 5 data.tsv | fill --coords east,north --value y | field y id=4)" 3 3
     expect_error 1 'too few observed' fill --coords east,north --value y <(sed -n '1,2p; 5p' data.tsv)
     expect_error 2 'say where the units are' fill --value y data.tsv

@@ -177,6 +177,7 @@ static bool fit_with_process(Blend *blend, const Doubts *doubts, Error *error) {
     memcpy(blend->forecasts.cavity, process->cavity, units * sizeof(Normal));
     const size_t observed = count_observed(process->sites.value, units);
     if (blend->input.process_only) {
+        forecasts_restrain(&blend->forecasts, &process->sites);
         return true;
     }
     if (!process->sites.approximate && observed >= LEAST_TO_JUDGE + blend->trend.plain &&
@@ -184,6 +185,7 @@ static bool fit_with_process(Blend *blend, const Doubts *doubts, Error *error) {
         return false;
     }
     allow_for_variance(blend);
+    forecasts_restrain(&blend->forecasts, &process->sites);
     return true;
 }
 

@@ -154,6 +154,12 @@ static bool read_counts(Job *job, Error *error) {
     }
     for (size_t row = 0; outcome->family != FAMILY_GAUSSIAN && row < outcome->units; row++) {
         const double value = outcome->value[row];
+        if (value < 0) {
+            return table_error(table, row, job->rules.cells.value, error,
+                               "%g is no count; if it is a code, write the range that it stands "
+                               "for, such as <10, or leave the cell empty",
+                               value);
+        }
         if (!is_count(value)) {
             return table_error(table, row, job->rules.cells.value, error,
                                "%g is no count, as --family poisson and binomial need; for a rate, "
@@ -239,6 +245,20 @@ static bool choose_scale(Job *job, Error *error) {
     return true;
 }
 
+/* A lone map has only its own pairs to go by, and what covariates or an offset explain is no part
+   of a gap's error. */
+static bool measure_reach(Job *job, Error *error) {
+    const Placement *const placement = &job->placement;
+    if (!(job->usual_step > 0) || placement->by.levels < 2 ||
+        job->plan->formula.variable_count > 1) {
+        return true;
+    }
+    const Listing listing = {placement->rows.first[placement->by.levels], placement->rows.member,
+                             placement->panel.unit.level};
+    job->reach = reach_measure(&job->outcome, listing, &job->part->table.arena, error);
+    return job->reach != NULL;
+}
+
 bool job_read(Job *job, Error *error) {
     Table *const table = &job->part->table;
     job->slot = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
@@ -250,7 +270,7 @@ bool job_read(Job *job, Error *error) {
     job->fill.level = job->fill.lower != NULL ? job->plan->options->level : 0;
     return job->plan->named ||
            (read_counts(job, error) && find_domain(job, error) && read_precision(job, error) &&
-            read_coordinates(job, error) && choose_scale(job, error) &&
+            read_coordinates(job, error) && choose_scale(job, error) && measure_reach(job, error) &&
             (job->plan->options->totals == NULL || job_read_totals(job, error)));
 }
 

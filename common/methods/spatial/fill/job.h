@@ -5,6 +5,7 @@
 #include "call/parts.h"
 #include "methods/spatial/blend/blend.h"
 #include "methods/spatial/fill/placement.h"
+#include "methods/spatial/series/reach.h"
 #include "model/design.h"
 
 /* --totals, as it bears on the gaps. */
@@ -30,8 +31,9 @@ typedef struct {
     Outcome outcome;
     double *coordinate[2]; /* or NULL */
     GapTotals totals;
-    bool choose_form;  /* each group does */
-    double usual_step; /* see Timeline */
+    bool choose_form;   /* each group does */
+    double usual_step;  /* see Timeline */
+    const Reach *reach; /* likewise */
 } Job;
 
 typedef struct {

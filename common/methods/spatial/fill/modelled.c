@@ -3,6 +3,10 @@
 #include "methods/spatial/fill/notes.h"
 #include "methods/spatial/outcome/gaps.h"
 
+/* A ratio of variances, and the least that the logarithms of counts are taken to have. */
+static const double SWAMPING = 25;
+static const double LEAST_COUNT_VARIANCE = 0.5;
+
 typedef struct {
     const Job *job;
     size_t index;
@@ -51,8 +55,14 @@ static bool find_timeline(Group *group, Error *error) {
     }
     first[units] = (uint32_t)rows.count;
     const bool zeros = job_takes_unseen_as_zero(group->job);
-    group->line = (Timeline){
-        units, first, period, time, placement->panel.period_count, !zeros, group->job->usual_step};
+    group->line = (Timeline){units,
+                             first,
+                             period,
+                             time,
+                             placement->panel.period_count,
+                             !zeros,
+                             group->job->usual_step,
+                             group->job->reach};
     group->unit_rows = (Rows){first_row, units};
     return true;
 }
@@ -109,6 +119,49 @@ static bool read_rows(Group *group, Error *error) {
         trials[i] = fmax(rint(trials[i]), outcome.value[i]);
     }
     return ok;
+}
+
+/* An offset that varies far more than the outcome is on another scale, and would swamp it. */
+static bool check_offset(Group *group, Error *error) {
+    const Job *const job = group->job;
+    const Formula *const formula = &job->plan->formula;
+    Outcome bare = group->input.outcome;
+    if (bare.offset == NULL || formula->variables[formula->offset].kind != VARIABLE_PLAIN) {
+        return true;
+    }
+    const double own = normal_of(bare.offset, bare.units).variance;
+    bare.offset = NULL;
+    outcome_set_form(&bare, bare.scale.form.form);
+    Sites sites;
+    if (!sites_create(&bare, &group->arena, &sites, error)) {
+        return false;
+    }
+    const double least = bare.family == FAMILY_GAUSSIAN ? 0 : LEAST_COUNT_VARIANCE;
+    const double outcome = fmax(normal_of(sites.value, bare.units).variance, least);
+    const char *const name = formula->variables[formula->offset].column;
+    return outcome == 0 || own <= SWAMPING * outcome ||
+           error_set(error,
+                     "offset(%s) varies far more than the values do; if it is a population, "
+                     "write offset(log(%s))",
+                     name, name) ||
+           job_blame(job, group->index, error);
+}
+
+/* Ranges that all reach down to 0 fit the better the lower the level is, without end. */
+static bool check_level(const Group *group, Error *error) {
+    const Outcome *const outcome = &group->input.outcome;
+    bool censored = false;
+    for (size_t i = 0; i < outcome->units; i++) {
+        if (!isnan(outcome->value[i]) ||
+            (outcome_is_censored(outcome, i) && outcome_range(outcome, i).least > 0)) {
+            return true;
+        }
+        censored = censored || outcome_is_censored(outcome, i);
+    }
+    return !censored || outcome->family == FAMILY_GAUSSIAN || group->job->totals.count > 0 ||
+           error_set(error, "every count is suppressed, so nothing tells how large they are; "
+                            "give --totals, or fill them together with units that have counts") ||
+           job_blame(group->job, group->index, error);
 }
 
 static bool find_places(Group *group, Error *error) {
@@ -251,7 +304,8 @@ bool group_fill_default(const Job *job, size_t index, GroupResult *result, Error
     const Rows rows = job_rows(job, index);
     Group group = {.job = job, .index = index, .rows = rows, .unit_rows = rows};
     const bool ok = (!has_time(&group) || find_timeline(&group, error)) &&
-                    read_rows(&group, error) && find_geography(&group, error) &&
+                    read_rows(&group, error) && check_offset(&group, error) &&
+                    check_level(&group, error) && find_geography(&group, error) &&
                     (has_time(&group) ? fit_series : fit_blend)(&group, result, error) &&
                     fill_gaps(&group, result, error);
     series_free(&group.series);

@@ -20,8 +20,7 @@ static bool check_covariates(const Group *group, Error *error) {
         const FrameVariable *const variable = &frame->variables[v];
         for (size_t i = 0; i < group->land.rows.count; i++) {
             const uint32_t row = group->land.rows.index[i];
-            if (variable->values != NULL ? isnan(variable->values[row])
-                                         : variable->category.level[row] == NO_LEVEL) {
+            if (frame_is_missing(variable, row)) {
                 const size_t id = group->job->rules.unit.index[0];
                 return table_error(
                     frame->table, row, variable->column, error,

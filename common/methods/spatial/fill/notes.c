@@ -59,6 +59,23 @@ static void add_group(SpatialNotes *notes, const Job *job, const GroupResult *re
     }
 }
 
+/* They were filled without the outcome, so a regression on them would be biased. */
+static void tell_covariates(const Job *job) {
+    const Formula *const formula = job->frame.formula;
+    for (size_t v = 1; v < formula->variable_count; v++) {
+        const FrameVariable *const variable = &job->frame.variables[v];
+        size_t holes = 0;
+        for (size_t row = 0; row < job->part->table.rows; row++) {
+            holes += frame_is_missing(variable, row) ? 1 : 0;
+        }
+        if (holes > 0) {
+            observer_note(job->plan->run->observer,
+                          "%s has %zu hole%s, which the fit allowed for; it is written as it came",
+                          formula->variables[v].label, holes, plural_ending(holes));
+        }
+    }
+}
+
 void notes_add(SpatialNotes *notes, const Job *job, const GroupResult *results) {
     const Placement *const placement = &job->placement;
     for (size_t group = 0; group < placement->by.levels; group++) {
@@ -77,6 +94,9 @@ void notes_add(SpatialNotes *notes, const Job *job, const GroupResult *results) 
     }
     if (job->part->index == 0) {
         notes->added = placement->added;
+        if (notes->told.length > 0) {
+            tell_covariates(job);
+        }
         const char *const column = job->part->table.header->names[job->rules.cells.value];
         if (!job->plan->named && notes->told.length > 0 && job->plan->transform == TRANSFORM_NONE) {
             domain_note(&job->outcome.domain, column, "--bounds ", false, job->plan->run->observer);

@@ -1,10 +1,16 @@
 #include "methods/spatial/outcome/forecasts.h"
 
+#include "stats/elementary.h"
 #include "stats/normal.h"
 #include "stats/order.h"
 #include "stats/special.h"
 
 #include <stdlib.h>
+
+/* An upper limit is at most this many times the largest rate. */
+static const double FURTHEST_RATE = 10;
+/* With a wider latent error, the mean of a count would rest on its farthest tail alone. */
+static const double WIDEST_SD = 1.5;
 
 double matched_limit(double tails) {
     return tails_fatten(normal_quantile((1 + MATCHED_LEVEL) / 2), tails);
@@ -41,4 +47,42 @@ bool forecasts_calibrate(Forecasts *forecasts, const double *latent, double fitt
     }
     free(errors);
     return true;
+}
+
+/* Of the latent values of the units that have a site, given all units. */
+static Range span_of_sites(const Forecasts *forecasts, const Sites *sites) {
+    Range span = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < forecasts->outcome->units; i++) {
+        const Normal cavity = forecasts->cavity[i];
+        if (!isnan(sites->value[i])) {
+            const double kept = sites->noise[i] / (sites->noise[i] + cavity.variance);
+            const double latent = sites->value[i] + kept * (cavity.mean - sites->value[i]);
+            span = (Range){fmin(span.least, latent), fmax(span.most, latent)};
+        }
+    }
+    return span;
+}
+
+void forecasts_restrain(const Forecasts *forecasts, const Sites *sites) {
+    if (forecasts->outcome->family != FAMILY_POISSON) {
+        return;
+    }
+    const Range span = span_of_sites(forecasts, sites);
+    const double limit = matched_limit(0);
+    const double knee = span.most + math_log(SCALE_KNEE);
+    const double widest = fmax(WIDEST_SD, (span.most - span.least) / (2 * limit));
+    for (size_t i = 0; isfinite(knee) && i < forecasts->outcome->units; i++) {
+        Normal *const cavity = &forecasts->cavity[i];
+        const double sd = sqrt(cavity->variance);
+        double upper = cavity->mean + limit * sd;
+        if (!isnan(sites->value[i]) || !(upper > knee || sd > widest)) {
+            continue;
+        }
+        if (upper > knee) {
+            upper = fmin(knee + math_log1p(upper - knee), span.most + math_log(FURTHEST_RATE));
+        }
+        const double kept = fmin(sd, widest);
+        const double mean = fmax(cavity->mean, span.least);
+        *cavity = (Normal){fmin(mean, upper - limit * kept), kept * kept};
+    }
 }

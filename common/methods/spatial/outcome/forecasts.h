@@ -9,7 +9,8 @@ typedef struct {
     const Outcome *outcome;
     Normal *cavity; /* by unit; a gap with a mean of NAN cannot be filled */
     double tails;
-    bool median; /* the value is the median, and not the mean */
+    double *lean; /* by unit, as a Marginal's; NULL if all are 1 */
+    bool median;  /* the value is the median, and not the mean */
     /* Sets z[unit] for each gap: the latent errors of one joint draw, each standard normal. */
     bool (*draw)(void *model, Random *random, double *z, Error *error);
     void *model;
@@ -29,8 +30,12 @@ double student_widening(double freedom);
    which about `fitted` parameters have been fitted. */
 bool forecasts_calibrate(Forecasts *forecasts, const double *latent, double fitted, Error *error);
 
+/* Keeps the Poisson gaps near the rates that were seen, as a SafeScale does for other values. */
+void forecasts_restrain(const Forecasts *forecasts, const Sites *sites);
+
 static inline Marginal forecasts_marginal(const Forecasts *forecasts, size_t unit) {
-    return marginal_create(forecasts->outcome, unit, forecasts->cavity[unit], forecasts->tails);
+    const Shape shape = {forecasts->tails, forecasts->lean != NULL ? forecasts->lean[unit] : 1};
+    return marginal_create(forecasts->outcome, unit, forecasts->cavity[unit], shape);
 }
 
 #endif

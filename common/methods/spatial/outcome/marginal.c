@@ -34,23 +34,29 @@ double tails_fatten(double z, double tails) {
     return tails > 0 ? math_sinh(tails * z) / tails : z;
 }
 
-static double thin(double error, double tails) {
+static double fatten(double z, Shape shape) {
+    return (z > 0 ? shape.lean : 1) * tails_fatten(z, shape.tails);
+}
+
+static double thin(double error, Shape shape) {
+    const double tails = shape.tails;
+    error /= error > 0 ? shape.lean : 1;
     return tails > 0 && isfinite(error) ? math_asinh(tails * error) / tails : error;
 }
 
-Marginal marginal_create(const Outcome *outcome, size_t unit, Normal cavity, double tails) {
+Marginal marginal_create(const Outcome *outcome, size_t unit, Normal cavity, Shape shape) {
     Marginal marginal = {.outcome = outcome,
                          .latent = {cavity.mean + outcome_offset(outcome, unit), cavity.variance},
                          .range = outcome_range(outcome, unit),
                          .trials = outcome_trials(outcome, unit),
-                         .tails = tails};
+                         .shape = shape};
     if (outcome->family == FAMILY_GAUSSIAN) {
         const Range latent = outcome_latent_range(outcome, unit);
         const double sd = sqrt(cavity.variance);
         marginal.cut = RANGE_ALL;
         if (sd > 0) {
-            marginal.cut = (Range){thin((latent.least - marginal.latent.mean) / sd, tails),
-                                   thin((latent.most - marginal.latent.mean) / sd, tails)};
+            marginal.cut = (Range){thin((latent.least - marginal.latent.mean) / sd, shape),
+                                   thin((latent.most - marginal.latent.mean) / sd, shape)};
         }
     } else {
         marginal.cut =
@@ -114,8 +120,8 @@ static bool is_cut(const Marginal *marginal) {
 
 /* `error` is the latent value's, in standard units and before its tails. */
 static double value_at_error(const Marginal *marginal, double error) {
-    const double latent = marginal->latent.mean +
-                          sqrt(marginal->latent.variance) * tails_fatten(error, marginal->tails);
+    const double latent =
+        marginal->latent.mean + sqrt(marginal->latent.variance) * fatten(error, marginal->shape);
     return range_clamp(marginal->range, safe_scale_undo(&marginal->outcome->scale, latent));
 }
 

@@ -4,19 +4,25 @@
 
 #include "methods/spatial/outcome/outcome.h"
 
+/* Of a Gaussian gap. */
+typedef struct {
+    double tails; /* a standard error z becomes sinh(tails z) / tails; 0 is normal */
+    double lean;  /* errors above the median are this many times as large as those below */
+} Shape;
+
 typedef struct {
     const Outcome *outcome;
     Normal latent; /* given all other units; with the offset */
     Range range;
     Range cut; /* Gaussian: of the latent value; counts: the probabilities at the range's ends */
     double trials; /* of a count */
-    double tails;  /* Gaussian: a standard error z becomes sinh(tails z) / tails; 0 is normal */
+    Shape shape;
 } Marginal;
 
 /* sinh(tails z) / tails */
 double tails_fatten(double z, double tails);
 
-Marginal marginal_create(const Outcome *outcome, size_t unit, Normal cavity, double tails);
+Marginal marginal_create(const Outcome *outcome, size_t unit, Normal cavity, Shape shape);
 /* The value that a share Phi(z) of the distribution lies below. A whole Gaussian value is not yet
    rounded. */
 double marginal_at(const Marginal *marginal, double z);

@@ -1,8 +1,5 @@
 #include "methods/spatial/outcome/outcome.h"
 
-/* In multiples of the largest value. */
-static const double KNEE = 1.5;
-
 double safe_scale_apply(const SafeScale *scale, double value) {
     if (value > scale->knee) {
         return scale->latent_knee + (value - scale->knee) / (scale->knee - scale->form.low);
@@ -35,7 +32,7 @@ void outcome_set_form(Outcome *outcome, ScaleForm form) {
     *scale = (SafeScale){transformation_of(form, &outcome->domain, outcome->value, outcome->units),
                          INFINITY, INFINITY};
     if (form == FORM_LOG && largest > scale->form.low) {
-        scale->knee = scale->form.low + KNEE * (largest - scale->form.low);
+        scale->knee = scale->form.low + SCALE_KNEE * (largest - scale->form.low);
         scale->latent_knee = transformation_apply(&scale->form, scale->knee);
     }
 }

@@ -15,6 +15,9 @@ typedef struct {
     double latent_knee;
 } SafeScale;
 
+/* In multiples of the largest value. */
+#define SCALE_KNEE 1.5
+
 double safe_scale_apply(const SafeScale *scale, double value);
 double safe_scale_undo(const SafeScale *scale, double latent);
 

@@ -4,8 +4,6 @@
 
 #include "stats/order.h"
 
-/* The distances are 1, 2, 4 and so on periods. */
-enum { HORIZONS = 7 };
 static const double LEAST_FACTOR = 0.3;
 /* On the log scale, a limit of that level is at most 300 times the value, or a 300th of it. */
 static const double WIDEST_LOG = 5.7;
@@ -49,6 +47,12 @@ static void add_pairs(Pairs *pairs, size_t unit, size_t apart) {
     }
 }
 
+double horizon_weigh(double expected, double measured, size_t pairs, size_t horizon) {
+    const double independent = (double)(pairs >> horizon);
+    const double trust = independent / (independent + BORROWED_STEPS);
+    return expected + (measured > expected ? 1 : trust) * (measured - expected);
+}
+
 /* Where pairs are few, an estimated variance makes the error Student's. */
 static void find_factors(Series *series, Pairs *pairs, double *factor) {
     for (size_t horizon = 0; horizon < HORIZONS; horizon++) {
@@ -69,24 +73,21 @@ static void find_factors(Series *series, Pairs *pairs, double *factor) {
         }
         const double measured = order_quantile(pairs->errors, pairs->count, MATCHED_LEVEL) /
                                 matched_limit(series->forecasts.tails);
-        /* Pairs overlap, so far ones say less. Series that have stood still can yet move. */
-        const double independent = (double)(pairs->count >> horizon);
-        const double trust = independent / (independent + BORROWED_STEPS);
-        factor[horizon] += (measured > factor[horizon] ? 1 : trust) * (measured - factor[horizon]);
+        factor[horizon] = horizon_weigh(factor[horizon], measured, pairs->count, horizon);
         factor[horizon] = fmax(factor[horizon], horizon > 0 ? factor[horizon - 1] : LEAST_FACTOR);
     }
 }
 
-static double factor_at(const double *factor, size_t distance) {
+double horizon_at(const double *measured, size_t distance) {
     size_t horizon = 0;
     while (horizon + 1 < HORIZONS && distance >> (horizon + 1) > 0) {
         horizon++;
     }
     if (horizon + 1 == HORIZONS) {
-        return factor[horizon];
+        return measured[horizon];
     }
     const double share = (double)distance / (double)((size_t)1 << horizon) - 1;
-    return factor[horizon] + share * (factor[horizon + 1] - factor[horizon]);
+    return measured[horizon] + share * (measured[horizon + 1] - measured[horizon]);
 }
 
 /* `distance` is scratch. */
@@ -100,7 +101,7 @@ static void widen_unit(const Series *series, size_t unit, const double *factor, 
     }
     for (size_t cell = end; cell-- > first;) {
         since = since + 1 < distance[cell] ? since + 1 : distance[cell];
-        const double wider = since > 0 ? factor_at(factor, since) : 1;
+        const double wider = since > 0 ? horizon_at(factor, since) : 1;
         double *const variance = &series->forecasts.cavity[cell].variance;
         *variance = fmin(*variance * wider * wider, widest * widest);
     }

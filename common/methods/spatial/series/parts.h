@@ -30,6 +30,9 @@ double series_size(const Series *series, StepSum steps);
 /* Sets the tails, and scales each gap's variance by its distance from a value. */
 bool horizons_calibrate(Series *series, const double *residual, Error *error);
 
+/* Draws the spread of the gaps beyond each series' ends towards line.reach. */
+bool reach_apply(Series *series, Error *error);
+
 /* Sets the two signals and `unseen`, from each cell's latent value as its own series has it. */
 bool signals_find(Series *series, const double *own, Error *error);
 

@@ -174,6 +174,10 @@ static bool finish(const Fitting *fitting, Error *error) {
     if (!series->sites.approximate && !horizons_calibrate(series, fitting->residual, error)) {
         return false;
     }
+    if (series->line.reach != NULL && !reach_apply(series, error)) {
+        return false;
+    }
+    forecasts_restrain(&series->forecasts, &series->sites);
     size_t unseen = 0;
     for (size_t unit = 0; unit < series->line.units; unit++) {
         const bool seen = series_is_seen(series, unit);

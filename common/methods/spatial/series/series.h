@@ -4,6 +4,7 @@
 #define LACUNA_METHODS_SPATIAL_SERIES_SERIES_H
 
 #include "methods/spatial/blend/blend.h"
+#include "methods/spatial/series/reach.h"
 #include "methods/spatial/series/track.h"
 
 /* The outcome and the covariates are by cell, and the geography is by unit. */
@@ -13,8 +14,9 @@ typedef struct {
     const uint32_t *period;
     const double *time; /* by cell */
     size_t periods;
-    bool fills_unseen; /* a unit with no value at all gets its level from the map */
-    double usual_step; /* the mean squared step of all maps, where they compare; or 0 */
+    bool fills_unseen;  /* a unit with no value at all gets its level from the map */
+    double usual_step;  /* the mean squared step of all maps, where they compare; or 0 */
+    const Reach *reach; /* or NULL */
 } Timeline;
 
 /* The regressors that come before the covariates. */

@@ -13,6 +13,8 @@ static const double EVIDENCE = 2;
 static const double MARGIN = 0.05;
 /* A count's variance on the latent scale is taken to be this much, besides that of counting. */
 static const double TYPICAL_OVERDISPERSION = 0.05;
+/* That of a range's midpoint: the variance of the logarithm of a uniform number. */
+static const double RANGE_VARIANCE = 1;
 static const double COLLINEAR = 1e-13; /* the share of a column's squares that the others leave */
 
 /* The candidates are each column, then the root and the logarithm of some, then the outcome in each
@@ -217,10 +219,9 @@ static bool start(Search *search, const Outcome *outcome, Error *error) {
     }
     for (uint32_t i = 0; i < outcome->units; i++) {
         if (!isnan(sites.value[i])) {
+            const double extra = isnan(outcome->value[i]) ? RANGE_VARIANCE : TYPICAL_OVERDISPERSION;
             search->root_weight[search->rows] =
-                outcome->family == FAMILY_GAUSSIAN
-                    ? 1
-                    : 1 / sqrt(sites.noise[i] + TYPICAL_OVERDISPERSION);
+                outcome->family == FAMILY_GAUSSIAN ? 1 : 1 / sqrt(sites.noise[i] + extra);
             search->unit[search->rows++] = i;
         }
     }
