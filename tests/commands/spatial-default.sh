@@ -196,8 +196,24 @@ test_the_start_of_a_series_is_judged_by_all_maps() {
         }
     }' >panel.tsv
     fill --weights links.tsv --time year panel.tsv >out.tsv
-    expect_near "$(over_filled 'hit += v["lower"] <= v["truth"] && v["truth"] <= v["upper"]' 'print hit / n' <out.tsv)" 0.92 0.08
+    expect_near "$(over_filled 'hit += v["lower"] <= v["truth"] && v["truth"] <= v["upper"]' 'print hit / n' <out.tsv)" 0.945 0.045
     expect_near "$(over_filled 'up += log(v["upper"] / v["value"]); down += log(v["value"] / v["lower"])' 'print up / down' <out.tsv)" 0 0.4
+}
+
+# Synthetic series that jump now and then, and never pass 60,000.
+test_heavy_tails_give_no_absurd_draw() {
+    hosts
+    awk -v OFS='\t' 'BEGIN {
+        print "host", "origin", "year", "value"
+        for (host = 1; host <= 40; host++) for (t = 0; t < 20; t++) {
+            level = t == 0 || sin(host * t * t) > 0.95 ? 6 + 5 * sin(host * host + t) : level
+            print host, 900, 2000 + t, host % 4 == 0 && t < 3 ? "" : int(exp(level) * (1 + sin(t * host) / 9))
+        }
+    }' >panel.tsv
+    local limit
+    limit=$(fill --weights links.tsv --time year --level 0.95 panel.tsv | over_filled 'if (v["upper"] > top) top = v["upper"]' 'print top')
+    fill --weights links.tsv --time year --draws 200 panel.tsv |
+        over_filled "far += v[\"value\"] > 1e5 && v[\"value\"] > $limit + 1" 'print far' | expect_rows 0
 }
 
 test_a_far_covariate_cannot_blow_up_a_count() {

@@ -44,6 +44,22 @@ static double thin(double error, Shape shape) {
     return tails > 0 && isfinite(error) ? math_asinh(tails * error) / tails : error;
 }
 
+/* The exponential of a heavy tail has no bounds worth the name, so it ends at the scale's knee, but
+   no sooner and no later than at these normal scores. */
+static double find_ceiling(const Marginal *marginal) {
+    const double soonest = 1.96;
+    const double latest = 3;
+    const SafeScale *const scale = &marginal->outcome->scale;
+    if (scale->form.form != FORM_LOG || marginal->shape.tails == 0 || marginal->cut.least > 0) {
+        return INFINITY;
+    }
+    const double mean = marginal->latent.mean;
+    const double sd = sqrt(marginal->latent.variance);
+    return range_clamp((Range){mean + sd * fatten(soonest, marginal->shape),
+                               mean + sd * fatten(latest, marginal->shape)},
+                       scale->latent_knee);
+}
+
 Marginal marginal_create(const Outcome *outcome, size_t unit, Normal cavity, Shape shape) {
     Marginal marginal = {.outcome = outcome,
                          .latent = {cavity.mean + outcome_offset(outcome, unit), cavity.variance},
@@ -58,6 +74,7 @@ Marginal marginal_create(const Outcome *outcome, size_t unit, Normal cavity, Sha
             marginal.cut = (Range){thin((latent.least - marginal.latent.mean) / sd, shape),
                                    thin((latent.most - marginal.latent.mean) / sd, shape)};
         }
+        marginal.ceiling = find_ceiling(&marginal);
     } else {
         marginal.cut =
             (Range){count_cdf(marginal.trials, marginal.latent, marginal.range.least - 1),
@@ -122,7 +139,8 @@ static bool is_cut(const Marginal *marginal) {
 static double value_at_error(const Marginal *marginal, double error) {
     const double latent =
         marginal->latent.mean + sqrt(marginal->latent.variance) * fatten(error, marginal->shape);
-    return range_clamp(marginal->range, safe_scale_undo(&marginal->outcome->scale, latent));
+    const double kept = latent > marginal->ceiling ? marginal->ceiling : latent;
+    return range_clamp(marginal->range, safe_scale_undo(&marginal->outcome->scale, kept));
 }
 
 double marginal_at(const Marginal *marginal, double z) {

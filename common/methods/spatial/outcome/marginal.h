@@ -17,6 +17,7 @@ typedef struct {
     Range cut; /* Gaussian: of the latent value; counts: the probabilities at the range's ends */
     double trials; /* of a count */
     Shape shape;
+    double ceiling; /* Gaussian: of the latent value */
 } Marginal;
 
 /* sinh(tails z) / tails */

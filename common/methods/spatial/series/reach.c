@@ -89,20 +89,22 @@ const Fan *reach_fan(const Reach *reach, double value, Direction direction) {
     return &reach->fan[band_of(reach, transformation_apply(&reach->scale, value))][direction];
 }
 
-/* The series' own spread counts as much as one period of the distance. */
+/* The series' own variance counts as much as one period of the distance. */
+static double mix(double own, double measured_sd, size_t distance) {
+    return (own + (double)distance * measured_sd * measured_sd) / (double)(1 + distance);
+}
+
 static void lean_gap(const Series *series, size_t cell, Direction direction, size_t distance) {
     const Forecasts *const forecasts = &series->forecasts;
     Normal *const cavity = &forecasts->cavity[cell];
     const Fan *const fan = reach_fan(
         series->line.reach, safe_scale_undo(&forecasts->outcome->scale, cavity->mean), direction);
     const double limit = matched_limit(forecasts->tails);
-    const double own = sqrt(cavity->variance);
-    const double below = own + (double)distance * horizon_at(fan->fall, distance) / limit;
-    const double above = own + (double)distance * horizon_at(fan->rise, distance) / limit;
-    if (below > 0) {
-        const double sd = below / (double)(1 + distance);
-        cavity->variance = sd * sd;
-        forecasts->lean[cell] = above / below;
+    const double below = mix(cavity->variance, horizon_at(fan->fall, distance) / limit, distance);
+    const double above = mix(cavity->variance, horizon_at(fan->rise, distance) / limit, distance);
+    if (below > 0 && above > 0) {
+        cavity->variance = below;
+        forecasts->lean[cell] = sqrt(above / below);
     }
 }
 
