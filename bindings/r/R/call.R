@@ -21,9 +21,23 @@ function_name <- function(operation) {
     switch(operation, aggregate = "totals", simulate = "simulate_map", gsub("-", "_", operation))
 }
 
-# The core speaks of lines, --options and tools.
-in_r_words <- function(text) {
+# --zeros keep becomes `zeros = "keep"`. Another word after an option is its value only if it is a list.
+with_r_values <- function(text, options) {
+    for (name in names(options)) {
+        option <- options[[name]]
+        values <- paste(c("\\w+(?:,\\w+)+", if (option$kind == "choice") option$argument), collapse = "|")
+        text <- gsub(sprintf("--%s (%s)(?![\\w|-])", option$name, values), sprintf("`%s = \"\\1\"`", name), text,
+                     perl = TRUE)
+    }
+    text
+}
+
+# The core speaks of lines, --options and tools, and of the columns that R made for it.
+in_r_words <- function(text, options = list()) {
+    text <- gsub("factor\\((\\S+)\\.\\)[0-9]+ ", "\\1", with_r_values(text, options))
     text <- gsub("\\bline ([0-9]+)", "row \\1", gsub("; see --help", "", text, fixed = TRUE))
+    text <- gsub(paste0(", column ", ROW_ID, ": '([0-9]+)'"), ": place \\1", text)
+    text <- gsub(paste0(", column ", ROW_ID), "", text, fixed = TRUE)
     options <- gregexpr("(?<![\\w-])--[a-z][a-z-]*", text, perl = TRUE)
     regmatches(text, options) <- lapply(regmatches(text, options), function(option) {
         sprintf("`%s`", gsub("-", "_", substring(option, 3)))
@@ -35,8 +49,18 @@ fail <- function(message, class = "lacuna_usage_error", row = NA_integer_, colum
     stop(errorCondition(message, row = row, column = column, class = c(class, "lacuna_error"), call = call))
 }
 
+family_name <- function(family) {
+    usual <- c(gaussian = "identity", poisson = "log", binomial = "logit")
+    if (!family$link %in% usual[family$family]) fail("`family` is gaussian, poisson or binomial, with its usual link")
+    family$family
+}
+
 option_text <- function(value, option) {
-    if (inherits(value, "formula")) return(deparse1(value, width.cutoff = 500L))
+    if (inherits(value, "formula")) {
+        return(if (option$name == "formula") deparse1(value, width.cutoff = 500L) else all.vars(value))
+    }
+    if (option$name == "family" && is.function(value)) value <- value()
+    if (inherits(value, "family")) return(family_name(value))
     if (is.list(value)) return(vapply(value, option_text, "", option))
     if (!is.atomic(value) || anyNA(value)) fail(sprintf("`%s` cannot take this value", option$name))
     if (is.logical(value)) {
@@ -71,17 +95,17 @@ default_threads <- function() {
     getOption("lacuna.threads", 2)
 }
 
-report <- function(outcome, operation) {
+report <- function(outcome, operation, options) {
     caller <- call(function_name(operation))
     if (outcome$cancelled) {
         signalCondition(structure(list(call = caller), class = c("interrupt", "condition")))
         fail("interrupted", "lacuna_interrupt", call = caller)
     }
-    for (note in strsplit(outcome$notes, "\n", fixed = TRUE)[[1]]) message(in_r_words(note))
+    for (note in strsplit(outcome$notes, "\n", fixed = TRUE)[[1]]) message(in_r_words(note, options))
     error <- outcome$error
     if (!is.null(error)) {
-        fail(in_r_words(error$message), if (error$kind == 2) "lacuna_usage_error" else "lacuna_data_error",
-             error$row, error$column, caller)
+        class <- if (error$kind == 2) "lacuna_usage_error" else "lacuna_data_error"
+        fail(in_r_words(error$message, options), class, error$row, error$column, caller)
     }
 }
 
@@ -112,7 +136,7 @@ call_core <- function(operation, columns, arguments, filters = FALSE) {
         }
     }
     outcome <- .Call(C_run_call, call, if (!is.null(columns)) send(columns, "data"), filters, interactive())
-    report(outcome, operation)
+    report(outcome, operation, options)
     outputs <- lapply(stats::setNames(nm = wanted), function(name) .Call(C_read_output, call, options[[name]]$name))
     structure(outcome$columns, outputs = Filter(Negate(is.null), outputs))
 }
@@ -120,6 +144,10 @@ call_core <- function(operation, columns, arguments, filters = FALSE) {
 # `frame` is that of the user's function.
 run_operation <- function(operation, frame) {
     arguments <- given_arguments(frame, describe_options(operation))
+    if (inherits(frame$data, "formula")) fail("the data come first, and then the formula")
+    if (length(arguments$value) > 1 && startsWith(operation, "impute") && operation != "impute-joint") {
+        fail("`value` names one column; fill them one after another, or together with impute_joint()")
+    }
     run <- switch(operation,
         harmonize = run_harmonize,
         "probit-replicate" = run_regression,
@@ -127,7 +155,38 @@ run_operation <- function(operation, frame) {
         score = , aggregate = run_summary,
         run_filter
     )
-    handed_over(run(operation, frame$data, arguments))
+    result <- run(operation, frame$data, arguments)
+    handed_over(if (inherits(result, "lacuna_filled")) grouped_like(result, frame$data) else result)
+}
+
+# What the tools learn from a stream's header, R learns from the table: a tibble's groups are its series, and
+# the status of an earlier imputer is about the column that it filled.
+with_known_layout <- function(operation, data, arguments) {
+    if (is.null(arguments$unit) && !all(c("host", "origin") %in% names(data))) {
+        groups <- setdiff(group_names(data), c(arguments$time, "year", "draw", "replicate"))
+        if (length(groups) > 0) arguments$unit <- groups
+    }
+    earlier <- attr(data, "lacuna_layout")$value
+    wanted <- find_layout(data, arguments)$value
+    another <- length(earlier) == 1 && length(wanted) > 0 && !earlier %in% wanted
+    if (startsWith(operation, "impute") && another && is.null(arguments$after) && "status" %in% names(data)) {
+        arguments$after <- earlier
+    }
+    arguments
+}
+
+# impute_joint() keeps to a scale of whole numbers, so it can fill a factor whose levels have an order.
+with_scales <- function(sent, data, values) {
+    for (value in intersect(split_names(values), names(data))) {
+        column <- data[[value]]
+        if (is.ordered(column) || nlevels(column) == 2) {
+            sent[[value]] <- as.integer(column)
+        } else if (is.factor(column) && is_categories(levels(column))) {
+            fail(sprintf("'%s' is a factor with no order; use ordered(), or a column for each level", value),
+                 "lacuna_data_error", column = value)
+        }
+    }
+    sent
 }
 
 with_outputs <- function(result, columns) {
@@ -139,9 +198,11 @@ with_outputs <- function(result, columns) {
 # What each row was made from comes back with it: the table's class, and its columns' types and labels.
 run_filter <- function(operation, data, arguments, extra = list()) {
     sent <- core_columns(data, "data", extra)
+    arguments <- with_known_layout(operation, data, arguments)
+    if (operation == "impute-joint") sent <- with_scales(sent, data, arguments$value)
     columns <- call_core(operation, sent, arguments, filters = TRUE)
     result <- restore_rows(columns, data, sent, names(extra))
-    layout <- find_layout(result, arguments[setdiff(names(arguments), if (length(extra) > 0) "unit")])
+    layout <- find_layout(result, arguments[setdiff(names(arguments), if (ROW_ID %in% names(extra)) "unit")])
     attr(result, "lacuna_layout") <- layout
     class(result) <- unique(c("lacuna_filled", class(result)))
     with_outputs(result, columns)

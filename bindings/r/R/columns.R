@@ -15,8 +15,17 @@ whole_codes <- function(column) {
     (if (all(grepl("^[1-9][0-9]{0,8}$", levels))) as.integer(levels) else levels)[column]
 }
 
+clock_times <- function(times) {
+    unique(format(times[!is.na(times)], "%H:%M:%S"))
+}
+
+# Times that are all at one hour of the day are days.
+time_text <- function(times) {
+    if (length(clock_times(times)) == 1) format(times, "%Y-%m-%d") else format(times)
+}
+
 as_text <- function(values) {
-    text <- enc2utf8(if (inherits(values, "POSIXt")) format(values) else as.character(values))
+    text <- enc2utf8(if (inherits(values, "POSIXt")) time_text(values) else as.character(values))
     text[!nzchar(text)] <- NA
     gsub("[\t\r\n]", " ", text, useBytes = !all(validUTF8(text)))
 }
@@ -73,7 +82,11 @@ changed_places <- function(new, sent) {
 
 as_type_of <- function(text, old) {
     if (inherits(old, "Date")) return(as.Date(text))
-    if (inherits(old, "POSIXct")) return(as.POSIXct(text, tz = c(attr(old, "tzone"), "")[1]))
+    if (inherits(old, "POSIXct")) {
+        clock <- clock_times(unique(old))
+        if (length(clock) == 1) text[!is.na(text)] <- paste(text[!is.na(text)], clock)
+        return(as.POSIXct(text, tz = c(attr(old, "tzone"), "")[1]))
+    }
     if (inherits(old, c("yearmon", "yearqtr"))) {
         return(getExportedValue("zoo", paste0("as.", class(old)[1]))(text))
     }
@@ -82,6 +95,7 @@ as_type_of <- function(text, old) {
 
 put_numbers <- function(old, places, numbers) {
     kept <- attributes(old)
+    if (is.factor(old)) numbers <- pmin(pmax(round(numbers), 1), nlevels(old))
     whole <- all(numbers == round(numbers) & abs(numbers) < .Machine$integer.max, na.rm = TRUE)
     values <- as.vector(unclass(old))
     if (is.logical(values) && !all(is.na(values)) && all(numbers %in% c(0, 1, NA))) {
@@ -136,6 +150,19 @@ frame_like <- function(columns, data, same_rows) {
     }
     for (name in setdiff(names(kept), stale)) attr(result, name) <- kept[[name]]
     result
+}
+
+group_names <- function(data) {
+    if (inherits(data, "grouped_df")) setdiff(names(attr(data, "groups")), ".rows")
+}
+
+# Rows may have been added, and a key's own gaps filled.
+grouped_like <- function(result, data) {
+    if (any(attr(result, "sorted") %in% layout_of(result)$value)) attr(result, "sorted") <- NULL
+    groups <- intersect(group_names(data), names(result))
+    if (length(groups) == 0) return(result)
+    grouped <- dplyr::grouped_df(new_frame(unclass(result)[groups]), groups)
+    structure(result, groups = attr(grouped, "groups"), class = union("lacuna_filled", class(data)))
 }
 
 # A data.table is changed in place, so it needs columns of its own, and room for more. That must come last,

@@ -1,11 +1,15 @@
 # What an imputer gives: the user's table, with a status for each filled column.
 
 split_names <- function(names) {
+    if (inherits(names, "formula")) return(all.vars(names))
     trimws(unlist(strsplit(as.character(names), ",", fixed = TRUE)))
 }
 
 find_layout <- function(data, arguments = list()) {
-    present <- function(names) names(data)[stats::na.omit(match(tolower(split_names(names)), tolower(names(data))))]
+    present <- function(names) {
+        if (!all(as.character(names) %in% names(data))) names <- split_names(names)
+        names(data)[stats::na.omit(match(tolower(names), tolower(names(data))))]
+    }
     formula <- if (!is.null(arguments$formula)) stats::as.formula(arguments$formula)
     stated <- c(arguments$value, if (!is.null(formula)) all.vars(formula[[2]]), data[["status_of"]][1])
     value <- present(if (length(stated) > 0) stated else "value")
@@ -56,6 +60,8 @@ summary.lacuna_filled <- function(object, ...) {
 }
 
 print.lacuna_filled <- function(x, ...) {
+    # At the prompt, a data.table is silent after :=.
+    if (inherits(x, "data.table") && !data.table::shouldPrint(x) && sys.nframe() <= 2) return(invisible(x))
     for (value in filled_values(x)) {
         status <- own_column(x, value, "status")
         cat(sprintf("# %s: %s of %s cells filled, %s missing\n", value, format(sum(is_filled(status)), big.mark = ","),

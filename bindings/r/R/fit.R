@@ -14,9 +14,19 @@ needed_columns <- function(data, arguments) {
 run_regression <- function(operation, data, arguments) {
     if (inherits(data, "mids")) data <- mice::complete(data, "long")
     arguments[c("covariances", "exact")] <- list(TRUE, !isFALSE(arguments$exact))
+    model <- core_model(arguments$formula, data, with_outcome = TRUE)
+    arguments$formula <- model$formula
+    arguments$margins <- core_margins(arguments$margins, model)
+    if (length(model$columns) > 0) {
+        data <- new_frame(replace(unclass(data), names(model$columns), model$columns))
+    }
     columns <- call_core(operation, core_columns(needed_columns(data, arguments), "data"), arguments)
-    fit <- new_frame(lapply(columns, plain_column))
-    structure(with_outputs(fit, columns), class = c("lacuna_fit", "data.frame"))
+    fit <- with_outputs(new_frame(lapply(columns, plain_column)), columns)
+    fit$term <- with_r_levels(fit$term, model)
+    for (side in c("term", "other")) {
+        attr(fit, "covariances")[[side]] <- with_r_levels(attr(fit, "covariances")[[side]], model)
+    }
+    structure(fit, class = c("lacuna_fit", "data.frame"))
 }
 
 r_terms <- function(terms) {

@@ -13,7 +13,9 @@ state_names <- function(x, column) {
 pick_rows <- function(x, conditions) {
     keep <- rep(TRUE, nrow(x))
     for (column in names(conditions)) {
-        if (!column %in% names(x)) fail(sprintf("`x` has no column '%s'", column))
+        if (!column %in% names(x)) {
+            fail(sprintf("`x` has no column '%s'; further arguments pick rows, as host = \"Germany\"", column))
+        }
         wanted <- tolower(as.character(conditions[[column]]))
         distinct <- which(!duplicated(x[[column]]))
         sample <- frame_like(lapply(unclass(x), take_rows, distinct), x, FALSE)

@@ -36,6 +36,7 @@ score_methods <- function(data, methods, ..., unit = NULL, time = NULL, value = 
     if (is.null(names(methods)) || !all(nzchar(names(methods)))) fail("`methods` must be a named list of functions")
     masked <- mask(data, ..., unit = unit, time = time, value = value, replicates = replicates)
     layout <- layout_of(masked)
+    if (is.null(unit) && inherits(data, "grouped_df")) unit <- layout$unit
     seen <- !grepl("(^|_)truth$|^replicate$", names(masked))
     columns <- Filter(Negate(is.null), list(unit = unit, time = time, value = value))
     scores <- lapply(names(methods), function(name) {

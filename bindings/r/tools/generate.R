@@ -40,7 +40,7 @@ help_of <- function(name, option) {
                                           collapse = ", ")),
         flag = "If \\code{TRUE}"
     )
-    text <- as_rd(option$help)
+    text <- as_rd(sub("rows that --where keeps", "rows", option$help, fixed = TRUE))
     paste0(if (is.null(kind)) sub("^(.)", "\\U\\1", text, perl = TRUE) else paste0(kind, ": ", text), ".")
 }
 

@@ -5,12 +5,14 @@ r_help <- list(
     threads = "How many threads: by default the option \\code{lacuna.threads}, or 2. The result is the same for any.",
     weights = paste("The neighbours: spdep's \\code{nb} or \\code{listw}, or a data frame of links with the columns",
                     "\\code{from} and \\code{to}. Without \\code{unit}, spdep's units are in the order of the rows."),
+    formula = paste("The model, as for \\code{\\link{lm}}: factors, \\code{I()} and other functions of columns work.",
+                    "In \\code{impute_spatial}, the column to fill stands on the left."),
     map = "An sf object with the column that \\code{unit} names, if \\code{data} is not one itself.",
     groups = paste("Sums hosts and origins by their groups: a data frame of codes and groups, or",
                    "\\code{\"un-regions\"}.")
 )
 
-any_table <- "A data frame, tibble, data.table or sf object. \\code{NA} is a gap."
+any_table <- "A data frame, tibble, data.table or sf object. \\code{NA} is a gap. Groups stand in for \\code{unit}."
 filled <- paste("The table as it came, with its gaps filled and a column \\code{status} that says by what. A method",
                 "with intervals adds \\code{lower} and \\code{upper}, and with \\code{draws} the copies are numbered",
                 "by \\code{draw}. See \\link{lacuna_filled} for its methods.")
@@ -38,7 +40,8 @@ plot(filled, top = 4)'),
     impute_joint = page("Fill Several Columns of a Panel Together", '
 filled <- impute_joint(example_data("countries"), unit = "country", value = c("gdp", "trade"))
 summary(filled)',
-        value = paste(filled, "Of several columns, each has its own, as \\code{gdp_status}.")),
+        value = paste(filled, "Of several columns, each has its own, as \\code{gdp_status}. An ordered factor, or",
+                      "one with two levels, is filled with its levels, and its interval gives their numbers.")),
     impute_spatial = page("Fill the Holes in a Map", '
 filled <- impute_spatial(example_data("districts"), deaths ~ offset(log(people)),
                          coords = c("x", "y"), family = "poisson")
