@@ -32,9 +32,12 @@ $(R_BUILD)/library/lacuna/DESCRIPTION: $(R_BUILD)/lacuna/DESCRIPTION
 r-sync: $(R_BUILD)/library/lacuna/DESCRIPTION ## renew the R package's functions and help from the tools' options
 	@Rscript $(R_SOURCE)/tools/generate.R $(R_BUILD)/library $(R_SOURCE)
 
-# The checks that ask CRAN's servers are left out.
+# The checks that ask CRAN's servers are left out, and an empty repository stands in for its index.
 r-check: $(R_TARBALL) tools ## R CMD check --as-cran, and compare the package with the tools
-	@cd $(R_BUILD) && _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+	@mkdir -p $(R_BUILD)/repository/src/contrib && : >$(R_BUILD)/repository/src/contrib/PACKAGES
+	@echo 'options(repos = c(CRAN = paste0("file://", Sys.getenv("EMPTY_REPOSITORY"))))' >$(R_BUILD)/profile.R
+	@cd $(R_BUILD) && EMPTY_REPOSITORY="$$PWD/repository" R_PROFILE_USER="$$PWD/profile.R" \
+		_R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
 		_R_CHECK_CRAN_INCOMING_=false $(IN_R) R CMD check --as-cran --no-manual ../$(notdir $<)
 	@! grep -E '^Status:.*(ERROR|WARNING)' $(R_BUILD)/lacuna.Rcheck/00check.log
 	@R_LIBS=$(call quote,$(CURDIR)/$(R_BUILD)/lacuna.Rcheck) $(CHECK_ENVIRONMENT) tests/run.sh tests/r/package.sh

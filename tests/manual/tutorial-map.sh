@@ -1,11 +1,13 @@
 # shellcheck shell=bash
 
 prepare() {
+    need_command gnuplot
     cp "$ROOT/fixtures/districts.zip" .
 }
 
 check() {
     local map
+    [[ -s filled.png ]] || fail "no picture"
     for map in filled.gpkg all.gpkg; do
         convert-table "$map" -o back.tsv
         expect_equal "$(field tfr <back.tsv | grep -c '^[1-9]')" 144

@@ -2,6 +2,7 @@
 
 # A real download; unless WHOLE is set, cut down to a few hosts.
 prepare() {
+    need_command gnuplot
     local download=$SHARED/samples/unhcr/rdf_query_data_2023-04-29.zip
     need_file "$download"
     if [[ -n ${WHOLE:-} ]]; then
@@ -13,6 +14,7 @@ prepare() {
 }
 
 check() {
+    [[ -s germany.png ]] || fail "no picture"
     convert-table turks.csv -o turks.tsv
     expect_near "$(field value year=2001 <turks.tsv)" 150000 100000
     expect_equal "$(field value year=2002 <turks.tsv)" 148983

@@ -82,6 +82,8 @@ tidy.lacuna_fit <- function(x, conf.int = FALSE, conf.level = 0.95, ...) { # nol
 
 glance.lacuna_fit <- function(x, ...) { # nolint: object_name_linter.
     result <- measures(x)
+    # modelsummary prints a measure that it does not know with all its digits.
+    if (!is.null(result$auc)) result$auc <- round(result$auc, 3)
     usual <- c(n = "nobs", loglik = "logLik", r2 = "r.squared", rmse = "sigma", draws = "nimp")
     names(result) <- ifelse(names(result) %in% names(usual), usual[names(result)], names(result))
     as.data.frame(result)

@@ -11,7 +11,7 @@ impute_hier(data, context = NULL, draws = NULL, level = 0.9, bounds = NULL,
             counts = NULL, after = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
-\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap.}
+\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap. Groups stand in for \code{unit}.}
 \item{context}{A data frame: further series to learn from; those also in the input are not read.}
 \item{draws}{Write M multiple imputations, each a whole copy of the input, instead of the medians.}
 \item{level}{The probability between lower and upper (default 0.9).}

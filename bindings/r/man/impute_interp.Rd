@@ -10,7 +10,7 @@ impute_interp(data, ends = "carry", max_gap = NULL, log = FALSE, unit = NULL,
               time = NULL, value = NULL, counts = NULL, after = NULL, threads = NULL)
 }
 \arguments{
-\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap.}
+\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap. Groups stand in for \code{unit}.}
 \item{ends}{One of \code{"carry"}, \code{"zero"}, \code{"leave"}: before the first and after the last observed value: repeat it (the default), write 0, or leave the gap.}
 \item{max_gap}{Leave runs of more than N missing periods unfilled, at the ends too.}
 \item{log}{If \code{TRUE}: draw the line through ln(1 + value).}

@@ -11,7 +11,7 @@ impute_lasso(data, context = NULL, rules = NULL, lambda = "1se",
              counts = NULL, after = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
-\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap.}
+\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap. Groups stand in for \code{unit}.}
 \item{context}{A data frame: further series to learn from; those also in the input are not read.}
 \item{rules}{One of \code{"paper"}, \code{"guarded"}: Marbach's rules (the default for counts by host and origin), or rules that neither extrapolate wildly nor lose to interpolation (the default elsewhere).}
 \item{lambda}{One of \code{"1se"}, \code{"min"}: the largest penalty within one standard error of the least cross-validated error (the default), or the penalty with that error.}

@@ -14,8 +14,8 @@ impute_spatial(data, formula = NULL, weights = NULL, map = NULL, coords = NULL,
                after = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
-\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap. An sf object gives its own places and neighbours.}
-\item{formula}{The column to fill, its covariates and any offset() (default: value ~ 1).}
+\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap. Groups stand in for \code{unit}. An sf object gives its own places and neighbours.}
+\item{formula}{The model, as for \code{\link{lm}}: factors, \code{I()} and other functions of columns work. In \code{impute_spatial}, the column to fill stands on the left.}
 \item{weights}{The neighbours: spdep's \code{nb} or \code{listw}, or a data frame of links with the columns \code{from} and \code{to}. Without \code{unit}, spdep's units are in the order of the rows.}
 \item{map}{An sf object with the column that \code{unit} names, if \code{data} is not one itself.}
 \item{coords}{The columns of each unit's place; they are degrees if named as lon and lat are.}

@@ -10,7 +10,7 @@ impute_zero(data, unit = NULL, time = NULL, value = NULL, counts = NULL, after =
             threads = NULL)
 }
 \arguments{
-\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap.}
+\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap. Groups stand in for \code{unit}.}
 \item{unit}{The columns that name a series (default host,origin; a lone series needs none).}
 \item{time}{The column of years, quarters, months, weeks or days (default year).}
 \item{value}{The column of values (default value).}

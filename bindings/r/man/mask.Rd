@@ -11,7 +11,7 @@ mask(data, scheme = "patterns", rate = NULL, by = NULL, weights = NULL, before =
      unit = NULL, time = NULL, counts = NULL, seed = NULL, threads = NULL)
 }
 \arguments{
-\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap.}
+\item{data}{A data frame, tibble, data.table or sf object. \code{NA} is a gap. Groups stand in for \code{unit}.}
 \item{scheme}{One of \code{"patterns"}, \code{"mcar"}, \code{"mar"}, \code{"block"}, \code{"origins"}, \code{"whole"}: which cells to hide (default patterns).}
 \item{rate}{The share of reported cells to hide (default 0.1); for whole, of the series; for origins, of the hosts (default 0.25).}
 \item{by}{The column whose lowest quarter mar draws from.}

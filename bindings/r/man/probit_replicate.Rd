@@ -15,7 +15,7 @@ probit_replicate(data, formula, link = "probit", robust = FALSE, cluster = NULL,
 }
 \arguments{
 \item{data}{A data frame, with or without draws, or mice's \code{mids}.}
-\item{formula}{The model, such as 'y ~ a + b*c + factor(g) + log(d) + log1p(e)'; a:b is a product alone, and - 1 removes the constant.}
+\item{formula}{The model, as for \code{\link{lm}}: factors, \code{I()} and other functions of columns work. In \code{impute_spatial}, the column to fill stands on the left.}
 \item{link}{One of \code{"probit"}, \code{"linear"}, \code{"logit"}: a probit (the default), least squares, or a logit.}
 \item{robust}{If \code{TRUE}: errors that are robust, as Stata's vce(robust).}
 \item{cluster}{Errors clustered by one column, as Stata's, or two ways by two.}
@@ -31,7 +31,7 @@ probit_replicate(data, formula, link = "probit", robust = FALSE, cluster = NULL,
 \item{scale}{A stock enters as ln(1 + people / S) (default 1000).}
 \item{alias}{Add the panel's stocks of one code to those of another; 667=666 counts Palestinians as from Israel, as Salehyan does.}
 \item{absent}{One of \code{"refuse"}, \code{"drop"}: a row whose pair or year the panel lacks, as a state's first year with \code{lag}, is an error (the default), or is dropped and counted.}
-\item{save}{If \code{TRUE}, the result gets this table as an attribute: write the rows that \code{where} keeps with the stocks in place, to regress on in R or Stata; from draws, each is the mean of its logarithms.}
+\item{save}{If \code{TRUE}, the result gets this table as an attribute: write the rows with the stocks in place, to regress on in R or Stata; from draws, each is the mean of its logarithms.}
 \item{unit}{The columns that name a series (default host,origin; a lone series needs none).}
 \item{time}{The column of years, quarters, months, weeks or days (default year).}
 \item{value}{The column of values (default value).}
