@@ -9,6 +9,7 @@ enum {
     USES_OF_A_STEP = 3, /* on average, the values of a scale recur this often */
 };
 static const double CROWD = 0.03; /* the share of values at an end that shows it to be one */
+static const double HEAP = 0.15;
 static const double NEAR_TOP = 0.8;
 static const double AT_TOP = 0.9;
 
@@ -60,11 +61,16 @@ static bool is_short_scale(const Observations *seen, const Summary *summary) {
     const Range span = summary->span;
     const double steps = span.most - span.least;
     if (!summary->whole || summary->censored || summary->count < LEAST_FOR_WHOLE || steps < 1 ||
-        steps > LONGEST_SCALE || span.least > 1 || span.most > LONGEST_SCALE ||
-        span.least < -POLITY_END || (double)summary->count < USES_OF_A_STEP * steps) {
+        steps > LONGEST_SCALE || span.most > LONGEST_SCALE || span.least < -POLITY_END ||
+        (double)summary->count < USES_OF_A_STEP * steps) {
         return false;
     }
     const size_t at_top = count_from(seen, span.most);
+    if (span.least > 1) {
+        /* Nobody chose the bottom of the scale, so only a heap at its top shows it. */
+        return span.most <= POLITY_END && summary->count >= LEAST_FOR_RANGE &&
+               (double)at_top >= HEAP * (double)summary->count;
+    }
     const bool crowded =
         at_top >= USES_OF_A_STEP && (double)at_top >= CROWD * (double)summary->count;
     return crowded || (span.least != 0 && span.most <= POLITY_END);
@@ -99,7 +105,7 @@ static Range scale_range(Range span) {
         return reach >= NEAR_TOP * POLITY_END ? (Range){-POLITY_END, POLITY_END}
                                               : (Range){-reach, reach};
     }
-    return span;
+    return (Range){span.least > 1 ? 0 : span.least, span.most};
 }
 
 static bool is_share_of(double top, const Observations *seen, const Summary *summary) {

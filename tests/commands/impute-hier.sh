@@ -321,3 +321,8 @@ test_limits_on_a_log_scale_do_not_explode() {
     rows 'year value' '1 3' '2 4' '3 5000' '4 3' '5 4' '6 2' '7 _' '8 _' | impute-hier --quiet --plain |
         field upper year=8 | awk '{ print; good = $1 > 5 && $1 < 500000 } END { exit !good }'
 }
+
+test_a_gap_between_censored_cells_shares_their_doubt() {
+    rows 'id year value' 'a 1 90.1' 'a 2 90.2' 'a 3 90.4' 'a 4 90.5' 'b 1 95-99' 'b 2 _' 'b 3 95-99' |
+        impute-hier --quiet --plain --unit id | awk -F '\t' '$4 == "hier" { print; good = $5 < 95.5 && $6 > 98.5 } END { exit !good }'
+}

@@ -200,3 +200,20 @@ test_a_column_named_indicator_keeps_kinds_apart() {
         expect_equal "$(<values)" "0 1"
     done
 }
+
+test_intervals_cover_in_series_that_sink_below_a_limit() {
+    awk 'BEGIN { srand(1); print "id,year,y,truth"
+        for (id = 1; id <= 60; id++) {
+            level = 1 + 3 * rand()
+            for (year = 1; year <= 15; year++) {
+                y = exp(level += 0.2 * rand() - 0.18)
+                print id "," year "," (y < 2.5 ? "<2.5," y : y ",")
+            }
+        } }' | fill --unit id --value y | expect_metric coverage 0.85 1
+}
+
+test_a_scale_whose_bottom_nobody_chose_keeps_its_top() {
+    awk 'BEGIN { print "id,year,value"
+        for (cell = 0; cell < 60; cell++) print int(cell / 6) "," cell % 6 "," (cell % 6 == 5 ? "" : cell % 6 > 2 ? 7 : 3 + cell % 4)
+    }' | fill --unit id | expect_filled 'upper <= 7'
+}

@@ -98,7 +98,7 @@ static void note_domains(const ImputeJob *job, const HierScales *scales) {
         const char *const column = cells->table->header->names[cells->columns.value];
         domain_note(&variable->domain, variable->name != NULL ? variable->name : column,
                     "--bounds ", false, job->notes);
-        told += isfinite(variable->domain.range.most);
+        told += isfinite(variable->domain.range.most) ? 1 : 0;
     }
 }
 

@@ -13,12 +13,48 @@ typedef struct {
     size_t count;
 } Queue;
 
+static bool is_reported(const HierTrack *track, size_t anchor) {
+    return !isnan(track->series->observed[track->anchors[anchor].cell]);
+}
+
+/* How far a censored anchor may lie from its stand-in, in levels: to the farther end of its range,
+   or at an open end a step for each period of half the series. A stock's redacted 1 to 4 counts as
+   known. */
+static float anchor_doubt(const HierTrack *track, size_t anchor) {
+    if (anchor == NO_ANCHOR || track->stocks || is_reported(track, anchor)) {
+        return 0;
+    }
+    const HierAnchor at = track->anchors[anchor];
+    const Range range =
+        domain_cell_range(&track->scale->variable->domain, hier_cell_range(track->series, at.cell));
+    const double ends[] = {range.least, range.most};
+    double doubt = 0;
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        const double distance = fabs(hier_level(track->scale, at.cell, ends[i]) - at.level);
+        doubt = fmax(doubt, isfinite(distance) ? distance : (double)track->series->cells / 2);
+    }
+    return (float)doubt;
+}
+
+/* A gap beside a censored cell shares its doubt, spread evenly, as if the two were independent. */
+static void widen_for_anchors(HierQuery query, HierQuantiles *quantiles) {
+    const float doubt =
+        fmaxf(anchor_doubt(query.track, query.before), anchor_doubt(query.track, query.after));
+    const float median = quantiles->knot[HIER_MEDIAN];
+    for (size_t k = 0; doubt > 0 && k < HIER_KNOTS; k++) {
+        const float own = quantiles->knot[k] - median;
+        const float shared = doubt * (2 * HIER_KNOT_PROBABILITY[k] - 1);
+        quantiles->knot[k] = median + copysignf(sqrtf(own * own + shared * shared), shared);
+    }
+}
+
 static void queue_flush(Queue *queue) {
     HierQuantiles quantiles[NETWORK_BATCH];
     hier_batch_load(queue->model, queue->queries, queue->count, &queue->batch);
     hier_batch_predict(queue->model, &queue->batch, queue->count, quantiles);
     for (size_t i = 0; i < queue->count; i++) {
         const HierTrack *const track = queue->queries[i].track;
+        widen_for_anchors(queue->queries[i], &quantiles[i]);
         queue->results[track->first + queue->queries[i].cell] = quantiles[i];
     }
     queue->count = 0;
@@ -31,12 +67,9 @@ static void queue_add(Queue *queue, HierQuery query) {
     }
 }
 
-static bool is_reported(const HierTrack *track, size_t anchor) {
-    return !isnan(track->series->observed[track->anchors[anchor].cell]);
-}
-
 /* A censored cell is predicted from the nearest reported ones. With none, it is centred on its
-   stand-in, and as wide as the variable's steps would make a walk through the whole series. */
+   stand-in, and as wide as its range, or as a walk through the whole series by the variable's
+   steps. */
 static void predict_censored(Queue *queue, const HierTrack *track) {
     size_t before = NO_ANCHOR;
     size_t after = 0;
@@ -55,10 +88,10 @@ static void predict_censored(Queue *queue, const HierTrack *track) {
             continue;
         }
         HierQuantiles *const result = &queue->results[track->first + query.cell];
+        const float width = fmaxf(sqrtf((float)track->series->cells), anchor_doubt(track, a));
         result->most = INFINITY;
         for (size_t k = 0; k < HIER_KNOTS; k++) {
-            result->knot[k] = track->anchors[a].level +
-                              ((float)k - HIER_MEDIAN) * sqrtf((float)track->series->cells);
+            result->knot[k] = track->anchors[a].level + ((float)k - HIER_MEDIAN) * width;
         }
     }
 }

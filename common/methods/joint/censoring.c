@@ -83,7 +83,8 @@ static void start_series(const Model *model, const Model *earlier, size_t series
             transformation_apply(&model->scalings[p].transformation, problem->value[cell]),
             isnan(problem->value[cell]) ? 0 : INFINITY};
         if (!empty && problem_is_censored(problem, cell)) {
-            const Student first_guess = own.scale > 0 ? own : wide;
+            /* A narrow guess would be learned as a series that stands still at the limit. */
+            const Student first_guess = {own.location, fmax(own.scale, wide.scale), INFINITY};
             said = stand_in(earlier != NULL ? joint_predict(earlier, cell) : first_guess,
                             joint_latent_range(model, cell), earlier == NULL);
         }

@@ -89,9 +89,8 @@ static void draw_levels(const Drawing *drawing, size_t unit, Sketch *sketch) {
             sketch->row[p] = draw_cell(drawing, unit * levels->targets + p, joint,
                                        (Normal){alone.location, sd * sd}, &sketch->random);
         } else {
-            const Range said = model->level_range[unit * levels->targets + p];
-            const Truncated normal = {level.location, level.scale,
-                                      range_within(said, model->scalings[p].support)};
+            Truncated normal = joint_level_within(model, unit * levels->targets + p, level);
+            normal.range = range_within(normal.range, model->scalings[p].support);
             sketch->row[p] = truncated_draw(normal, &sketch->random);
         }
     }

@@ -76,6 +76,12 @@ double joint_spread(const Model *model, size_t cell) {
     return sqrt(trust * spread.scale * spread.scale + (1 - trust) * spread.usual * spread.usual);
 }
 
+Truncated joint_level_within(const Model *model, size_t series, Student level) {
+    const Range range = model->level_range[series];
+    const double width = isfinite(range.most - range.least) ? range.most - range.least : 0;
+    return (Truncated){level.location, sqrt(level.scale * level.scale + width * width / 4), range};
+}
+
 Student joint_predict(const Model *model, size_t cell) {
     const Grid *const grid = &model->grid;
     const size_t series = cell / grid_unit_cells(grid) * grid->variables + cell % grid->variables;
@@ -95,8 +101,7 @@ Student joint_predict(const Model *model, size_t cell) {
     }
     Student level = model->level[series];
     if (range_is_limited(model->level_range[series])) {
-        const TruncatedMoments cut =
-            truncated_moments((Truncated){level.location, level.scale, model->level_range[series]});
+        const TruncatedMoments cut = truncated_moments(joint_level_within(model, series, level));
         level = (Student){cut.mean, sqrt(cut.variance), level.df};
     }
     return (Student){level.location + deviation, sqrt(variance + level.scale * level.scale),

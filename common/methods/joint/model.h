@@ -6,6 +6,7 @@
 #include "methods/joint/posterior.h"
 #include "methods/joint/spread.h"
 #include "variable/transformation.h"
+#include "variable/truncated.h"
 
 /* Something that units have in common, such as a key column's value. */
 typedef struct {
@@ -75,6 +76,9 @@ bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, M
 bool joint_start_round(Model *model, const Model *earlier, Arena *arena);
 bool joint_fit_levels(Model *model, Arena *arena, Error *error);
 
+/* The level of an empty series, within what its cells say. The model has seen no value in that
+   range, so half its width is added to the doubt. */
+Truncated joint_level_within(const Model *model, size_t series, Student level);
 /* The distribution of a cell's latent value, apart from its own range. */
 Student joint_predict(const Model *model, size_t cell);
 /* Where a cell's latent value may lie. */
