@@ -149,14 +149,15 @@ static bool check_offset(Group *group, Error *error) {
 
 /* Ranges that all reach down to 0 fit the better the lower the level is, without end. */
 static bool check_level(const Group *group, Error *error) {
-    const Outcome *const outcome = &group->input.outcome;
+    const Outcome *const outcome = &group->job->outcome;
     bool censored = false;
-    for (size_t i = 0; i < outcome->units; i++) {
-        if (!isnan(outcome->value[i]) ||
-            (outcome_is_censored(outcome, i) && outcome_range(outcome, i).least > 0)) {
+    for (size_t i = 0; i < group->rows.count; i++) {
+        const uint32_t row = group->rows.index[i];
+        if (!isnan(outcome->value[row]) ||
+            (outcome_is_censored(outcome, row) && outcome_cell(outcome, row).least > 0)) {
             return true;
         }
-        censored = censored || outcome_is_censored(outcome, i);
+        censored = censored || outcome_is_censored(outcome, row);
     }
     return !censored || outcome->family == FAMILY_GAUSSIAN || group->job->totals.count > 0 ||
            error_set(error, "every count is suppressed, so nothing tells how large they are; "
@@ -304,8 +305,8 @@ bool group_fill_default(const Job *job, size_t index, GroupResult *result, Error
     const Rows rows = job_rows(job, index);
     Group group = {.job = job, .index = index, .rows = rows, .unit_rows = rows};
     const bool ok = (!has_time(&group) || find_timeline(&group, error)) &&
-                    read_rows(&group, error) && check_offset(&group, error) &&
-                    check_level(&group, error) && find_geography(&group, error) &&
+                    check_level(&group, error) && read_rows(&group, error) &&
+                    check_offset(&group, error) && find_geography(&group, error) &&
                     (has_time(&group) ? fit_series : fit_blend)(&group, result, error) &&
                     fill_gaps(&group, result, error);
     series_free(&group.series);
