@@ -166,7 +166,7 @@ with_known_layout <- function(operation, data, arguments) {
         groups <- setdiff(group_names(data), c(arguments$time, "year", "draw", "replicate"))
         if (length(groups) > 0) arguments$unit <- groups
     }
-    earlier <- attr(data, "lacuna_layout")$value
+    earlier <- intersect(attr(data, "lacuna_layout")$value, names(data))
     wanted <- find_layout(data, arguments)$value
     another <- length(earlier) == 1 && length(wanted) > 0 && !earlier %in% wanted
     if (startsWith(operation, "impute") && another && is.null(arguments$after) && "status" %in% names(data)) {
