@@ -93,10 +93,14 @@ test_well_known_cases() {
     within 553 541 1996 2025 0 1000        # Mozambicans in Malawi
     within 452 461 1989 1992 0 1000        # Togolese in Ghana
     within 438 450 1989 1989 0 5000        # Liberians in Guinea
+    within 438 451 1989 1989 0 100 # Sierra Leoneans in Guinea
     # Large residuals that are not these small pairs'.
     within 70 811 1989 1992 0 1000  # Cambodians in Mexico
     within 90 101 1989 1992 0 1000  # Venezuelans in Guatemala
     within 625 652 1995 1995 0 1000 # Syrians in Sudan
+    within 625 500 1995 1995 0 10000 # Ugandans in Sudan
+    within 517 500 1993 1993 0 2000 # Ugandans in Rwanda
+    within 370 700 1995 1996 0 5000 # Afghans in Belarus
     within 345 310 1993 1995 0 5000 # Hungarians in Serbia
     [[ ! -e failures ]] || fail "$(<failures)"
 }

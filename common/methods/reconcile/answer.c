@@ -4,9 +4,12 @@
 #include "stats/random.h"
 
 /* Quantiles come from a Latin hypercube of this many samples: more where they move more people. */
-enum { FEW_SAMPLES = 101, LARGE_RESIDUAL = 10000 };
+enum { FEWEST_SAMPLES = 53, SMALL_RESIDUAL = 1000, FEW_SAMPLES = 101, LARGE_RESIDUAL = 10000 };
 
 static size_t samples_for(double residual) {
+    if (residual < SMALL_RESIDUAL) {
+        return FEWEST_SAMPLES;
+    }
     return residual < LARGE_RESIDUAL ? FEW_SAMPLES : MOST_SAMPLES;
 }
 

@@ -7,9 +7,6 @@
 /* How many periods behind a report describe its series. */
 enum { HISTORY = 5 };
 
-/* The share of arrivals that still count a period later. */
-static const double RETENTION = 0.88;
-
 static void add_arrivals(size_t pair, const double *retained, Evidence *evidence) {
     const Stocks *const stocks = evidence->stocks;
     double came = 0;
@@ -46,6 +43,8 @@ static void add_stock(size_t pair, Evidence *evidence) {
     }
     for (size_t t = 0; t < stocks->periods; t++) {
         evidence->abroad[stocks->origin[pair] * stocks->periods + t] += own[t];
+        evidence->filled[stocks->origin[pair] * stocks->periods + t] +=
+            stocks_filled(stocks, first + t);
     }
 }
 
@@ -57,6 +56,7 @@ bool evidence_gather(const Stocks *stocks, const Constants *constants, Arena *ar
                            .recent = ARENA_ARRAY(arena, float, slots),
                            .own = ARENA_ARRAY(arena, float, slots),
                            .abroad = ARENA_ARRAY(arena, double, stocks->origins * stocks->periods),
+                           .filled = ARENA_ARRAY(arena, double, stocks->origins * stocks->periods),
                            .intake = ARENA_ARRAY(arena, double, stocks->hosts * stocks->periods),
                            .arrivals = stocks->arrivals != NULL,
                            .elsewhere = constants->elsewhere > 0};

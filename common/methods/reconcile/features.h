@@ -15,6 +15,9 @@ enum {
     UNCOUNTED_FEATURES = 2
 };
 
+/* The share of arrivals that still count a period later. */
+static const double RETENTION = 0.88;
+
 /* Of each linear predictor in the two regressions. */
 typedef struct {
     double centre[CENTRE_FEATURES];       /* of the size */
@@ -34,6 +37,7 @@ typedef struct {
     float *recent;  /* of each slot: the same, discounted */
     float *own;     /* of each slot: the report, or the geometric line between two */
     double *abroad; /* origin * periods + t: the sum of `own` over hosts */
+    double *filled; /* the same, of the reports and the imputer's medians */
     double *intake; /* host * periods + t: the sum of `recent` over origins */
     bool arrivals;
     bool elsewhere;

@@ -25,7 +25,8 @@ static uint32_t continuation(const Keys *keys, uint32_t series) {
 static bool has_signs(const Panel *panel, const Imputed *imputed, size_t series) {
     for (size_t cell = panel->first[series]; cell < panel->first[series + 1]; cell++) {
         if (layout_is_report(&panel->cells, panel->row[cell]) ||
-            imputed->median[panel->row[cell]] > 0) {
+            imputed->median[panel->row[cell]] > 0 ||
+            (imputed->arrivals != NULL && imputed->arrivals[panel->row[cell]] > 0)) {
             return true;
         }
     }

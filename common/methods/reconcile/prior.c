@@ -1,10 +1,10 @@
 #include "methods/reconcile/prior.h"
 
 #include "base/vector.h"
+#include "methods/reconcile/ceiling.h"
 
-/* UNHCR hides or rounds counts of 1 to 4, so "few or none" is that many in one case out of ten. */
+/* "Few or none" is a few in one case out of ten. */
 static const double FEW_CHANCE = 0.1;
-static const double FEW_MOST = 4;
 /* No total restrains an uncounted stock, so its size is cut off at this quantile. */
 static const double UNCOUNTED_REACH = 0.99;
 /* The 90% interval then spans a factor of 18 on either side. */
@@ -80,37 +80,25 @@ static Size pool_size(const Constants *constants, const Forecast *forecast, doub
     return (Size){(float)math_clamp(centre, 0, 30), (float)math_clamp(scale, 0, MOST_SCALE)};
 }
 
-/* A stock cannot dwarf every sign of it: its reports and its expected size. It may go further by
-   twice its recent arrivals, and, up to that multiple again, by its origin's people elsewhere. */
-static float find_reach(const Evidence *evidence, const Constants *constants, const Anchor *anchors,
-                        size_t count, size_t slot, Size size) {
-    const Stocks *const stocks = evidence->stocks;
-    const size_t origin = stocks->origin[anchors->pair];
-    const double elsewhere =
-        evidence->abroad[origin * stocks->periods + slot % stocks->periods] - evidence->own[slot];
-    double sign = FEW_MOST + math_exp(size.centre);
-    for (size_t i = 0; i < count; i++) {
-        sign = anchors[i].count > sign ? anchors[i].count : sign;
-    }
-    const double sure = constants->ceiling * sign;
-    const double came = evidence->arrivals ? evidence->recent[slot] : 0;
-    const double ceiling = sure + 2 * came + math_clamp(elsewhere, 0, constants->ceiling * sure);
-    return (float)size_cdf(size, size_knee(size), ceiling, math_log(1 + ceiling));
+static float rank_of(Size size, double people) {
+    return (float)size_cdf(size, size_knee(size), people, math_log(1 + people));
 }
 
-/* Bayes' rule, given that the cell is missing. A silent host counts nobody. */
+/* Bayes' rule, given that the cell is missing and below its ceiling. A silent host counts nobody.
+ */
 static void weigh_states(const Constants *constants, const Forecast *forecast, bool reporting,
                          bool trailing, Prior *prior) {
     const GapForecast gap = forecast->gap;
     double nobody = gap.nobody;
-    double uncounted = forecast->somebody;
+    double uncounted = forecast->somebody * prior->uncounted_reach;
     double counted = 0;
     if (reporting) {
         const double unseen =
             (trailing ? 1 : constants->unseen) * (1 + constants->spill * gap.room);
         nobody *= 1 - gap.listed * (1 - gap.unnamed);
         uncounted *= constants->strict ? 0 : gap.uncounted * unseen;
-        counted = forecast->somebody * (1 - gap.uncounted) * gap.unnamed * constants->claim;
+        counted = forecast->somebody * prior->reach * (1 - gap.uncounted) * gap.unnamed *
+                  constants->claim;
     }
     /* Short of 1, so that a residual with room for nobody is never impossible. */
     prior->counted = (float)((1 - 1e-6) * counted / (counted + uncounted + nobody));
@@ -169,7 +157,10 @@ static void prior_of_gap(const Evidence *evidence, const Coefficients *coefficie
                             .most = constants->strict ? strict_limit(stocks, host, t, first == 0)
                                                       : INFINITY,
                             .gap = (uint32_t)first};
-        priors[t].reach = find_reach(evidence, constants, anchors, count, slot, priors[t].size);
+        const Ceilings ceilings =
+            ceilings_find(evidence, constants, anchors, count, t, math_exp(priors[t].size.centre));
+        priors[t].reach = rank_of(priors[t].size, ceilings.counted);
+        priors[t].uncounted_reach = rank_of(priors[t].size, ceilings.uncounted);
         weigh_states(constants, &forecast, stocks_year(stocks, host, t)->reporting,
                      end == stocks->periods, &priors[t]);
     }
@@ -196,13 +187,17 @@ ALWAYS_INLINE double outside(Prior prior, double p) {
         ceil(FEW_MOST * (p - nobody * (1 - FEW_CHANCE)) / (nobody * FEW_CHANCE + 1e-300));
     const double rank = math_clamp((p - nobody) / (prior.uncounted + 1e-300), 1e-12, 1);
     const double size =
-        floor(size_quantile(prior.size, UNCOUNTED_REACH * prior.reach * rank) + 0.5);
+        floor(size_quantile(prior.size, UNCOUNTED_REACH * prior.uncounted_reach * rank) + 0.5);
     const double people = p <= nobody ? few : math_clamp(size, FEW_MOST, INFINITY);
     return people > 0 ? math_clamp(people, 0, prior.most) : 0;
 }
 
+static double chance_of_nobody(const Prior *prior) {
+    return (1.0 - prior->uncounted) * (1 - FEW_CHANCE);
+}
+
 double prior_outside(const Prior *prior, double p) {
-    return p <= (1.0 - prior->uncounted) * (1 - FEW_CHANCE) ? 0 : outside(*prior, p);
+    return p <= chance_of_nobody(prior) ? 0 : outside(*prior, p);
 }
 
 VECTOR_CLONES static void fill_outside(Prior prior, const double *restrict uniform, size_t count,
@@ -212,6 +207,24 @@ VECTOR_CLONES static void fill_outside(Prior prior, const double *restrict unifo
     }
 }
 
-void prior_outside_all(const Prior *prior, size_t count, const double *p, double *people) {
-    fill_outside(*prior, p, count, people);
+/* Most samples are counted or have nobody, so the others are gathered first. */
+void prior_add_outside(const Prior *prior, size_t samples, const double *p, const bool *counted,
+                       double *people) {
+    const double nobody = chance_of_nobody(prior);
+    size_t sample[MOST_SAMPLES];
+    double uniform[MOST_SAMPLES];
+    double found[MOST_SAMPLES];
+    size_t count = 0;
+    for (size_t i = 0; i < samples; i++) {
+        sample[count] = i;
+        uniform[count] = p[i];
+        count += (size_t)(p[i] > nobody) & (size_t)!counted[i];
+    }
+    if (count == 0) {
+        return;
+    }
+    fill_outside(*prior, uniform, count, found);
+    for (size_t i = 0; i < count; i++) {
+        people[sample[i]] = found[i];
+    }
 }

@@ -7,11 +7,12 @@
 
 typedef struct {
     Size size;
-    float reach;     /* the quantile at which its size is cut off */
-    float counted;   /* the chance that its people are in the residual */
-    float uncounted; /* if they are not, the chance that they are there all the same */
-    float most;      /* of people outside the residual */
-    uint32_t gap;    /* the period in which its run of missing cells begins */
+    float reach;           /* the quantile at which its size is cut off */
+    float uncounted_reach; /* the same, if its people are uncounted */
+    float counted;         /* the chance that its people are in the residual */
+    float uncounted;       /* if they are not, the chance that they are there all the same */
+    float most;            /* of people outside the residual */
+    uint32_t gap;          /* the period in which its run of missing cells begins */
 } Prior;
 
 /* Sets the prior of each of the pair's gaps; `priors` has a place for each period. */
@@ -20,6 +21,11 @@ void prior_of_pair(const Evidence *evidence, const Coefficients coefficients[DIR
 
 /* The quantile of a cell whose people are not in the residual: few or none, or uncounted. */
 double prior_outside(const Prior *prior, double p);
-void prior_outside_all(const Prior *prior, size_t count, const double *p, double *people);
+
+enum { MOST_SAMPLES = 199 };
+
+/* Sets the people of each sample that is not counted to that quantile. They must be 0 before. */
+void prior_add_outside(const Prior *prior, size_t samples, const double *p, const bool *counted,
+                       double *people);
 
 #endif

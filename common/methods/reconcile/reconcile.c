@@ -106,7 +106,8 @@ static bool reconcile_panel(Reconciling *self, const Keys *keys, Part *part, Err
     Posterior posterior = {0};
     Layout layout;
     Imputed imputed;
-    const Findings findings = {keys, &layout, &posterior.summary, &posterior.summary, self->level};
+    const Findings findings = {
+        keys, &layout, &posterior.summary, &posterior.summary, self->level, self->constants.strict};
     bool ok = read_imputed(&keys->panel->cells, &part->table, &imputed, error) &&
               layout_build(keys, &imputed, &posterior.arena, arena, &layout, error);
     if (ok) {

@@ -46,12 +46,22 @@ static const char **marked_statuses(const Column *status, Arena *arena) {
     return marked;
 }
 
+/* A pair without any sign of people is not known to have none. Its interval is rounded outward like
+   any other, unless a total that is believed or its successor's report leaves no room. */
+static double unseen_upper(const Findings *findings, size_t row) {
+    const Layout *const layout = findings->layout;
+    const uint32_t slot = layout->slot[row];
+    const HostYear *const year = &layout->stocks.years[layout_host_year(findings->keys, row)];
+    const bool closed = findings->strict && year->reporting && year->residual < 1;
+    return closed || slot != NO_SLOT ? 0 : 1;
+}
+
 static Mark set_open_cell(const Findings *findings, size_t row, Fill *fill, double *median) {
     const uint32_t slot = findings->layout->slot[row];
     const bool modelled = slot != NO_SLOT && findings->layout->stocks.kind[slot] == SLOT_GAP;
     fill->value[row] = modelled ? findings->shown->value[slot] : 0;
     fill->lower[row] = modelled ? findings->summary->lower[slot] : 0;
-    fill->upper[row] = modelled ? findings->summary->upper[slot] : 0;
+    fill->upper[row] = modelled ? findings->summary->upper[slot] : unseen_upper(findings, row);
     *median = modelled ? findings->summary->value[slot] : 0;
     if (modelled && findings->shown->unbounded[slot]) {
         return MARK_UNBOUNDED;

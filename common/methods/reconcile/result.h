@@ -14,6 +14,7 @@ typedef struct {
     const Estimates *summary;
     const Estimates *shown; /* a draw, or the summary */
     double level;
+    bool strict;
 } Findings;
 
 /* `out` is a view of the panel's table. */

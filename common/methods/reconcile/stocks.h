@@ -2,6 +2,7 @@
 #ifndef LACUNA_METHODS_RECONCILE_STOCKS_H
 #define LACUNA_METHODS_RECONCILE_STOCKS_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -34,6 +35,11 @@ typedef struct {
 
 static inline size_t stocks_slot(const Stocks *stocks, size_t pair, size_t period) {
     return pair * stocks->periods + period;
+}
+
+/* The report or the imputer's median, or 0 if there is neither. */
+static inline double stocks_filled(const Stocks *stocks, size_t slot) {
+    return isnan(stocks->count[slot]) ? 0 : stocks->count[slot];
 }
 
 static inline HostYear *stocks_year(const Stocks *stocks, size_t host, size_t period) {

@@ -57,12 +57,17 @@ ALWAYS_INLINE void convolve(const Grid *grid, const double *restrict own,
         total[node] = own[0] * rest[node] + own[node] * rest[0];
     }
     total[0] = own[0] * rest[0];
+    size_t filled = nodes; /* a small gap has no chance at the higher nodes */
+    while (filled > 1 && own[filled - 1] == 0) {
+        filled--;
+    }
     for (size_t i = 0; i + 2 < 2 * nodes; i++) {
         const Move move = grid->moves[MIDDLE + i];
         const double weight = i < 2 ? move.weight / 2 : move.weight;
         const size_t larger = (size_t)move.own;
         const size_t smaller = (size_t)move.rest;
-        for (size_t node = smaller + 1; node < nodes; node++) {
+        const size_t end = smaller + filled < nodes ? smaller + filled : nodes;
+        for (size_t node = smaller + 1; node < end; node++) {
             total[node] += weight * (own[node - larger] * rest[node - smaller] +
                                      own[node - smaller] * rest[node - larger]);
         }

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* How much longer the tilt's lower tail is where one gap has the whole sum. */
+static const double DOMINANT_TILT = 6;
+
 bool year_allocate(const Stocks *stocks, size_t host, size_t samples, Arena *arena, Year *year) {
     const size_t pairs = stocks->first_pair[host + 1] - stocks->first_pair[host];
     *year = (Year){.sum = {.priors = ARENA_ARRAY(arena, const Prior *, pairs),
@@ -60,13 +63,24 @@ static void add_parts(const Year *year, double *sums) {
 }
 
 /* The minor gaps err together against the major ones. With a log-logistic tilt, a part that is a
-   share s of the sum is multiplied by s + (1 - s) tilt. */
+   share s of the sum is multiplied by s + (1 - s) tilt. A residual that is mostly one pair's is
+   often wholly its, so the lower tail lengthens with the sum of the squared shares. */
 VECTOR_CLONES static void tilt_parts(double scale, const double *uniform, Year *year) {
     double tilt[MOST_SAMPLES];
     double slope[MOST_SAMPLES];
+    double squares[MOST_SAMPLES] = {0};
     add_parts(year, slope);
+    for (size_t gap = 0; gap < year->sum.count; gap++) {
+        const double *const people = year->people + gap * year->samples;
+        for (size_t i = 0; i < year->samples; i++) {
+            squares[i] += people[i] * people[i];
+        }
+    }
     for (size_t i = 0; i < year->samples; i++) {
-        tilt[i] = math_exp(scale * math_log(uniform[i] / (1 - uniform[i])));
+        const double dominance = squares[i] / (slope[i] * slope[i] + 1e-300);
+        const double logit = math_log(uniform[i] / (1 - uniform[i]));
+        const double stretch = logit < 0 ? 1 + DOMINANT_TILT * dominance * dominance : 1;
+        tilt[i] = math_exp(scale * stretch * logit);
         slope[i] = slope[i] > 0 ? (tilt[i] - 1) / slope[i] : 0;
     }
     for (size_t gap = 0; gap < year->sum.count; gap++) {
@@ -114,10 +128,7 @@ void year_sample(const Model *model, const BaseYear *base, Year *year) {
     scale_parts(year);
     for (size_t gap = 0; gap < year->sum.count; gap++) {
         const size_t first = gap * samples;
-        double outside[MOST_SAMPLES];
-        prior_outside_all(year->sum.priors[gap], samples, year->uniform + first, outside);
-        for (size_t i = 0; i < samples; i++) {
-            year->people[first + i] += outside[i] * !year->counted[first + i];
-        }
+        prior_add_outside(year->sum.priors[gap], samples, year->uniform + first,
+                          year->counted + first, year->people + first);
     }
 }

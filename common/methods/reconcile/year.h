@@ -9,8 +9,6 @@ typedef struct {
     uint32_t pair;
 } Claimant;
 
-enum { MOST_SAMPLES = 199 };
-
 /* The uniforms of a sample that are of no one gap. */
 enum { FOR_TOTAL, FOR_NODE, FOR_TILT, SHARED_UNIFORMS };
 
