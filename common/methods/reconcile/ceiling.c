@@ -7,6 +7,8 @@
 /* Births, families and people who never applied let a stock reach this multiple of recent arrivals.
  */
 static const double PER_ARRIVAL = 3;
+/* A first report that nothing traces may be the remnant of a far larger stock. */
+static const double UNTRACED_WEIGHT = 2;
 /* From this size on, an uncounted stock's room to grow rises only with its square root. */
 static const double LARGE_STOCK = 30000;
 
@@ -16,6 +18,7 @@ typedef struct {
     double came;     /* its arrivals since the last report, or ever */
     double rise;     /* of its origin's stock elsewhere, above that at an adjoining report */
     double standing; /* the rest of that stock, of which a pair not yet reported may have a like */
+    double untraced; /* the part of a first report that no arrivals account for */
 } Signs;
 
 static double larger(double a, double b) {
@@ -44,6 +47,16 @@ static double unrecorded_share(const Stocks *stocks, size_t host, size_t period)
     return math_pow(RETENTION, stocks->time[period] - stocks->time[first]);
 }
 
+/* People who fled before a state was founded enter the records as its first arrivals, so those of a
+   new pair say little. The doubt halves with each period. */
+static double trust_in_arrivals(const Stocks *stocks, size_t pair, size_t period) {
+    size_t first = 0;
+    while (stocks->kind[stocks_slot(stocks, pair, first)] == SLOT_OUTSIDE) {
+        first++;
+    }
+    return first == 0 ? 1 : 1 - math_pow(0.5, stocks->time[period] - stocks->time[first]);
+}
+
 /* After a report, the pair may grow as its origin's stock elsewhere does. */
 static Signs signs_after(const Evidence *evidence, double multiple, const Anchor *anchors,
                          size_t count, size_t period, double sign) {
@@ -69,7 +82,8 @@ static Signs signs_before(const Evidence *evidence, double multiple, const Ancho
     const float *const came = evidence->came + stocks_slot(stocks, pair, 0);
     const double last_came =
         came[anchor->period] - (anchor->period > 0 ? came[anchor->period - 1] : 0);
-    const double explained = math_clamp(came[anchor->period] / (1 + anchor->count), 0, 1);
+    const double explained = trust_in_arrivals(stocks, pair, period) *
+                             math_clamp(came[anchor->period] / (1 + anchor->count), 0, 1);
     const double fresh = math_clamp(last_came / (1 + anchor->count), 0, 1);
     const double unrecorded = unrecorded_share(stocks, stocks->host[pair], period);
     const double elsewhere = filled_elsewhere(evidence, pair, period);
@@ -80,7 +94,8 @@ static Signs signs_before(const Evidence *evidence, double multiple, const Ancho
     const double most = multiple * multiple * own * (1 - explained * (1 - unrecorded));
     const double rise =
         math_clamp(peers - filled_elsewhere(evidence, pair, anchor->period), 0, most);
-    return (Signs){own, came[period], rise, math_clamp(peers, 0, most) - rise};
+    return (Signs){own, came[period], rise, math_clamp(peers, 0, most) - rise,
+                   (1 - explained) * sign};
 }
 
 Ceilings ceilings_find(const Evidence *evidence, const Constants *constants, const Anchor *anchors,
@@ -103,7 +118,8 @@ Ceilings ceilings_find(const Evidence *evidence, const Constants *constants, con
             FEW_MOST + anchors->count * math_pow(RETENTION, time[period] - time[anchors->period]);
     }
     const double bulk = 1 + left / LARGE_STOCK;
-    return (Ceilings){.counted = multiple * signs.own + came + signs.rise + signs.standing,
+    return (Ceilings){.counted = multiple * (signs.own + UNTRACED_WEIGHT * signs.untraced) + came +
+                                 signs.rise + signs.standing,
                       .uncounted = left + (multiple - 1) * left / sqrt(bulk) + came +
                                    signs.rise * left / signs.own + signs.standing / bulk};
 }
