@@ -55,6 +55,21 @@ test_a_stock_that_stops_being_listed_may_still_be_there() {
     expect_between "$(cell upper 2 2003)" 60000 200000
 }
 
+test_a_small_pair_does_not_take_a_passing_residual() {
+    { pair 1 2 1500 1600 _ _ 40 60 && pair 1 3 9 9 9 9 9 9 && pair 1 9999 0 0 90000 90000 0 0 &&
+        pair 4 2 2000000 2000000 2000000 2000000 2000000 2000000; } | reconciled >out
+    expect_between "$(cell upper 2 2002)" 1600 30000
+}
+
+test_a_pair_never_reported_is_not_known_to_be_empty() {
+    { pair 1 2 _ _ _ && pair 1 3 9 9 _ && pair 1 9999 0 50000 -; } | as_panel | impute-zero --quiet >in
+    reconcile --quiet --plain in >out
+    expect_equal "$(series value 2 <out)" '0 0 0'
+    expect_equal "$(series upper 2 <out)" '1 1 1'
+    reconcile --quiet --plain --strict in >out
+    expect_equal "$(series upper 2 <out)" '0 1 1'
+}
+
 test_gaps_share_a_residual() {
     { pair 1 2 900 900 _ && pair 1 3 300 300 _ && pair 1 9999 0 0 1000; } | reconciled >out
     expect_between "$(cell value 2 2002)" 650 850

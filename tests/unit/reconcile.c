@@ -75,7 +75,7 @@ static void a_sizes_quantiles_invert_its_distribution(void **state) {
     }
 }
 
-enum { GAPS = 3, SAMPLES = 4000, PROPOSALS = 600000, CUTS = 4 };
+enum { GAPS = 3, SAMPLES = 4000, BATCH = 100, PROPOSALS = 600000, CUTS = 4 };
 
 static const Prior PRIORS[GAPS] = {{.size = {8.0F, 0.3F}, .reach = 1, .counted = 0.9F},
                                    {.size = {7.5F, 0.8F}, .reach = 0.95F, .counted = 0.6F},
@@ -134,7 +134,10 @@ static void the_split_of_a_sum_matches_weighted_draws_from_the_prior(void **stat
             for (size_t i = 0; i < SAMPLES; i++) {
                 uniform[i] = random_uniform(&random);
             }
-            sum_take(&grid, &sum, gap, &ways, SAMPLES, node, uniform, parts + gap * SAMPLES);
+            for (size_t i = 0; i < SAMPLES; i += BATCH) {
+                sum_take(&grid, &sum, gap, &ways, BATCH, node + i, uniform + i,
+                         parts + gap * SAMPLES + i);
+            }
         }
         Tally sampled = {0};
         for (size_t i = 0; i < SAMPLES; i++) {

@@ -47,16 +47,6 @@ static double unrecorded_share(const Stocks *stocks, size_t host, size_t period)
     return math_pow(RETENTION, stocks->time[period] - stocks->time[first]);
 }
 
-/* People who fled before a state was founded enter the records as its first arrivals, so those of a
-   new pair say little. The doubt halves with each period. */
-static double trust_in_arrivals(const Stocks *stocks, size_t pair, size_t period) {
-    size_t first = 0;
-    while (stocks->kind[stocks_slot(stocks, pair, first)] == SLOT_OUTSIDE) {
-        first++;
-    }
-    return first == 0 ? 1 : 1 - math_pow(0.5, stocks->time[period] - stocks->time[first]);
-}
-
 /* After a report, the pair may grow as its origin's stock elsewhere does. */
 static Signs signs_after(const Evidence *evidence, double multiple, const Anchor *anchors,
                          size_t count, size_t period, double sign) {
@@ -82,8 +72,7 @@ static Signs signs_before(const Evidence *evidence, double multiple, const Ancho
     const float *const came = evidence->came + stocks_slot(stocks, pair, 0);
     const double last_came =
         came[anchor->period] - (anchor->period > 0 ? came[anchor->period - 1] : 0);
-    const double explained = trust_in_arrivals(stocks, pair, period) *
-                             math_clamp(came[anchor->period] / (1 + anchor->count), 0, 1);
+    const double explained = math_clamp(came[anchor->period] / (1 + anchor->count), 0, 1);
     const double fresh = math_clamp(last_came / (1 + anchor->count), 0, 1);
     const double unrecorded = unrecorded_share(stocks, stocks->host[pair], period);
     const double elsewhere = filled_elsewhere(evidence, pair, period);
@@ -98,6 +87,11 @@ static Signs signs_before(const Evidence *evidence, double multiple, const Ancho
                    (1 - explained) * sign};
 }
 
+static double uncounted_ceiling(double multiple, double sign, double added, double standing) {
+    const double bulk = 1 + sign / LARGE_STOCK;
+    return sign + (multiple - 1) * sign / sqrt(bulk) + added + standing / bulk;
+}
+
 Ceilings ceilings_find(const Evidence *evidence, const Constants *constants, const Anchor *anchors,
                        size_t count, size_t period, double expected) {
     const double multiple = constants->ceiling;
@@ -110,16 +104,20 @@ Ceilings ceilings_find(const Evidence *evidence, const Constants *constants, con
                                 : signs_after(evidence, multiple, anchors, count, period, sign);
     const double recent = evidence->recent[stocks_slot(evidence->stocks, anchors->pair, period)];
     const double came = signs.came + (PER_ARRIVAL - 1) * math_clamp(recent, 0, signs.came);
-    /* Nothing vouches for people after the last report, so that sign fades. */
-    double left = signs.own;
-    if (!leading && count == 1) {
-        const double *const time = evidence->stocks->time;
-        left =
-            FEW_MOST + anchors->count * math_pow(RETENTION, time[period] - time[anchors->period]);
+    const double counted = multiple * (signs.own + UNTRACED_WEIGHT * signs.untraced) + came +
+                           signs.rise + signs.standing;
+    if (leading) {
+        const double traced =
+            uncounted_ceiling(multiple, signs.own, came + signs.rise, signs.standing);
+        return (Ceilings){
+            counted, uncounted_ceiling(multiple, sign, came + signs.rise, signs.standing), traced};
     }
-    const double bulk = 1 + left / LARGE_STOCK;
-    return (Ceilings){.counted = multiple * (signs.own + UNTRACED_WEIGHT * signs.untraced) + came +
-                                 signs.rise + signs.standing,
-                      .uncounted = left + (multiple - 1) * left / sqrt(bulk) + came +
-                                   signs.rise * left / signs.own + signs.standing / bulk};
+    /* Nothing vouches for people after the last report, so that sign fades. */
+    const double *const time = evidence->stocks->time;
+    const double left =
+        count == 2
+            ? sign
+            : FEW_MOST + anchors->count * math_pow(RETENTION, time[period] - time[anchors->period]);
+    const double uncounted = uncounted_ceiling(multiple, left, came + signs.rise * left / sign, 0);
+    return (Ceilings){counted, uncounted, uncounted};
 }

@@ -10,6 +10,7 @@ static const double FEW_MOST = 4;
 typedef struct {
     double counted;   /* if they are in the residual */
     double uncounted; /* if no total vouches for them */
+    double traced;    /* the same, if the arrivals before a first report are dated rightly */
 } Ceilings;
 
 /* `anchors` are the `count` reports around the period, the earlier first. */

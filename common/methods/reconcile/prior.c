@@ -13,6 +13,8 @@ static const double MOST_SCALE = 1;
    new may be anywhere in this range. Both are in logarithms. */
 static const double RECOUNT_VARIANCE = 0.1;
 static const double NEW_RANGE = 6;
+/* The chance that people who were there already are recorded as arrivals when first counted. */
+static const double MISDATED = 0.2;
 
 /* What the reports around a cell say of it. */
 typedef struct {
@@ -87,10 +89,11 @@ static float rank_of(Size size, double people) {
 /* Bayes' rule, given that the cell is missing and below its ceiling. A silent host counts nobody.
  */
 static void weigh_states(const Constants *constants, const Forecast *forecast, bool reporting,
-                         bool trailing, Prior *prior) {
+                         bool trailing, double traced_reach, Prior *prior) {
     const GapForecast gap = forecast->gap;
     double nobody = gap.nobody;
-    double uncounted = forecast->somebody * prior->uncounted_reach;
+    double uncounted =
+        forecast->somebody * (MISDATED * prior->uncounted_reach + (1 - MISDATED) * traced_reach);
     double counted = 0;
     if (reporting) {
         const double unseen =
@@ -162,7 +165,7 @@ static void prior_of_gap(const Evidence *evidence, const Coefficients *coefficie
         priors[t].reach = rank_of(priors[t].size, ceilings.counted);
         priors[t].uncounted_reach = rank_of(priors[t].size, ceilings.uncounted);
         weigh_states(constants, &forecast, stocks_year(stocks, host, t)->reporting,
-                     end == stocks->periods, &priors[t]);
+                     end == stocks->periods, rank_of(priors[t].size, ceilings.traced), &priors[t]);
     }
 }
 

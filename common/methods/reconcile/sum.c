@@ -131,11 +131,10 @@ static int take_node(const Grid *grid, const double *own, const double *rest, do
     return at - move.own;
 }
 
-/* Turns probabilities into people, and leaves zeros. */
+/* Turns probabilities into people. */
 VECTOR_CLONES static void take_quantiles(Size size, size_t count, double *part) {
     for (size_t i = 0; i < count; i++) {
-        const double people = size_quantile(size, math_clamp(part[i], 1e-15, 1 - 1e-15));
-        part[i] = part[i] > 0 ? people : 0;
+        part[i] = size_quantile(size, math_clamp(part[i], 1e-15, 1 - 1e-15));
     }
 }
 
@@ -154,16 +153,27 @@ void sum_take(const Grid *grid, const Sum *sum, size_t gap, Ways *ways, size_t s
         below[at] = below[at - 1] + own[at - 1];
     }
     memset(ways->length, 0, sum->nodes * sizeof *ways->length);
+    /* A branch on whether the gap has anybody would be a coin toss, so those samples are listed. */
+    size_t takers[MOST_SAMPLES];
+    size_t count = 0;
     for (size_t i = 0; i < samples; i++) {
         const double nobody = own[0] * rest[node[i]];
         const double target = uniform[i] * total[node[i]];
-        int taken = 0;
-        if (node[i] > 0 && target > nobody) {
-            taken = take_node(grid, own, rest, target, ways, &node[i], &uniform[i]);
-        } else if (nobody > 0) {
-            uniform[i] = target / nobody;
-        }
-        part[i] = taken > 0 ? (below[taken] + uniform[i] * own[taken]) * per_counted : 0;
+        const bool takes = (node[i] > 0) & (target > nobody);
+        const double divisors[2] = {nobody + 1e-300, 1};
+        uniform[i] = target / divisors[takes];
+        part[i] = 0;
+        takers[count] = i;
+        count += takes;
     }
-    take_quantiles(prior->size, samples, part);
+    double people[MOST_SAMPLES] = {0};
+    for (size_t k = 0; k < count; k++) {
+        const size_t i = takers[k];
+        const int taken = take_node(grid, own, rest, uniform[i], ways, &node[i], &uniform[i]);
+        people[k] = taken > 0 ? (below[taken] + uniform[i] * own[taken]) * per_counted : 0;
+    }
+    take_quantiles(prior->size, count, people);
+    for (size_t k = 0; k < count; k++) {
+        part[takers[k]] = people[k];
+    }
 }

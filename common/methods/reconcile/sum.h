@@ -44,9 +44,9 @@ typedef struct {
     size_t length[MOST_NODES];
 } Ways;
 
-/* For each sample, takes this gap's part of the sum at `node`, which is left as that of the rest.
-   A uniform chooses it. The part is its people before scaling; where that is 0, the uniform is
-   replaced by a fresh one. */
+/* For each of at most MOST_SAMPLES samples, takes this gap's part of the sum at `node`, which is
+   left as that of the rest. A uniform chooses it. The part is its people before scaling; where that
+   is 0, the uniform is replaced by a fresh one. */
 void sum_take(const Grid *grid, const Sum *sum, size_t gap, Ways *ways, size_t samples,
               uint8_t *node, double *uniform, double *part);
 

@@ -21,7 +21,7 @@ bool year_allocate(const Stocks *stocks, size_t host, size_t samples, Arena *are
                    .uniform = ARENA_ARRAY(arena, double, (pairs + SHARED_UNIFORMS) * samples),
                    .people = ARENA_ARRAY(arena, double, pairs *samples),
                    .counted = ARENA_ARRAY(arena, bool, pairs *samples),
-                   .ways = ARENA_ARRAY(arena, Ways, 1)};
+                   .ways = ARENA_ARRAY(arena, Ways, samples > 0)};
     return !arena->failed;
 }
 
