@@ -66,6 +66,7 @@ test_hosts_that_name_no_origin() {
 test_people_who_all_reach_the_residual() {
     under_patterns to-residual --to-residual
     expect_figure median_ae 0 0.5
+    expect_figure draws_large 0.8 0.95
     expect_figure coverage_all 0.83 0.95
 }
 

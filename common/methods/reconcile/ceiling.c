@@ -112,12 +112,13 @@ Ceilings ceilings_find(const Evidence *evidence, const Constants *constants, con
         return (Ceilings){
             counted, uncounted_ceiling(multiple, sign, came + signs.rise, signs.standing), traced};
     }
-    /* Nothing vouches for people after the last report, so that sign fades. */
-    const double *const time = evidence->stocks->time;
-    const double left =
-        count == 2
-            ? sign
-            : FEW_MOST + anchors->count * math_pow(RETENTION, time[period] - time[anchors->period]);
-    const double uncounted = uncounted_ceiling(multiple, left, came + signs.rise * left / sign, 0);
+    double uncounted = uncounted_ceiling(multiple, sign, came + signs.rise, 0);
+    if (count == 1) {
+        /* Nothing vouches for people after the last report, so that sign fades. */
+        const double *const time = evidence->stocks->time;
+        const double left = math_pow(RETENTION, time[period] - time[anchors->period]);
+        const double most = left * (multiple * anchors->count + signs.rise);
+        uncounted = math_clamp(uncounted, 0, multiple * FEW_MOST + came + most);
+    }
     return (Ceilings){counted, uncounted, uncounted};
 }

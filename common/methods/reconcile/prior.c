@@ -214,17 +214,14 @@ VECTOR_CLONES static void fill_outside(Prior prior, const double *restrict unifo
 void prior_add_outside(const Prior *prior, size_t samples, const double *p, const bool *counted,
                        double *people) {
     const double nobody = chance_of_nobody(prior);
-    size_t sample[MOST_SAMPLES];
-    double uniform[MOST_SAMPLES];
+    uint8_t sample[MOST_SAMPLES] = {0};
+    double uniform[MOST_SAMPLES] = {0};
     double found[MOST_SAMPLES];
     size_t count = 0;
     for (size_t i = 0; i < samples; i++) {
-        sample[count] = i;
+        sample[count] = (uint8_t)i;
         uniform[count] = p[i];
         count += (size_t)(p[i] > nobody) & (size_t)!counted[i];
-    }
-    if (count == 0) {
-        return;
     }
     fill_outside(*prior, uniform, count, found);
     for (size_t i = 0; i < count; i++) {

@@ -22,7 +22,7 @@ void prior_of_pair(const Evidence *evidence, const Coefficients coefficients[DIR
 /* The quantile of a cell whose people are not in the residual: few or none, or uncounted. */
 double prior_outside(const Prior *prior, double p);
 
-enum { MOST_SAMPLES = 199 };
+enum { MOST_SAMPLES = 191 };
 
 /* Sets the people of each sample that is not counted to that quantile. They must be 0 before. */
 void prior_add_outside(const Prior *prior, size_t samples, const double *p, const bool *counted,
