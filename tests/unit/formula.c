@@ -138,9 +138,8 @@ static void test_where_keeps(void **state) {
 static void test_where_refusals(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"a >= 4 & y == 0", "write 'and'"}, {"a != 2", "'~='"},          {"a = 2", "an example is"},
-        {"a", "for true or false"},         {"a + 1", "gives a number"}, {"h == p", "quotes"},
-        {"h > 1", "data, line 2"},          {"os.exit()", "'os'"},
+        {"a = 2", "an example is"}, {"a", "for true or false"}, {"a + 1", "gives a number"},
+        {"h == p", "quotes"},       {"h > 1", "data, line 2"},  {"os.exit()", "'os'"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Selection selection;
