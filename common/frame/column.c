@@ -358,7 +358,7 @@ static void rewrite(const Reading *reading, Column *column) {
 
 /* Whether all its bytes could be those of plain numbers, which is quick to see. */
 static bool looks_plain(const Column *column) {
-    const Text text = buffer_text(&column->text);
+    const Text text = {column->text.bytes, column->text.length};
     unsigned char odd = 0;
     for (size_t i = 0; i < text.length; i++) {
         const char byte = text.start[i];
