@@ -257,7 +257,7 @@ bool lacuna_table_repeats(const lacuna_table *table, size_t column, const lacuna
     }
     size_t row = 0;
     while (row < own->rows &&
-           field_equal(table_field(own, row, column), table_field(theirs, row, twin))) {
+           text_equal(table_field(own, row, column), table_field(theirs, row, twin))) {
         row++;
     }
     return row == own->rows;
