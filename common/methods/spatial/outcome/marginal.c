@@ -253,9 +253,7 @@ Range marginal_interval(const Marginal *marginal, double level) {
     }
     /* The model was fitted to whole numbers, so those between its limits have the level. */
     const Range inner = {ceil(interval.least), floor(interval.most)};
-    const double rounding = 1e-6; /* a perfect fit's limits miss their number by less */
-    const Range outer = {floor(interval.least + rounding), ceil(interval.most - rounding)};
-    return inner.least < inner.most ? inner : outer;
+    return inner.least < inner.most ? inner : (Range){floor(interval.least), ceil(interval.most)};
 }
 
 double marginal_latent_share(const Marginal *marginal) {
