@@ -241,7 +241,7 @@ void lacuna_table_codes(const lacuna_table *table, size_t column, int32_t *codes
 }
 
 static bool same_bytes(const Buffer *a, const Buffer *b) {
-    return text_equal(buffer_text(a), buffer_text(b));
+    return a->length == b->length && (a->length == 0 || memcmp(a->bytes, b->bytes, a->length) == 0);
 }
 
 bool lacuna_table_repeats(const lacuna_table *table, size_t column, const lacuna_table *other) {
