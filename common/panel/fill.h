@@ -16,8 +16,9 @@ typedef struct {
 /* With no row filled. */
 bool fill_create(size_t rows, bool intervals, Arena *arena, Fill *fill, Error *error);
 
-/* Sets the value, status, lower and upper of `out`, the cells' table or a view of it, and adds those that
-   it lacks. Every number is kept within cells_range. Call it once for each value column. */
+/* Sets the value, status, lower and upper of `out`, the cells' table or a view of it, and adds
+   those that it lacks. Every number is kept within cells_range. Call it once for each value column.
+ */
 bool fill_apply(const Cells *cells, const Fill *fill, Table *out, Error *error);
 
 /* Sets only the values again, as for a further draw. */

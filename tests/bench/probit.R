@@ -43,7 +43,8 @@ swaps <- length(arguments) > 3
 wanted <- c(all.vars(model), "dyad", "draw", if (swaps) c("ccode1", "ccode2", "year", "micro"))
 job <- function() {
     data <- suppressWarnings(read(arguments[2], select = wanted))
-    if (swaps) over_draws(data) else if ("draw" %in% names(data)) rubin(lapply(split(data, by = "draw"), fit)) else fit(data)
+    if (swaps) return(over_draws(data))
+    if ("draw" %in% names(data)) rubin(lapply(split(data, by = "draw"), fit)) else fit(data)
 }
 
 once <- function() {

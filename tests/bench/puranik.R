@@ -12,17 +12,18 @@ neighbors <- read.gal(arguments[2], override.id = TRUE)
 weights <- nb2listw(neighbors)
 ids <- attr(neighbors, "region.id")
 n <- length(ids)
-W <- as(weights, "CsparseMatrix")
+links <- as(weights, "CsparseMatrix")
 set.seed(1)
 
 simulator <- function(rho, delta) {
-    spread <- lapply(c(rho, delta, 0.05), function(r) solve(diag(n) - r * as.matrix(W)))
+    spread <- lapply(c(rho, delta, 0.05), function(r) solve(diag(n) - r * as.matrix(links)))
     function(replicates) {
         noise <- function() matrix(rnorm(n * replicates), n)
         x <- lapply(1:3, function(k) spread[[2]] %*% noise())
-        sum <- -3 * x[[1]] + 3.5 * x[[2]] - 3 * x[[3]] + as.matrix(W %*% (x[[2]] - x[[1]] - x[[3]]))
+        sum <- -3 * x[[1]] + 3.5 * x[[2]] - 3 * x[[3]] + as.matrix(links %*% (x[[2]] - x[[1]] - x[[3]]))
         y <- spread[[1]] %*% (sum + spread[[3]] %*% noise())
-        data.table(replicate = rep(seq_len(replicates), each = n), id = ids, y = c(y), x1 = c(x[[1]]), x2 = c(x[[2]]), x3 = c(x[[3]]))
+        data.table(replicate = rep(seq_len(replicates), each = n), id = ids, y = c(y),
+                   x1 = c(x[[1]]), x2 = c(x[[2]]), x3 = c(x[[3]]))
     }
 }
 
@@ -32,13 +33,16 @@ score_six <- function(data, rate, control) {
     covariates <- grep("^x", names(data), value = TRUE)
     formula <- reformulate(covariates, "y")
     hidden <- sample(order(data$x1)[seq_len(n / 4)], round(rate * n))
-    rmse <- function(prediction, sigma2) sqrt(mean((prediction + rnorm(length(hidden), sd = sqrt(sigma2)) - data$y[hidden])^2))
+    rmse <- function(prediction, sigma2) {
+        sqrt(mean((prediction + rnorm(length(hidden), sd = sqrt(sigma2)) - data$y[hidden])^2))
+    }
     conditional <- function(fit, r) {
-        A <- (Matrix::Diagonal(n) - r * W)[, hidden]
-        shift <- Matrix::solve(Matrix::crossprod(A), Matrix::crossprod(A, residuals(fit)))
+        filter <- (Matrix::Diagonal(n) - r * links)[, hidden]
+        shift <- Matrix::solve(Matrix::crossprod(filter), Matrix::crossprod(filter, residuals(fit)))
         rmse(data$y[hidden] - as.vector(shift), fit$s2)
     }
-    plain <- sapply(list(lm(formula, data), lmSLX(formula, data, weights)), function(fit) rmse(fitted(fit)[hidden], mean(residuals(fit)^2)))
+    plain <- sapply(list(lm(formula, data), lmSLX(formula, data, weights)),
+                    function(fit) rmse(fitted(fit)[hidden], mean(residuals(fit)^2)))
     c(plain, sapply(c(FALSE, TRUE), function(durbin) {
         lag <- lagsarlm(formula, data, weights, Durbin = durbin, control = control)
         error <- errorsarlm(formula, data, weights, Durbin = durbin, control = control)

@@ -9,7 +9,8 @@ panel[, level := log1p(value)]
 
 line <- function(level) {
     known <- which(!is.na(level))
-    if (length(known) < 2) rep(level[known], length(level)) else approx(known, level[known], seq_along(level), rule = 2)$y
+    if (length(known) < 2) return(rep(level[known], length(level)))
+    approx(known, level[known], seq_along(level), rule = 2)$y
 }
 
 # The calls of imputeTS's na_kalman, but with a local level, which does better here than its default
@@ -25,8 +26,10 @@ kalman <- function(level) {
 # With three lags and three leads, the series' mean and the time as further variables. The estimate
 # is the mean of five imputations.
 amelia <- function(cells) {
-    model <- cells[, c(.(level = level, time = time, mean = mean(level, na.rm = TRUE)), shift(level, c(-3:-1, 1:3))), by = unit]
-    fit <- Amelia::amelia(as.data.frame(model[, -1]), m = 5, p2s = 0, boot.type = "none", tolerance = 1e-3, incheck = FALSE)
+    model <- cells[, c(.(level = level, time = time, mean = mean(level, na.rm = TRUE)),
+                       shift(level, c(-3:-1, 1:3))), by = unit]
+    fit <- Amelia::amelia(as.data.frame(model[, -1]), m = 5, p2s = 0, boot.type = "none",
+                          tolerance = 1e-3, incheck = FALSE)
     rowMeans(sapply(fit$imputations, `[[`, "level"))
 }
 

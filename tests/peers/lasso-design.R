@@ -56,5 +56,5 @@ repeats <- function(x, ...) {
 }
 
 # For cross_validate: less and less is left to glmnet's convergence and to its handling of ties.
-SETTINGS <- list(default = list(), converged = list(thresh = 1e-22, maxit = 1e7),
+glmnet_settings <- list(default = list(), converged = list(thresh = 1e-22, maxit = 1e7),
                  untied = list(thresh = 1e-22, maxit = 1e7, exclude = repeats))

@@ -12,7 +12,7 @@ setkey(filled, host, origin, year)
 difference <- function(id) {
   problem <- regression(pairs, id)
   folds <- seq_len(sum(problem$seen))
-  peer <- tryCatch(do.call(cross_validate, c(list(problem, folds), SETTINGS$untied)),
+  peer <- tryCatch(do.call(cross_validate, c(list(problem, folds), glmnet_settings$untied)),
                    warning = function(w) NULL)
   if (is.null(peer)) return(NA)
   value <- pmax(drop(predict(peer, problem$x)), 0)
@@ -25,6 +25,6 @@ difference <- function(id) {
 
 set.seed(1)
 found <- sapply(sample(pairs$series[target & observed <= 10, id], 100), difference)
-cat(sprintf("%d series regressed. Of 100 short ones glmnet converges on %d; imputed values differ by at most %.1e SDs\n",
+cat(sprintf("%d series regressed. Of 100 short ones glmnet converges on %d; values differ by at most %.1e SDs\n",
             nrow(regressed), sum(!is.na(found)), max(found, na.rm = TRUE)))
 stopifnot(sum(!is.na(found)) >= 90, max(found, na.rm = TRUE) < 1e-5)

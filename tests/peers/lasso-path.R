@@ -50,7 +50,7 @@ for (id in sample(pairs$series[target == TRUE, id], 200)) {
   fit <- ours(problem, folds)
   path <- check_path(fit, problem$x[problem$seen, , drop = FALSE], problem$y[problem$seen])
   paths <- rbind(paths, as.data.table(path))
-  choice <- lapply(SETTINGS, check_choice, fit = fit, problem = problem, folds = folds)
+  choice <- lapply(glmnet_settings, check_choice, fit = fit, problem = problem, folds = folds)
   choices <- rbind(choices, rbindlist(choice, idcol = "glmnet"))
 }
 
