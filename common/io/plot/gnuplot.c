@@ -86,7 +86,7 @@ static bool run_gnuplot(FILE *script, FILE *picture, Error *error) {
     }
     int status = 0;
     return (waitpid(child, &status, 0) == child && status == 0) ||
-           error_set(error, "gnuplot failed; version 5.4 or later is needed");
+           error_set(error, "gnuplot failed: see its message, and check that it is 5.4 or later");
 }
 
 static bool save_picture(FILE *picture, const char *path, Error *error) {
