@@ -8,9 +8,9 @@ Rscript -e 'library(glmnet); library(data.table)' &>/dev/null || skip "no glmnet
 make --silent -C "$ROOT" build/r/library/lacuna/DESCRIPTION
 export R_LIBS=$ROOT/build/r/library
 
-# in_r FILE CALL prints the least seconds of that call on `data`, and R's peak kB.
+# in_r FILE CALL [THREADS] prints the least seconds of that call on `data`, and R's peak kB.
 in_r() {
-    command time -f %M -o .memory Rscript -e "library(lacuna); options(lacuna.threads = 1); data <- read.delim('$1')
+    command time -f %M -o .memory Rscript -e "library(lacuna); options(lacuna.threads = ${3:-1}); data <- read.delim('$1')
         cat(min(replicate(5, system.time(suppressMessages($2))[[3]])), '')"
     cat .memory
 }
@@ -28,8 +28,10 @@ against_tool impute-lasso panel.tsv.gz 'real panel' '' 'impute_lasso(data)'
 against_tool impute-hier panel.tsv.gz 'real panel' '' 'impute_hier(data)'
 against_tool reconcile hier.tsv.gz 'real panel' '' 'reconcile(data)'
 against_tool aggregate hier.tsv.gz 'real panel' '--by host,year' 'totals(data, by = c("host", "year"))'
-record_row 'impute_lasso() in R' 'real panel' "$(in_r panel.tsv.gz 'impute_lasso(data)')" cv.glmnet \
-    "$(Rscript "$ROOT/tests/bench/lasso.R" 200 "$panel")" 500
+glmnet=$(Rscript "$ROOT/tests/bench/lasso.R" 200 "$panel")
+record_row 'impute_lasso() in R' 'real panel' "$(in_r panel.tsv.gz 'impute_lasso(data)')" cv.glmnet "$glmnet" 500
+record_row 'impute_lasso() in R, its default 2 threads' 'real panel' \
+    "$(OMP_NUM_THREADS=2 in_r panel.tsv.gz 'impute_lasso(data)' 2)" cv.glmnet "$glmnet" 500
 
 awk 'BEGIN { print "id\tx\ty\tyear\ta\tb"; srand(1)
     for (i = 0; i < 900; i++) for (t = 1; t <= 20; t++) {
