@@ -65,7 +65,8 @@ static bool join_context(const Panel *context, ImputeJob *job, Error *error) {
     return overlap_mark(&job->panel->unit, &context->unit, job->arena, shadowed, error);
 }
 
-/* Gives 0 to counts that were never observed, and counts the other series that were not. */
+/* Gives 0 to counts that were never observed, unless that would need an interval, and counts the
+   other series that were not. */
 static size_t settle_unobserved(const char *method, ImputeJob *job) {
     const Panel *const panel = job->panel;
     size_t left = 0;
@@ -79,12 +80,8 @@ static size_t settle_unobserved(const char *method, ImputeJob *job) {
             if (job->fill.status[row] != NULL || !panel_is_gap(panel, cell)) {
                 continue;
             }
-            open = !panel->cells.columns.counts;
+            open = !panel->cells.columns.counts || job->fill.lower != NULL;
             impute_cell(job, cell, open ? NAN : 0, method);
-            if (!open && job->fill.lower != NULL) {
-                job->fill.lower[row] = 0;
-                job->fill.upper[row] = panel->cells.redacted[row] ? REDACTED_MOST : 0;
-            }
         }
         left += open;
     }

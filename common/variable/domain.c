@@ -1,8 +1,9 @@
 #include "variable/domain.h"
 
+#include "variable/share.h"
+
 enum {
     LEAST_FOR_WHOLE = 10, /* fewer round numbers than this may be chance */
-    LEAST_FOR_RANGE = 30, /* fewer values than this say little about where a variable ends */
     LEAST_FOR_SCALE = 6,
     LONGEST_SCALE = 20, /* -10 to 10 */
     POLITY_END = 10,
@@ -11,7 +12,6 @@ enum {
 static const double CROWD = 0.03; /* the share of values at an end that shows it to be one */
 static const double HEAP = 0.15;
 static const double NEAR_TOP = 0.8;
-static const double AT_TOP = 0.9;
 
 typedef struct {
     size_t count;
@@ -108,21 +108,6 @@ static Range scale_range(Range span) {
     return (Range){span.least > 1 ? 0 : span.least, span.most};
 }
 
-static bool is_share_of(double top, const Observations *seen, const Summary *summary) {
-    if (summary->span.most > top || summary->span.least == summary->span.most) {
-        return summary->span.least == top && summary->span.most == top;
-    }
-    const bool many = summary->count >= LEAST_FOR_RANGE;
-    if (top == 1 && many) {
-        return true;
-    }
-    const size_t near = count_from(seen, NEAR_TOP * top);
-    /* Counts below 100 are common, and few of them are large. */
-    const double needed = summary->whole ? 4 * CROWD : CROWD;
-    return near > 0 && (double)near >= needed * (double)summary->count &&
-           (many || summary->span.most >= AT_TOP * top);
-}
-
 static Domain domain_of_data(const Observations *seen, const Summary *summary) {
     const Range span = summary->span;
     const Range from_zero = {0, INFINITY};
@@ -132,8 +117,8 @@ static Domain domain_of_data(const Observations *seen, const Summary *summary) {
     if (span.least > span.most) {
         return (Domain){KIND_REAL, RANGE_ALL, false};
     }
-    if (summary->whole && !summary->censored && span.least == 0 && span.most == 1) {
-        return (Domain){KIND_BINARY, span, true};
+    if (summary->whole && !summary->censored && span.least >= 0 && span.most <= 1) {
+        return (Domain){KIND_BINARY, {0, 1}, true};
     }
     if (is_short_scale(seen, summary)) {
         return (Domain){KIND_ORDINAL, scale_range(span), true};
@@ -141,15 +126,15 @@ static Domain domain_of_data(const Observations *seen, const Summary *summary) {
     if (is_scale_to_ten(seen, summary)) {
         return (Domain){KIND_ORDINAL, {span.least < 0 ? -POLITY_END : 0, POLITY_END}, true};
     }
-    const bool whole = summary->whole && span.least < span.most &&
-                       (summary->censored || summary->count >= LEAST_FOR_WHOLE);
+    const bool whole = summary->whole && (summary->count >= LEAST_FOR_WHOLE ||
+                                          (summary->censored && span.least < span.most));
     if (span.least < 0) {
         return (Domain){KIND_REAL, RANGE_ALL, whole};
     }
-    if (is_share_of(1, seen, summary)) {
+    if (share_ends_at(1, seen, span.most, false)) {
         return (Domain){KIND_SHARE, {0, 1}, false};
     }
-    if (is_share_of(100, seen, summary)) {
+    if (share_ends_at(100, seen, span.most, whole)) {
         return (Domain){KIND_SHARE, {0, 100}, whole};
     }
     return (Domain){whole ? KIND_COUNT : KIND_POSITIVE, from_zero, whole};
@@ -212,6 +197,22 @@ Range domain_cell_range(const Domain *domain, Range cell) {
 double domain_keep(const Domain *domain, Range cell, double value) {
     /* Adding 0 turns -0 into 0. */
     return range_clamp(domain_cell_range(domain, cell), domain->whole ? rint(value) : value) + 0.0;
+}
+
+Range domain_open(const Domain *domain, Range cell, Range limits) {
+    if (!domain->whole || domain_is_dichotomy(domain) || limits.least < limits.most) {
+        return limits;
+    }
+    return (Range){domain_keep(domain, cell, limits.least - 1),
+                   domain_keep(domain, cell, limits.most + 1)};
+}
+
+double domain_stray(const Domain *domain, Range cell, double median, double quantile,
+                    double probability, double tail) {
+    if (!domain->whole || quantile != median || fmin(probability, 1 - probability) >= tail) {
+        return quantile;
+    }
+    return domain_keep(domain, cell, probability < 0.5 ? median - 1 : median + 1);
 }
 
 Range domain_latent_range(const Domain *domain, Range cell) {

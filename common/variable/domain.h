@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "frame/range.h"
 
+#include <stdint.h>
+
 typedef enum {
     KIND_REAL,     /* any number */
     KIND_POSITIVE, /* 0 or more */
@@ -35,6 +37,15 @@ bool bounds_parse(const char *text, Bounds *bounds, Error *error);
 bool bounds_parse_columns(const char *const *texts, size_t text_count, const char *const *columns,
                           size_t column_count, Bounds *bounds, Error *error);
 
+/* Two values, by index, that should be alike: neighbours in time or on a map. */
+typedef struct {
+    uint32_t first;
+    uint32_t second;
+} ValuePair;
+
+/* Fewer values than this say little about where a variable ends. */
+enum { LEAST_FOR_RANGE = 30 };
+
 /* What is known of one variable. */
 typedef struct {
     const double *values; /* the reported ones; NAN is skipped */
@@ -43,6 +54,9 @@ typedef struct {
     size_t count;
     bool counts; /* the user or the key says that these are counts; fractions overrule it */
     Bounds bounds;
+    const char *name;       /* or NULL; it and the pairs tell a percentage from a ratio */
+    const ValuePair *pairs; /* neighbours in time */
+    size_t pair_count;
 } Observations;
 
 Domain domain_find(const Observations *seen);
@@ -67,6 +81,17 @@ Range domain_cell_range(const Domain *domain, Range cell);
 /* The nearest value that the cell can take, for a value, a limit or a draw. It never falls as
    `value` rises, so quantiles stay quantiles. */
 double domain_keep(const Domain *domain, Range cell, double value);
+/* Limits that rounding has made equal, a step apart on each side as far as the cell allows. Those
+   of a dichotomy stay, since they would otherwise say nothing. */
+Range domain_open(const Domain *domain, Range cell, Range limits);
+/* The chance of what did not happen in so many trials, under Jeffreys' prior. */
+static inline double unseen_chance(double trials) {
+    return 0.5 / (trials + 1);
+}
+/* A whole number's quantile, moved a step from the median if its probability lies in a tail of
+   that size. So a series that has stood still may yet move. */
+double domain_stray(const Domain *domain, Range cell, double median, double quantile,
+                    double probability, double tail);
 /* The numbers that domain_keep need only round: half a step wider if the values are whole. This is
    the range of a continuous model's latent value. */
 Range domain_latent_range(const Domain *domain, Range cell);

@@ -156,6 +156,13 @@ static Deviations of_values(const Transformation *scale, const double *values, s
     return sum;
 }
 
+double transformation_fit(ScaleForm form, const Domain *domain, const double *values, size_t count,
+                          const ValuePair *pairs, size_t pair_count) {
+    const Transformation scale = transformation_of(form, domain, values, count);
+    const Deviations paired = of_pairs(&scale, values, pairs, pair_count);
+    return log_likelihood(paired.count > 0 ? paired : of_values(&scale, values, count));
+}
+
 Transformation transformation_choose(const Domain *domain, const double *values, size_t count,
                                      const ValuePair *pairs, size_t pair_count) {
     Transformation best = transformation_of(FORM_LINEAR, domain, values, count);

@@ -14,18 +14,15 @@ typedef struct {
     double high;
 } Transformation;
 
-/* Two values, by index, that should be alike: neighbours in time or on a map. */
-typedef struct {
-    uint32_t first;
-    uint32_t second;
-} ValuePair;
-
 bool transformation_suits(ScaleForm form, const Domain *domain);
 /* A form that suits the domain, with its margins. NAN is skipped. */
 Transformation transformation_of(ScaleForm form, const Domain *domain, const double *values,
                                  size_t count);
-/* The form under which the pairs' differences are likeliest, as Box and Cox choose a power; with no
-   pairs, the values' distances from their mean. Pairs with a NAN are skipped. */
+/* The log-likelihood of the pairs' differences on that scale; with no pairs, of the values'
+   distances from their mean. Pairs with a NAN are skipped. */
+double transformation_fit(ScaleForm form, const Domain *domain, const double *values, size_t count,
+                          const ValuePair *pairs, size_t pair_count);
+/* The likeliest form, as Box and Cox choose a power. */
 Transformation transformation_choose(const Domain *domain, const double *values, size_t count,
                                      const ValuePair *pairs, size_t pair_count);
 

@@ -118,8 +118,8 @@ test_panels_with_nothing_to_learn() {
     expect_error 1 'values beyond 1e\+100' impute-hier --unit id in
     rows 'id year value' 'a 1 0' 'a 2 _' 'a 3 0' | impute-hier --unit id | field value year=2 >out
     expect_near "$(<out)" 0 1e-9
-    rows 'host origin year value' '1 2 1 _' | impute-hier --draws 2 | field value | paste -s -d ' ' >out
-    expect_equal "$(<out)" '0 0'
+    rows 'host origin year value' '1 2 1 _' | impute-hier --draws 2 | field status | paste -s -d ' ' >out
+    expect_equal "$(<out)" 'missing missing'
 }
 
 test_a_small_series_does_not_follow_its_host_to_any_height() {

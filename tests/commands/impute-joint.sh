@@ -118,10 +118,66 @@ test_cases_that_were_wrong_by_default() {
     fill --unit id "$CASES/last-years.tsv" | score | field mean metric=coverage | awk '{ exit $1 < 0.85 }'
 }
 
-test_a_pair_that_was_never_reported_is_zero() {
+test_a_pair_that_was_never_reported_is_likeliest_zero() {
     rows 'host origin year value' '1 2 2000 50' '1 2 2001 _' '1 2 2002 70' '1 3 2000 _' '1 9999 2000 _' | fill >out
     expect_equal "$(field value origin=3 <out) $(field status origin=9999 <out)" "0 residual"
     expect_near "$(field value year=2001 <out)" 60 5
+    expect_equal "$(field upper origin=3 <out)" 50
+}
+
+# constant VALUE is a panel of 20 units whose first has no value after its fifth year.
+constant() {
+    awk -v value="$1" 'BEGIN { print "id,year,value"
+        for (cell = 0; cell < 200; cell++) print int(cell / 10) "," cell % 10 "," (cell >= 5 && cell < 10 ? "" : value) }'
+}
+
+# drawn IMPUTER [OPTION]... lists the different values among 1,000 draws of the gaps.
+drawn() {
+    "impute-$1" --quiet --plain --draws 1000 "${@:2}" | field value "status=$1" | sort -nu | xargs
+}
+
+test_what_has_never_changed_is_not_certain() {
+    local method
+    for method in joint hier; do
+        expect_equal "$(constant 0 | drawn "$method" --unit id)" "0 1"
+        expect_equal "$(constant 1 | drawn "$method" --unit id)" "0 1"
+        expect_equal "$(constant 7 | drawn "$method" --unit id)" "6 7 8"
+        constant 7 | "impute-$method" --quiet --unit id >out
+        expect_equal "$(field lower id=0 year=9 <out) $(field upper id=0 year=9 <out)" "6 8"
+        expect_equal "$(constant 0 | "impute-$method" --quiet --unit id --counts yes | field upper id=0 year=9)" 1
+    done
+}
+
+test_a_count_series_with_no_value_is_not_certain() {
+    awk 'BEGIN { print "host,origin,year,value"
+        for (pair = 0; pair < 1600; pair++) print 1 + int(pair / 40) "," 101 + pair % 40 ",2000," (pair < 3 ? 4 + pair : "") }' >in
+    local method
+    for method in joint hier; do
+        "impute-$method" --quiet in >out
+        expect_equal "$(field value host=9 origin=109 <out) $(field upper host=9 origin=109 <out)" "0 5"
+        expect_near "$("impute-$method" --quiet --draws 5 in | field value host=9 | grep -cv '^0$')" 40 25
+        expect_equal "$(series _ _ | "impute-$method" --quiet --counts yes | field status | xargs)" "missing missing"
+    done
+}
+
+# ratios NAME is a panel of ratios, whose steps grow with them. One is hidden when it passes 100.
+ratios() {
+    awk -v name="$1" 'BEGIN { srand(2); print "id,year," name
+        for (id = 1; id <= 30; id++) for (year = 1; year <= 20; year++) {
+            value = (20 + 2 * id) * 1.03 ^ (year - 10) * (0.97 + 0.06 * rand())
+            print id "," year "," (value < 97 ? value : "")
+        } }'
+}
+
+test_a_ratio_may_pass_100_and_a_percentage_may_not() {
+    local method
+    for method in joint hier; do
+        expect_near "$(ratios value | "impute-$method" --quiet --unit id | field value id=30 year=20)" 107.5 6
+        ratios literacy_rate | "impute-$method" --quiet --unit id --value literacy_rate | field upper id=30 year=20 |
+            awk '{ good = $1 <= 100 } END { exit !good }'
+        sed 1s/value/trade/ "$CASES/percent.csv" | "impute-$method" --quiet --unit id --value trade >out
+        expect_near "$(field trade year=2010 <out)" 118 8
+    done
 }
 
 test_a_stream_of_draws_gets_one_draw_in_each() {

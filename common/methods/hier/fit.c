@@ -122,9 +122,10 @@ static HierPrior *prior_find(const Request *request, HierPrior **shared) {
 bool hier_fit(const ImputeJob *job, const HierSettings *settings, HierPrior **prior, HierFit *fit,
               Error *error) {
     const HierSample sample = fit->panel.seen;
-    const HierScaling scaling = {
-        job->panel->cells.columns.counts, fit->panel.stocks, settings->bounds,
-        settings->season > 0 ? settings->season : panel_season(job->panel)};
+    const Cells *const cells = &job->panel->cells;
+    const HierScaling scaling = {cells->columns.counts, fit->panel.stocks, settings->bounds,
+                                 settings->season > 0 ? settings->season : panel_season(job->panel),
+                                 cells->table->header->names[cells->columns.value]};
     const Request request = {job, scaling, settings, hier_extent(sample).observed, error};
     if (job->context == NULL) {
         return learn_afresh(&request, sample, job->arena, fit);

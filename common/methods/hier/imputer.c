@@ -21,22 +21,28 @@ static double logit_of(double probability) {
     return math_log(probability / (1 - probability));
 }
 
-static void set_cell(ImputeJob *job, size_t cell, double lower, double value, double upper) {
-    impute_cell(job, cell, value, "hier");
-    job->fill.lower[job->panel->row[cell]] = lower;
-    job->fill.upper[job->panel->row[cell]] = upper;
+static void set_cell(ImputeJob *job, const HierSeries *series, const HierScale *scale, size_t cell,
+                     double value, Range limits) {
+    const size_t row = job->panel->row[series->first + cell];
+    limits = domain_open(&scale->variable->domain, hier_cell_range(series, cell), limits);
+    impute_cell(job, series->first + cell, value, "hier");
+    job->fill.lower[row] = limits.least;
+    job->fill.upper[row] = limits.most;
 }
 
-static void fill_track(ImputeJob *job, const HierTrack *track, double logit) {
+static void fill_track(ImputeJob *job, const HierTrack *track, double level) {
     const Filling *const filling = job->model;
     const HierSeries *const series = track->series;
+    const double logit = logit_of((1 + level) / 2);
     for (size_t cell = 0; cell < series->cells; cell++) {
         if (panel_is_gap(job->panel, series->first + cell)) {
             const HierQuantiles *const quantiles = &filling->quantiles[track->first + cell];
-            set_cell(job, series->first + cell,
-                     hier_cell_value(series, track->scale, cell, quantiles, -logit),
-                     hier_cell_value(series, track->scale, cell, quantiles, 0),
-                     hier_cell_value(series, track->scale, cell, quantiles, logit));
+            const double median = hier_cell_value(series, track->scale, cell, quantiles, 0);
+            const double lower = hier_cell_value(series, track->scale, cell, quantiles, -logit);
+            const double upper = hier_cell_value(series, track->scale, cell, quantiles, logit);
+            set_cell(job, series, track->scale, cell, median,
+                     (Range){hier_stray(track, cell, quantiles, lower, (1 - level) / 2),
+                             hier_stray(track, cell, quantiles, upper, (1 + level) / 2)});
         }
     }
 }
@@ -45,10 +51,10 @@ static void fill_unseen(ImputeJob *job, const HierUnseen *unseen, double logit) 
     const HierUnseenSet *const set = &((const Filling *)job->model)->unseen;
     for (size_t cell = 0; cell < unseen->series->cells; cell++) {
         if (panel_is_gap(job->panel, unseen->series->first + cell)) {
-            set_cell(job, unseen->series->first + cell,
-                     hier_unseen_value(set, unseen, cell, -logit),
+            set_cell(job, unseen->series, &unseen->scale, cell,
                      hier_unseen_value(set, unseen, cell, 0),
-                     hier_unseen_value(set, unseen, cell, logit));
+                     (Range){hier_unseen_value(set, unseen, cell, -logit),
+                             hier_unseen_value(set, unseen, cell, logit)});
         }
     }
 }
@@ -59,7 +65,7 @@ static void fill_cells(ImputeJob *job, double level) {
     const double logit = logit_of((1 + level) / 2);
 #pragma omp parallel for schedule(dynamic, 128) if (count > SERIES_FOR_THREADS)
     for (size_t s = 0; s < count; s++) {
-        fill_track(job, &filling->fit.tracks.tracks[s], logit);
+        fill_track(job, &filling->fit.tracks.tracks[s], level);
     }
 #pragma omp parallel for schedule(dynamic, 128) if (count > SERIES_FOR_THREADS)
     for (size_t s = 0; s < filling->unseen.count; s++) {
@@ -91,13 +97,10 @@ static bool check_values(const Cells *cells, Bounds bounds, Error *error) {
 
 /* Says which limits the data suggested. */
 static void note_domains(const ImputeJob *job, const HierScales *scales) {
-    const Cells *const cells = &job->panel->cells;
     size_t told = 0;
     for (size_t v = 0; v < scales->groups.count && told < MOST_NOTES; v++) {
         const HierVariable *const variable = &scales->variables[v];
-        const char *const column = cells->table->header->names[cells->columns.value];
-        domain_note(&variable->domain, variable->name != NULL ? variable->name : column,
-                    "--bounds ", false, job->notes);
+        domain_note(&variable->domain, variable->name, "--bounds ", false, job->notes);
         told += isfinite(variable->domain.range.most) ? 1 : 0;
     }
 }
@@ -145,10 +148,11 @@ static void draw_track(ImputeJob *job, const HierCopula *copula, const HierTrack
     hier_copula_scores(copula, track, scores);
     for (size_t cell = 0; cell < series->cells; cell++) {
         if (panel_is_gap(job->panel, series->first + cell)) {
-            const double logit = logit_of(normal_cdf(scores[cell]));
+            const double probability = normal_cdf(scores[cell]);
+            const double value = hier_cell_value(series, track->scale, cell, &quantiles[cell],
+                                                 logit_of(probability));
             impute_cell(job, series->first + cell,
-                        hier_cell_value(series, track->scale, cell, &quantiles[cell], logit),
-                        "hier");
+                        hier_stray(track, cell, &quantiles[cell], value, probability), "hier");
         }
     }
 }

@@ -167,3 +167,29 @@ double hier_cell_value(const HierSeries *series, const HierScale *scale, size_t 
             : hier_value(scale, cell, hier_quantile(quantiles, log_unit_of(scale), logit));
     return domain_keep(domain, says, value);
 }
+
+/* The networks do not see what is rarer than their outer knots, so a dichotomy's rare changes are
+   counted. */
+static double least_tail(const HierTrack *track, size_t cell, double median) {
+    const HierVariable *const variable = track->scale->variable;
+    if (!domain_is_dichotomy(&variable->domain)) {
+        return unseen_chance((double)track->series->cells);
+    }
+    const bool inner =
+        track->anchors[0].cell < cell && cell < track->anchors[track->anchor_count - 1].cell;
+    const HierTally tally = variable->changes[inner][median > variable->domain.range.least];
+    const double unseen = unseen_chance(tally.trials);
+    return fmin(unseen * (1 + 2 * tally.events), fmax(unseen, HIER_KNOT_PROBABILITY[0]));
+}
+
+double hier_stray(const HierTrack *track, size_t cell, const HierQuantiles *quantiles, double value,
+                  double probability) {
+    const Domain *const domain = &track->scale->variable->domain;
+    if (!domain->whole || (!domain_is_dichotomy(domain) &&
+                           fmin(probability, 1 - probability) >= least_tail(track, cell, value))) {
+        return value;
+    }
+    const double median = hier_cell_value(track->series, track->scale, cell, quantiles, 0);
+    return domain_stray(domain, hier_cell_range(track->series, cell), median, value, probability,
+                        least_tail(track, cell, median));
+}

@@ -11,5 +11,9 @@ void hier_predict(const HierModel *model, const HierTrack *tracks, size_t count,
 /* The value of a cell at the logit of a probability, within its kind and what the cell says. */
 double hier_cell_value(const HierSeries *series, const HierScale *scale, size_t cell,
                        const HierQuantiles *quantiles, double logit);
+/* That value at a probability, or the next whole number where the networks are surer than the data
+   allow. */
+double hier_stray(const HierTrack *track, size_t cell, const HierQuantiles *quantiles, double value,
+                  double probability);
 
 #endif

@@ -31,6 +31,21 @@ typedef struct {
     HierScale *scales; /* of the whole sample */
 } Family;
 
+static void tally_changes(const double *values, const ValuePair *pairs, size_t pair_count,
+                          HierVariable *variable) {
+    for (size_t i = 0; i < pair_count; i++) {
+        const double before = values[pairs[i].first];
+        const bool between = i + 1 < pair_count && pairs[i + 1].first == pairs[i].second &&
+                             values[pairs[i + 1].second] == before;
+        for (size_t inner = 0; inner <= between; inner++) {
+            HierTally *const tally =
+                &variable->changes[inner][before > variable->domain.range.least];
+            tally->trials++;
+            tally->events += values[pairs[i].second] != before;
+        }
+    }
+}
+
 static bool choose_transformation(const Family *family, const HierScaling *scaling,
                                   HierVariable *variable) {
     Arena arena = {0};
@@ -57,8 +72,9 @@ static bool choose_transformation(const Family *family, const HierScaling *scali
     }
     const bool ok = !arena.failed;
     if (ok) {
-        variable->domain = domain_find(
-            &(Observations){values, least, most, count, scaling->counts, scaling->bounds});
+        variable->domain =
+            domain_find(&(Observations){values, least, most, count, scaling->counts,
+                                        scaling->bounds, variable->name, pairs, pair_count});
         variable->transformation =
             scaling->stocks
                 ? (Transformation){FORM_LOG, -1, INFINITY}
@@ -66,6 +82,9 @@ static bool choose_transformation(const Family *family, const HierScaling *scali
         variable->ceiling = scaling->stocks
                                 ? INFINITY
                                 : transformation_ceiling(&variable->transformation, values, count);
+        if (domain_is_dichotomy(&variable->domain)) {
+            tally_changes(values, pairs, pair_count, variable);
+        }
     }
     arena_free(&arena);
     return ok;
@@ -188,7 +207,8 @@ bool hier_scales_fit(HierSample sample, const HierScaling *scaling, Arena *arena
         for (size_t m = 0; m < family.count; m++) {
             family.cells += sample.series[family.members[m]].cells;
         }
-        scales->variables[v].name = sample.series[family.members[0]].variable;
+        const char *const name = sample.series[family.members[0]].variable;
+        scales->variables[v].name = name != NULL ? name : scaling->column;
         ok = fit_variable(&family, scaling, arena, &scales->variables[v]);
     }
     return ok;

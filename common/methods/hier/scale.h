@@ -5,13 +5,21 @@
 #include "methods/hier/series.h"
 #include "variable/transformation.h"
 
+typedef struct {
+    double trials;
+    double events;
+} HierTally;
+
 /* Series that measure one thing. */
 typedef struct {
-    const char *name; /* or NULL */
+    const char *name;
     Domain domain;
     Transformation transformation;
     double ceiling; /* see transformation_ceiling */
     double step;    /* the mean change of a transformed value in one period, where it changes */
+    /* Of a dichotomy, how often a cell differs from one neighbour [0] or two alike [1], by their
+       value. */
+    HierTally changes[2][2];
 } HierVariable;
 
 /* level = (transformed value - season - centre) / unit */
@@ -29,6 +37,7 @@ typedef struct {
     bool stocks;
     Bounds bounds;
     size_t season; /* periods in a cycle; 0 or 1 for none */
+    const char *column;
     double period; /* the time between two cells */
 } HierScaling;
 

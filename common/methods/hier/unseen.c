@@ -2,6 +2,7 @@
 
 #include "methods/hier/predict.h"
 #include "stats/order.h"
+#include "variable/unreported.h"
 
 /* A level that is 0 but for rounding. */
 static const double NOBODY = 1e-9;
@@ -23,29 +24,6 @@ static HierAnchor first_count(const HierTrack *track) {
     return track->anchors[a];
 }
 
-/* Of each group, how large its pairs were when first counted; one that never was counts as 0. A
-   lone pair says nothing of itself, so its group's knots are infinite. */
-static HierQuantiles *group_quantiles(const HierFit *fit, HierSample all, size_t grouping,
-                                      HierGroups groups, double *scratch, Arena *arena) {
-    HierQuantiles *const result = ARENA_ARRAY(arena, HierQuantiles, groups.count);
-    Grouping members;
-    if (!hier_group_members(all, grouping, groups, arena, &members)) {
-        return NULL;
-    }
-    for (size_t g = 0; g < groups.count; g++) {
-        const size_t count = members.first[g + 1] - members.first[g];
-        for (size_t m = 0; m < count; m++) {
-            const size_t s = members.member[members.first[g] + m];
-            scratch[m] = s < fit->panel.seen.count ? first_count(&fit->tracks.tracks[s]).level : 0;
-        }
-        result[g] = quantiles_of(scratch, count);
-        for (size_t k = 0; k < HIER_KNOTS && count == 1; k++) {
-            result[g].knot[k] = INFINITY;
-        }
-    }
-    return result;
-}
-
 static HierQuantiles per_arrival(const HierFit *fit, double *scratch) {
     size_t count = 0;
     for (size_t s = 0; s < fit->tracks.count; s++) {
@@ -61,34 +39,36 @@ static HierQuantiles per_arrival(const HierFit *fit, double *scratch) {
 }
 
 /* A pair that was never reported most likely has nobody. It may have as many as the smaller of its
-   two groups suggests. */
+   two groups suggests, and at least a few. */
 static bool fit_pairs(const HierFit *fit, double *scratch, Arena *arena, HierUnseenSet *set) {
     const HierSample all = hier_sample_join(fit->panel.seen, fit->panel.unseen, arena);
-    HierGroups groups[HIER_GROUPINGS];
-    const HierQuantiles *by_group[HIER_GROUPINGS];
-    for (size_t g = 0; g < HIER_GROUPINGS; g++) {
-        groups[g] = hier_groups(all, g, arena);
-        by_group[g] = group_quantiles(fit, all, g, groups[g], scratch, arena);
-    }
-    if (arena->failed) {
-        return false;
-    }
-    set->per_arrival = per_arrival(fit, scratch);
-    for (size_t s = 0; s < fit->panel.unseen.count; s++) {
-        const HierSeries *const series = &fit->panel.unseen.series[s];
-        const HierQuantiles *const host =
-            &by_group[BY_HOST][hier_group_place(groups[BY_HOST], series->group[BY_HOST])];
-        const HierQuantiles *const origin =
-            &by_group[BY_ORIGIN][hier_group_place(groups[BY_ORIGIN], series->group[BY_ORIGIN])];
-        HierUnseen unseen = {
-            series, &fit->tracks.peers, {fit->scales.variables, 0, fit->scales.scales->unit}};
-        unseen.quantiles.most = INFINITY;
-        for (size_t k = HIER_MEDIAN + 1; k < HIER_KNOTS; k++) {
-            const float smaller = hier_smaller(host->knot[k], origin->knot[k]);
-            unseen.quantiles.knot[k] = isinf(smaller) ? by_group[BY_NOTHING]->knot[k] : smaller;
+    const size_t seen = fit->panel.seen.count;
+    double *const first = ARENA_ARRAY(arena, double, all.count);
+    double *const knots = ARENA_ARRAY(arena, double, all.count);
+    PairCounts pairs = {first, all.count};
+    for (size_t g = 0; g < HIER_KEYED_GROUPINGS; g++) {
+        const HierGroups groups = hier_groups(all, g, arena);
+        pairs.groups[g] = groups.count;
+        if (!hier_group_members(all, g, groups, arena, &pairs.members[g])) {
+            return false;
         }
-        if (unseen.quantiles.knot[HIER_GAPS] > 0 || series->arrivals != NULL) {
-            set->list[set->count++] = unseen;
+    }
+    for (size_t s = 0; s < seen; s++) {
+        first[s] = first_count(&fit->tracks.tracks[s]).level;
+    }
+    const HierScale scale = {fit->scales.variables, 0, fit->scales.scales->unit};
+    set->per_arrival = per_arrival(fit, scratch);
+    set->few = (float)fmax(unreported_few(&pairs, scratch), hier_level(&scale, 0, 1));
+    for (size_t s = seen; s < all.count; s++) {
+        set->list[set->count++] =
+            (HierUnseen){&fit->panel.unseen.series[s - seen], &fit->tracks.peers, scale};
+    }
+    for (size_t k = HIER_MEDIAN + 1; k < HIER_KNOTS; k++) {
+        unreported_quantiles(&pairs, HIER_KNOT_PROBABILITY[k], scratch, knots);
+        for (size_t i = 0; i < set->count; i++) {
+            HierQuantiles *const quantiles = &set->list[i].quantiles;
+            quantiles->knot[k] = hier_larger((float)knots[seen + i], k == HIER_GAPS ? set->few : 0);
+            quantiles->most = INFINITY;
         }
     }
     return true;
@@ -145,14 +125,15 @@ bool hier_unseen_fit(const HierFit *fit, Arena *arena, HierUnseenSet *set) {
     return ok;
 }
 
-/* A pair has no more than its origin has in other hosts, and no more than came. */
+/* A pair has no more than a few, or than its origin has in other hosts, or than came. */
 static HierQuantiles pair_quantiles(const HierUnseenSet *set, const HierUnseen *unseen,
                                     size_t cell) {
     HierQuantiles quantiles = unseen->quantiles;
     const HierSeries *const series = unseen->series;
     const double people = hier_peers_people(unseen->peers, series, cell);
     const HierArrivals come = series->arrivals != NULL ? series->arrivals[cell] : (HierArrivals){0};
-    const float elsewhere = people > 0 ? (float)hier_level(&unseen->scale, cell, people) : 0;
+    const float elsewhere =
+        hier_larger(people > 0 ? (float)hier_level(&unseen->scale, cell, people) : 0, set->few);
     quantiles.most = elsewhere;
     for (size_t k = 0; k < HIER_KNOTS; k++) {
         quantiles.knot[k] = hier_smaller(quantiles.knot[k], elsewhere);

@@ -12,9 +12,10 @@ typedef struct {
 } HierUnseen;
 
 typedef struct {
-    HierUnseen *list; /* those that may be other than 0 */
+    HierUnseen *list;
     size_t count;
     HierQuantiles per_arrival; /* a pair's first level, less that of its arrivals */
+    float few;                 /* the level that any pair may reach */
 } HierUnseenSet;
 
 /* False if memory ran out. */

@@ -1,6 +1,6 @@
 #include "methods/joint/block.h"
 
-#define METHOD "joint"
+#include "methods/joint/unseen.h"
 
 enum {
     BLOCK_VARIABLES = 20, /* of a long table's indicators */
@@ -32,59 +32,84 @@ static size_t cell_of(const Layout *layout, size_t row, size_t variables, size_t
     return ((size_t)layout->unit[row] * layout->periods + layout->period[row]) * variables + p;
 }
 
-static void tell_domain(const Layout *layout, const Measure *measure, const Observer *notes,
-                        Arena *arena) {
+static const char *name_of(const Layout *layout, const Measure *measure, const char *column,
+                           Arena *arena) {
+    if (layout->indicator.columns.count == 0) {
+        return column;
+    }
+    const Text indicator = factor_key(&layout->indicator, measure->indicator, 0);
+    return layout->value_count > 1 ? arena_printf(arena, "%s of %.*s", column, TEXT_ARGS(indicator))
+                                   : arena_string(arena, indicator.start, indicator.length);
+}
+
+/* The cells of a measure that say something, by unit and period, and the row of each. */
+static Observations observe(const Blocks *blocks, const Measure *measure, uint32_t **row_of,
+                            Arena *arena) {
+    const Layout *const layout = blocks->layout;
     const Cells *const cells = &layout->cells[measure->value];
-    const char *const column = layout->table->header->names[cells->columns.value];
-    const char *name = column;
-    if (layout->indicator.columns.count > 0) {
-        const Text indicator = factor_key(&layout->indicator, measure->indicator, 0);
-        name = layout->value_count > 1
-                   ? arena_printf(arena, "%s of %.*s", column, TEXT_ARGS(indicator))
-                   : arena_string(arena, indicator.start, indicator.length);
+    const RowList rows = rows_of(blocks, measure->indicator);
+    uint32_t *const place = ARENA_ARRAY(arena, uint32_t, layout->units * layout->periods);
+    double *const values = ARENA_ARRAY(arena, double, 3 * rows.count);
+    ValuePair *const pairs = ARENA_ARRAY(arena, ValuePair, rows.count);
+    Observations seen = {.counts = cells->columns.counts, .pairs = pairs};
+    if (arena->failed) {
+        return seen;
     }
-    const char *const option =
-        layout->value_count > 1 ? arena_printf(arena, "--bounds %s=", column) : "--bounds ";
-    if (!arena->failed) {
-        domain_note(&measure->domain, name, option, false, notes);
+    for (size_t i = 0; i < rows.count; i++) {
+        const uint32_t row = rows.row[i];
+        if (cells->kind[row] == CELL_REPORTED || range_is_limited(cells_said(cells, row))) {
+            place[cell_of(layout, row, 1, 0)] = row + 1;
+        }
     }
+    for (size_t cell = 0; cell < layout->units * layout->periods; cell++) {
+        if (place[cell] == 0) {
+            continue;
+        }
+        const uint32_t row = place[cell] - 1;
+        const uint32_t i = (uint32_t)seen.count++;
+        if (i > 0 && layout->unit[place[i - 1]] == layout->unit[row]) {
+            pairs[seen.pair_count++] = (ValuePair){i - 1, i};
+        }
+        place[i] = row;
+        const Range said = cells_said(cells, row);
+        values[i] = cells->kind[row] == CELL_REPORTED ? cells->value[row] : NAN;
+        values[rows.count + i] = said.least;
+        values[2 * rows.count + i] = said.most;
+    }
+    seen.values = values;
+    seen.least = values + rows.count;
+    seen.most = values + 2 * rows.count;
+    *row_of = place;
+    return seen;
 }
 
 /* Adds a value column's measure for one indicator, unless nothing is known of it. */
 static bool add_measure(Blocks *blocks, const Request *request, Measure measure, Block *block,
                         Error *error) {
     const Layout *const layout = blocks->layout;
-    const Cells *const cells = &layout->cells[measure.value];
-    const RowList rows = rows_of(blocks, measure.indicator);
+    const size_t at = layout->cells[measure.value].columns.value;
+    const char *const column = layout->table->header->names[at];
     Arena arena = {0};
-    double *const values = ARENA_ARRAY(&arena, double, 3 * rows.count);
-    if (values == NULL) {
-        return error_memory(error);
-    }
-    const Observations seen = {values,     values + rows.count,   values + 2 * rows.count,
-                               rows.count, cells->columns.counts, request->bounds[measure.value]};
-    bool known = false;
-    for (size_t i = 0; i < rows.count; i++) {
-        const Range said = cells_said(cells, rows.row[i]);
-        values[i] = cells->kind[rows.row[i]] == CELL_REPORTED ? cells->value[rows.row[i]] : NAN;
-        values[rows.count + i] = said.least;
-        values[2 * rows.count + i] = said.most;
-        known = known || !isnan(values[i]) || range_is_limited(said);
-    }
+    uint32_t *row_of = NULL;
+    Observations seen = observe(blocks, &measure, &row_of, &arena);
+    seen.bounds = request->bounds[measure.value];
+    seen.name = name_of(layout, &measure, column, &arena);
+    const char *const option =
+        layout->value_count > 1 ? arena_printf(&arena, "--bounds %s=", column) : "--bounds ";
     const size_t outside = domain_first_outside(&seen);
-    measure.domain = domain_find(&seen);
-    if (known && outside == rows.count) {
-        tell_domain(layout, &measure, request->notes, &arena);
+    bool ok = !arena.failed || error_memory(error);
+    if (ok && outside < seen.count) {
+        ok = table_error(layout->table, row_of[outside], at, error, DOMAIN_OUTSIDE_MESSAGE,
+                         TEXT_ARGS(table_field(layout->table, row_of[outside], at)),
+                         seen.bounds.range.least, seen.bounds.range.most);
+    } else if (ok && seen.count > 0) {
+        measure.domain = domain_find(&seen);
+        domain_note(&measure.domain, seen.name, option, false, request->notes);
         block->measures[block->count++] = measure;
     }
-    blocks->unobserved += !known;
+    blocks->unobserved += seen.count == 0;
     arena_free(&arena);
-    return outside == rows.count ||
-           table_error(
-               layout->table, rows.row[outside], cells->columns.value, error,
-               DOMAIN_OUTSIDE_MESSAGE,
-               TEXT_ARGS(table_field(layout->table, rows.row[outside], cells->columns.value)),
-               seen.bounds.range.least, seen.bounds.range.most);
+    return ok;
 }
 
 static void put_dichotomies_last(Block *block) {
@@ -255,7 +280,7 @@ static void copy_gaps(const Blocks *blocks, const Block *block, const double *va
             if (layout->cells[measure->value].kind[row] != CELL_MISSING) {
                 continue;
             }
-            fill->status[row] = METHOD;
+            fill->status[row] = JOINT_STATUS;
             fill->value[row] = value[cell];
             if (lower != NULL) {
                 fill->lower[row] = lower[cell];
@@ -278,17 +303,13 @@ bool blocks_summarize(const Blocks *blocks, Fill *fills, Error *error) {
         copy_gaps(blocks, block, value, value + cells, value + 2 * cells, fills);
         arena_free(&arena);
     }
-    for (size_t row = 0; row < layout->table->rows; row++) {
-        if (layout->unit[row] == NO_LEVEL && layout->cells->kind[row] == CELL_MISSING) {
-            fills->status[row] = METHOD;
-            fills->value[row] = fills->lower[row] = fills->upper[row] = 0;
-        }
-    }
+    unseen_summarize(layout, fills);
     return true;
 }
 
 bool blocks_draw(const Blocks *blocks, DrawKey key, Fill *fills, Error *error) {
     const Layout *const layout = blocks->layout;
+    unseen_draw(layout, key, fills);
     bool ok = true;
     for (key.part = 0; ok && key.part < blocks->count; key.part++) {
         const Block *const block = &blocks->blocks[key.part];

@@ -2,6 +2,7 @@
 
 #include "stats/dense.h"
 #include "stats/elementary.h"
+#include "stats/normal.h"
 #include "variable/truncated.h"
 
 #include <string.h>
@@ -50,6 +51,20 @@ static double chance_of_larger(const Domain *domain, Normal alone, Normal joint)
     return math_logistic(math_log(own / (1 - own)) + evidence);
 }
 
+/* The value at a latent one that was drawn at that probability. However sure the model is, a whole
+   number may be a step off. */
+static double drawn_value(const Model *model, size_t cell, double centre, double latent,
+                          double probability) {
+    const Problem *const problem = &model->problem;
+    const double value = joint_value(model, cell, latent);
+    const double tail = joint_least_tail(model, cell % problem->variables);
+    if (fmin(probability, 1 - probability) >= tail) {
+        return value;
+    }
+    return domain_stray(&problem->domains[cell % problem->variables], problem_said(problem, cell),
+                        joint_value(model, cell, centre), value, probability, tail);
+}
+
 /* Draws a cell, given those drawn before it, and gives its latent value. */
 static double draw_cell(const Drawing *drawing, size_t cell, Normal joint, Normal alone,
                         Random *random) {
@@ -57,16 +72,17 @@ static double draw_cell(const Drawing *drawing, size_t cell, Normal joint, Norma
     const size_t p = cell % model->problem.variables;
     const Domain *const domain = &model->problem.domains[p];
     const Truncated normal = {joint.mean, sqrt(joint.variance), joint_latent_range(model, cell)};
+    const double probability = random_uniform(random);
     double latent = 0;
     if (domain_is_dichotomy(domain)) {
-        const bool larger = random_uniform(random) < chance_of_larger(domain, alone, joint);
+        const bool larger = probability > 1 - chance_of_larger(domain, alone, joint);
         latent = larger ? domain->range.most : domain->range.least;
     } else if (range_is_limited(normal.range)) {
-        latent = truncated_draw(normal, random);
+        latent = truncated_quantile(normal, probability);
     } else {
-        latent = normal.mean + normal.sd * random_normal(random);
+        latent = normal.mean + normal.sd * normal_quantile(probability);
     }
-    drawing->value[cell] = joint_value(model, cell, latent);
+    drawing->value[cell] = drawn_value(model, cell, normal.mean, latent, probability);
     const double kept =
         transformation_apply(&model->scalings[p].transformation, drawing->value[cell]);
     return isfinite(kept) ? kept : latent;
@@ -162,8 +178,7 @@ static void draw_next_hole(const Drawing *drawing, size_t unit, Sketch *sketch) 
 
 /* The level was drawn as the series' mean less the estimated time effects, so the rest of the draw,
    the error in those effects included, has the mean 0. */
-static void place_empty_series(const Drawing *drawing, size_t unit, size_t p,
-                               const Sketch *sketch) {
+static void place_empty_series(const Drawing *drawing, size_t unit, size_t p, Sketch *sketch) {
     const Model *const model = drawing->model;
     const Grid *const grid = &model->grid;
     const size_t series = unit * grid->variables + p;
@@ -176,8 +191,9 @@ static void place_empty_series(const Drawing *drawing, size_t unit, size_t p,
         stretch_mean(path + p, grid->variables, grid->span[unit]) -
         stretch_mean(model->conditional.mean + first + p, grid->variables, grid->span[unit]);
     for (size_t own = p; own < grid_unit_cells(grid); own += grid->variables) {
+        const double probability = random_uniform(&sketch->random);
         const double latent = sketch->row[p] + grid->size[series] * (path[own] - offset);
-        drawing->value[first + own] = joint_value(model, first + own, latent);
+        drawing->value[first + own] = drawn_value(model, first + own, latent, latent, probability);
     }
 }
 

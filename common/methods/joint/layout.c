@@ -1,5 +1,6 @@
 #include "methods/joint/layout.h"
 
+#include "methods/joint/unseen.h"
 #include "panel/absent.h"
 #include "panel/status.h"
 #include "panel/values.h"
@@ -126,7 +127,6 @@ static bool find_units(const Factor *series, Layout *layout, Factor *units, Erro
     return ok;
 }
 
-/* Among counts of hosts and origins, a pair that never has a value is 0, and no unit. */
 static bool is_modelled(const Layout *layout, size_t row) {
     for (size_t v = 0; v < layout->value_count; v++) {
         const Cells *const cells = &layout->cells[v];
@@ -146,9 +146,14 @@ static bool has_fractions(const Cells *cells) {
     return false;
 }
 
-static void place_units(const Panel *panel, const Factor *units, uint32_t *number, Layout *layout) {
-    const bool zeros = layout->pairs && layout->value_count == 1 && layout->cells->columns.counts &&
-                       !has_fractions(layout->cells);
+/* Among counts of hosts and origins, a pair that never has a value is no unit. */
+static bool holds_pair_counts(const Layout *layout) {
+    return layout->pairs && layout->value_count == 1 && layout->cells->columns.counts &&
+           !has_fractions(layout->cells);
+}
+
+static void place_units(const Panel *panel, const Factor *units, bool zeros, uint32_t *number,
+                        Layout *layout) {
     for (size_t row = 0; row < layout->table->rows; row++) {
         if (panel->cells.kind[row] != CELL_RESIDUAL && (!zeros || is_modelled(layout, row))) {
             number[units->level[row]] = 1;
@@ -200,15 +205,19 @@ static bool place_rows(const Panel *panel, Layout *layout, Error *error) {
     }
     const ColumnList unit = units.columns;
     place_periods(panel, layout);
-    place_units(panel, &units, number, layout);
+    const bool zeros = holds_pair_counts(layout);
+    place_units(panel, &units, zeros, number, layout);
+    Factor *const keys = ARENA_ARRAY(arena, Factor, unit.count);
+    if (arena->failed) {
+        return error_memory(error);
+    }
     for (size_t part = 0; unit.count > 1 && part < unit.count; part++) {
-        Factor key;
-        if (!factor_build_column(table, unit.index[part], arena, &key, error)) {
+        if (!factor_build_column(table, unit.index[part], arena, &keys[part], error)) {
             return false;
         }
-        layout->partitions[layout->partition_count++] = layout_partition(layout, &key);
+        layout->partitions[layout->partition_count++] = layout_partition(layout, &keys[part]);
     }
-    return true;
+    return !zeros || layout->units == 0 || unseen_fit(&units, keys, layout, error);
 }
 
 /* With no key at all, each row is a unit. */

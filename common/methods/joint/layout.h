@@ -5,6 +5,8 @@
 #include "methods/joint/model.h"
 #include "panel/panel.h"
 
+#define JOINT_STATUS "joint"
+
 /* Its arrays are in the table's arena. */
 typedef struct {
     Table *table;
@@ -24,6 +26,9 @@ typedef struct {
     Factor indicator;
     Partition *partitions; /* by the other key columns; there is room for those of --given */
     size_t partition_count;
+    /* Only among counts of hosts and origins, of which a pair that never has a value is no unit. */
+    const uint32_t *pair;     /* by row */
+    const double *pair_upper; /* by pair: the 95% quantile of such a one */
 } Layout;
 
 /* Gives the table a row for each period that a series skips. */

@@ -22,6 +22,7 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
     Range cut = domain->whole ? RANGE_ALL : domain->range;
     double least = INFINITY;
     size_t pair_count = 0;
+    size_t reported = 0;
     for (size_t i = 0, last = SIZE_MAX; i < count; i++) {
         values[i] = problem->value[i * problem->variables + p];
         if (isnan(values[i])) {
@@ -31,6 +32,7 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
             pairs[pair_count++] = (ValuePair){(uint32_t)last, (uint32_t)i};
         }
         last = i;
+        reported++;
         least = fmin(least, values[i]);
         /* An end that is reported is one that values pile up at. */
         cut.least = values[i] <= cut.least ? -INFINITY : cut.least;
@@ -42,7 +44,7 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
         chosen = transformation_of(FORM_LOG, domain, values, count);
     }
     const double ceiling = transformation_ceiling(&chosen, values, count);
-    return (Scaling){chosen, ceiling, transform_range(&chosen, cut)};
+    return (Scaling){chosen, ceiling, transform_range(&chosen, cut), reported};
 }
 
 Range joint_latent_range(const Model *model, size_t cell) {
@@ -211,8 +213,18 @@ double dichotomy_chance(const Domain *domain, double mean, double sd) {
     return share < 0.5 ? fmax(share, past_middle) : fmin(share, past_middle);
 }
 
-static double dichotomy_quantile(const Domain *domain, Truncated normal, double probability) {
-    const double chance = dichotomy_chance(domain, normal.mean, normal.sd);
+double joint_least_tail(const Model *model, size_t p) {
+    const Problem *const problem = &model->problem;
+    const bool pooled = problem->periods == 1 || domain_is_dichotomy(&problem->domains[p]);
+    return unseen_chance((double)(pooled ? model->scalings[p].reported : problem->periods));
+}
+
+static double dichotomy_quantile(const Model *model, size_t p, Truncated normal,
+                                 double probability) {
+    const Domain *const domain = &model->problem.domains[p];
+    const double tail = joint_least_tail(model, p);
+    const double chance =
+        math_clamp(dichotomy_chance(domain, normal.mean, normal.sd), tail, 1 - tail);
     return probability > 1 - chance ? domain->range.most : domain->range.least;
 }
 
@@ -234,12 +246,15 @@ static void summarize_series(const Model *model, size_t series, double level, do
         const Truncated normal = {prediction.location, widening * prediction.scale,
                                   joint_latent_range(model, cell)};
         for (size_t i = 0; i < COUNT_OF(probabilities); i++) {
-            const double latent =
-                domain_is_dichotomy(&problem->domains[p])
-                    ? dichotomy_quantile(&problem->domains[p], normal, probabilities[i])
-                    : truncated_quantile(normal, probabilities[i]);
+            const double latent = domain_is_dichotomy(&problem->domains[p])
+                                      ? dichotomy_quantile(model, p, normal, probabilities[i])
+                                      : truncated_quantile(normal, probabilities[i]);
             out[i][cell] = joint_value(model, cell, latent);
         }
+        const Range limits = domain_open(&problem->domains[p], problem_said(problem, cell),
+                                         (Range){out[1][cell], out[2][cell]});
+        out[1][cell] = limits.least;
+        out[2][cell] = limits.most;
     }
 }
 

@@ -48,6 +48,7 @@ typedef struct {
     Transformation transformation;
     double ceiling; /* above it, a log scale is undone along its tangent */
     Range support;  /* on that scale: the distribution is cut here, not piled up at the ends */
+    size_t reported;
 } Scaling;
 
 typedef struct {
@@ -93,6 +94,8 @@ double joint_spread(const Model *model, size_t cell);
 /* The chance of the larger value is the mean's share of the way to it. A mean near an end or past
    it leaves the other value the mass that the normal has beyond the middle. */
 double dichotomy_chance(const Domain *domain, double mean, double sd);
+/* The least chance that a whole number of variable p lies a step above its median, or below. */
+double joint_least_tail(const Model *model, size_t p);
 
 /* The median and the interval of every cell that is not reported, by cell. */
 void joint_summarize(const Model *model, double level, double *value, double *lower, double *upper);
