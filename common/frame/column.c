@@ -362,11 +362,11 @@ static bool looks_plain(const Column *column) {
     unsigned char odd = 0;
     for (size_t i = 0; i < text.length; i++) {
         const char byte = text.start[i];
-        const bool digit = (unsigned char)(byte - '0') < 10;
-        const bool bare_point = (byte == '.') & ((unsigned char)(text.start[i + 1] - '0') > 9);
-        odd |=
-            (unsigned char)(bare_point | !(digit | (byte == '\t') | (byte == '.') | (byte == '-') |
-                                           (byte == 'e') | (byte == 'N') | (byte == 'A')));
+        const int before_digit = (unsigned char)(text.start[i + 1] - '0') < 10;
+        const int kinds = ((unsigned char)(byte - '0') < 10) + (byte == '.') * before_digit +
+                          (byte == '\t') + (byte == '-') + (byte == 'e') + (byte == 'N') +
+                          (byte == 'A');
+        odd |= (unsigned char)(kinds ^ 1);
     }
     return odd == 0;
 }

@@ -123,6 +123,81 @@ static void the_process_is_universal_kriging(void **state) {
     blend_free(&problem.blend);
 }
 
+static Covariance moved(Covariance c, CovarianceParameter parameter, double step) {
+    double *const logged[] = {[BY_SILL] = &c.sill,
+                              [BY_NUGGET] = &c.nugget,
+                              [BY_RANGE] = &c.range,
+                              [BY_STRETCH] = &c.stretch,
+                              [BY_SAMPLING] = &c.sampling};
+    if (parameter == BY_SMOOTHNESS) {
+        c.smoothness = 1 / (1 + (1 / c.smoothness - 1) * exp(-step));
+    } else if (parameter == BY_SHEAR) {
+        c.shear += step;
+    } else {
+        *logged[parameter] *= exp(step);
+    }
+    return c;
+}
+
+static void derivatives_equal_differences(void **state) {
+    (void)state;
+    enum { UNITS = 19 };
+    const double step = 0.01;
+    const Covariance covariance = {3, 0.5, 0.4, 0.3, 1.3, 0.4, 0.7};
+    Problem problem;
+    make_problem(&problem, UNITS, 0, FAMILY_GAUSSIAN);
+    const Kriging *const near = &problem.blend.process.near;
+    const Ground ground = {problem.places, problem.y, problem.x};
+    double slopes[COVARIANCE_PARAMETERS][2][UNITS];
+    kriging_differentiate(&ground, &covariance, near, problem.y, &slopes[0][0][0]);
+    for (CovarianceParameter by = BY_SILL; by < COVARIANCE_PARAMETERS; by++) {
+        for (int side = -1; side <= 1; side += 2) {
+            const Covariance other = moved(covariance, by, side * step);
+            kriging_solve(&ground, &other, near);
+            for (size_t i = 0; i < UNITS; i++) {
+                slopes[by][0][i] += side * kriging_predict(near, i, problem.y) / (2 * step);
+                slopes[by][1][i] -= side * near->variance[i] / (2 * step);
+            }
+        }
+        for (size_t i = 0; i < UNITS; i++) {
+            assert_near(slopes[by][0][i], 0, 1e-3);
+            assert_near(slopes[by][1][i], 0, 1e-3);
+        }
+    }
+    blend_free(&problem.blend);
+}
+
+static double distance_between(const Place *places, size_t a, size_t b) {
+    return hypot(places[a].at[0] - places[b].at[0], places[a].at[1] - places[b].at[1]);
+}
+
+/* The k-th source of a target has k candidates that are nearer. */
+static void stencils_are_the_nearest_units(void **state) {
+    (void)state;
+    enum { WIDTH = 7 };
+    Problem problem;
+    make_problem(&problem, MOST, 0, FAMILY_GAUSSIAN);
+    const UnitList all = {problem.blend.process.near.stencils.target, MOST};
+    for (SourceRule rule = SOURCES_OTHERS; rule <= SOURCES_EARLIER; rule++) {
+        Stencils found;
+        assert_true(stencils_find(problem.places, all, all, rule, WIDTH, &problem.blend.arena,
+                                  &found, &error));
+        for (size_t at = 0; at < (size_t)MOST * WIDTH; at++) {
+            const size_t target = at / WIDTH;
+            const size_t candidates = rule == SOURCES_EARLIER ? target : MOST;
+            assert_int_equal(found.source[at] == NO_UNIT, at % WIDTH >= candidates);
+            size_t nearer = 0;
+            for (size_t i = 0; found.source[at] != NO_UNIT && i < candidates; i++) {
+                nearer +=
+                    i != target && distance_between(problem.places, target, i) <
+                                       distance_between(problem.places, target, found.source[at]);
+            }
+            assert_true(found.source[at] == NO_UNIT || nearer == at % WIDTH);
+        }
+    }
+    blend_free(&problem.blend);
+}
+
 static void draws_have_the_dense_covariance(void **state) {
     (void)state;
     enum { DRAWS = 20000 };
@@ -282,6 +357,8 @@ static void the_sparse_factor_equals_the_dense_one(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_process_is_universal_kriging),
+                                       cmocka_unit_test(derivatives_equal_differences),
+                                       cmocka_unit_test(stencils_are_the_nearest_units),
                                        cmocka_unit_test(draws_have_the_dense_covariance),
                                        cmocka_unit_test(counts_and_ranges_agree_with_a_long_chain),
                                        cmocka_unit_test(one_count_agrees_with_a_fine_grid),

@@ -33,6 +33,24 @@ typedef struct {
 bool kriging_create(Stencils stencils, Arena *arena, Kriging *kriging, Error *error);
 void kriging_solve(const Ground *ground, const Covariance *covariance, const Kriging *kriging);
 
+/* What a covariance is differentiated by: the logarithm of each parameter, but the logit of the
+   smoothness, and the shear itself. */
+typedef enum {
+    BY_SILL,
+    BY_NUGGET,
+    BY_RANGE,
+    BY_SMOOTHNESS,
+    BY_STRETCH,
+    BY_SHEAR,
+    BY_SAMPLING,
+    COVARIANCE_PARAMETERS
+} CovarianceParameter;
+
+/* Solves the kriging too. For each parameter in turn, `slopes` gets the derivative of each target's
+   error in predicting `values`, and then that of each one's variance. */
+void kriging_differentiate(const Ground *ground, const Covariance *covariance,
+                           const Kriging *kriging, const double *values, double *slopes);
+
 /* The prediction of the target at `position` from values by unit. */
 static inline double kriging_predict(const Kriging *kriging, size_t position,
                                      const double *values) {

@@ -128,8 +128,8 @@ static bool start(Fitting *fitting, Arena *arena, Error *error) {
     outcome_imprecision(outcome, imprecision);
     load_sites(fitting);
     return find_variance(fitting, &magnitudes.variance, error) &&
-           scoring_create(&process->ground, &fitting->earlier.stencils, magnitudes, arena,
-                          &fitting->scoring, error);
+           scoring_create(&process->ground, &fitting->earlier, magnitudes, arena, &fitting->scoring,
+                          error);
 }
 
 /* Generalised least squares, on Vecchia's conditionals. */
@@ -137,7 +137,6 @@ static bool regress(Fitting *fitting, int prior_rounds, Error *error) {
     Process *const process = fitting->process;
     const Trend *const trend = process->trend;
     process->covariance = scoring_covariance(&fitting->scoring);
-    kriging_solve(&process->ground, &process->covariance, &fitting->earlier);
     kriging_filter(&fitting->earlier, trend->rows, trend->stride, fitting->filtered);
     trend_gather(trend, fitting->filtered, fitting->earlier.variance, fitting->sources.count);
     if (!coefficients_fit(trend, prior_rounds, &process->bent, error) ||

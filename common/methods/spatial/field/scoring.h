@@ -5,15 +5,15 @@
 
 #include "methods/spatial/field/kriging.h"
 
-enum { COVARIANCE_PARAMETERS = 7 };
-
 typedef struct {
     const Ground *ground;
-    Kriging kriging; /* of the conditionals that are used */
+    Kriging all;
+    Kriging kriging; /* of the conditionals that are used: `all` itself, unless the map is large */
     size_t parameters;
     double centre[COVARIANCE_PARAMETERS]; /* of the priors, on logarithms and logits */
     double theta[COVARIANCE_PARAMETERS];
-    double *errors; /* scratch: for theta and each step from it, errors and then variances */
+    double *errors; /* scratch, by conditional */
+    double *slopes; /* likewise, as kriging_differentiate leaves them */
 } Scoring;
 
 /* What the priors are centred on. `sampling` is false if all units are equally precise. */
@@ -23,7 +23,8 @@ typedef struct {
     bool sampling;
 } Magnitudes;
 
-bool scoring_create(const Ground *ground, const Stencils *earlier, Magnitudes magnitudes,
+/* This and each step leave `earlier` solved for the latest covariance. */
+bool scoring_create(const Ground *ground, const Kriging *earlier, Magnitudes magnitudes,
                     Arena *arena, Scoring *scoring, Error *error);
 Covariance scoring_covariance(const Scoring *scoring);
 /* One step, on residuals by unit. Gives the rise in the log posterior. */

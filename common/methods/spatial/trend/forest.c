@@ -33,24 +33,42 @@ typedef struct {
 } Split;
 
 /* Cuts a random feature midway between two random units. */
-static Split try_split(Grove *grove, Bunch learners, double sum) {
+static Split propose(Grove *grove, Bunch learners) {
     const uint64_t bits = random_bits(&grove->random);
     const size_t feature = (bits & 0xFFFFU) * grove->features->count >> 16U;
     const size_t one = (bits >> 16U & 0xFFFFFFU) * learners.count >> 24U;
     const size_t other = (bits >> 40U) * learners.count >> 24U;
     Split split = {grove->features->values + feature * grove->features->units};
     split.cut = (split.feature[learners.unit[one]] + split.feature[learners.unit[other]]) / 2;
-    size_t left = 0;
-    for (size_t i = 0; i < learners.count; i++) {
-        const bool below = split.feature[learners.unit[i]] <= split.cut;
-        left += below;
-        split.left_sum += below * grove->y[learners.unit[i]];
-    }
-    if (left > 0 && left < learners.count) {
-        const double excess = split.left_sum * (double)learners.count - sum * (double)left;
-        split.gain = excess * excess / (double)(left * (learners.count - left));
-    }
     return split;
+}
+
+/* All tries are summed in one pass. The gain is 0 if none parts the units. */
+static Split best_split(Grove *grove, Bunch learners, double sum) {
+    Split tries[TRIES];
+    for (size_t turn = 0; turn < TRIES; turn++) {
+        tries[turn] = propose(grove, learners);
+    }
+    size_t left[TRIES] = {0};
+    double left_sum[TRIES] = {0};
+    for (const uint32_t *unit = learners.unit; unit < learners.unit + learners.count; unit++) {
+        const double addend[2] = {0, grove->y[*unit]};
+        for (size_t turn = 0; turn < TRIES; turn++) {
+            const size_t below = tries[turn].feature[*unit] <= tries[turn].cut;
+            left[turn] += below;
+            left_sum[turn] += addend[below];
+        }
+    }
+    const double count = (double)learners.count;
+    size_t best = 0;
+    for (size_t turn = 0; turn < TRIES; turn++) {
+        const double excess = left_sum[turn] * count - sum * (double)left[turn];
+        const double pairs = (double)(left[turn] * (learners.count - left[turn]));
+        tries[turn].left_sum = left_sum[turn];
+        tries[turn].gain = pairs > 0 ? excess * excess / pairs : 0;
+        best = tries[turn].gain > tries[best].gain ? turn : best;
+    }
+    return tries[best];
 }
 
 /* Leaves the units below the cut in the bunch, and gives the others. */
@@ -69,13 +87,9 @@ static Bunch part(Bunch *bunch, Split split) {
 
 /* Riders go down the tree as it grows, so it need not be stored. */
 static void grow(Grove *grove, Bunch learners, Bunch riders, double sum, int depth) {
-    Split best = {0};
     const bool splits = learners.count > LEAF && riders.count > 0 && depth < MOST_DEPTH;
-    for (size_t turn = 0; splits && turn < TRIES; turn++) {
-        const Split split = try_split(grove, learners, sum);
-        best = split.gain > best.gain ? split : best;
-    }
-    if (best.feature == NULL) {
+    const Split best = splits ? best_split(grove, learners, sum) : (Split){0};
+    if (!(best.gain > 0)) {
         const double mean = sum / (double)learners.count;
         for (size_t i = 0; i < riders.count; i++) {
             grove->sum[riders.unit[i]] += mean;
