@@ -22,14 +22,30 @@ static int compare_entries(uint32_t a, uint32_t b, const void *context) {
     return text_compare(column_entry(ranking->column, a), column_entry(ranking->column, b));
 }
 
+/* Plain numbers that are not much larger than their count, as ids often are, need no comparisons.
+   NULL if memory ran out. */
+static const uint32_t *order_entries(const Ranking *ranking, Arena *arena) {
+    const size_t entries = ranking->column->entries;
+    size_t largest = 0;
+    for (size_t code = 0; code < entries; code++) {
+        largest = ranking->plain[code] > largest ? ranking->plain[code] : largest;
+    }
+    if (largest == NOT_PLAIN || largest > 8 * entries) {
+        return sort_order(entries, compare_entries, ranking, arena);
+    }
+    Error ignored;
+    Grouping by_number = {0};
+    (void)grouping_build(ranking->plain, entries, largest + 1, arena, &by_number, &ignored);
+    return by_number.member;
+}
+
 static bool rank_distinct(const Column *column, Arena *arena, Ranking *ranking) {
     *ranking = (Ranking){column, ARENA_ARRAY(arena, uint32_t, column->entries),
                          ARENA_ARRAY(arena, uint32_t, column->entries), column->entries};
     for (size_t code = 0; !arena->failed && code < column->entries; code++) {
         ranking->plain[code] = text_plain_number(column_entry(column, code));
     }
-    const uint32_t *const order =
-        arena->failed ? NULL : sort_order(column->entries, compare_entries, ranking, arena);
+    const uint32_t *const order = arena->failed ? NULL : order_entries(ranking, arena);
     for (uint32_t rank = 0; order != NULL && rank < column->entries; rank++) {
         ranking->rank[order[rank]] = rank;
     }

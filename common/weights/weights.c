@@ -187,6 +187,30 @@ void weights_lag(const Weights *weights, const double *x, double *lag) {
     }
 }
 
+/* Short rows of unforeseeable length cost more than their sums, so columns share the walk. */
+void weights_lag_columns(const Weights *weights, const double *x, size_t columns, double *lag) {
+    enum { TOGETHER = 4 };
+    const size_t units = weights->units;
+    for (; columns >= TOGETHER; columns -= TOGETHER) {
+        for (size_t i = 0; i < units; i++) {
+            double sum[TOGETHER] = {0};
+            for (size_t p = weights->first[i]; p < weights->first[i + 1]; p++) {
+                for (size_t j = 0; j < TOGETHER; j++) {
+                    sum[j] += weights->weight[p] * x[j * units + weights->neighbor[p]];
+                }
+            }
+            for (size_t j = 0; j < TOGETHER; j++) {
+                lag[j * units + i] = sum[j];
+            }
+        }
+        x += TOGETHER * units;
+        lag += TOGETHER * units;
+    }
+    for (size_t j = 0; j < columns; j++) {
+        weights_lag(weights, x + j * units, lag + j * units);
+    }
+}
+
 static double observed_mean(const double *x, size_t count) {
     double sum = 0;
     double observed = 0;

@@ -50,6 +50,8 @@ static inline double weights_lag_at(const Weights *weights, const double *x, siz
 
 /* lag = W x */
 void weights_lag(const Weights *weights, const double *x, double *lag);
+/* The same for several columns, one after another. */
+void weights_lag_columns(const Weights *weights, const double *x, size_t columns, double *lag);
 /* Moran's I over the units where x is not NAN. Islands count towards n. */
 double weights_moran(const Weights *weights, const double *x);
 

@@ -20,7 +20,9 @@ typedef struct {
     size_t number;
     size_t declared; /* units, by the first line */
     Table *links;
-    Buffer recorded; /* a byte for each entry: whether a row starts from it */
+    Buffer recorded;    /* a byte for each entry: whether a row starts from it */
+    uint32_t *numbered; /* the codes of the ids 0 to `declared`, which need no hash; or NO_ID */
+    Arena arena;
     Error *error;
 } Parser;
 
@@ -104,18 +106,25 @@ static bool parse_first_line(Parser *parser) {
 /* `from` and `to` are codes of entries. */
 static void put_row(Table *links, uint32_t from, uint32_t to, double weight) {
     Column *const column = links->column;
-    column_add(&column[FROM], from, 1);
-    column_add(&column[TO], to, 1);
-    column_add(&column[WEIGHT],
-               weight == 1 ? column_enter_number(&column[WEIGHT], weight)
-                           : column_enter_exact(&column[WEIGHT], weight),
-               1);
+    column_push(&column[FROM], from);
+    column_push(&column[TO], to);
+    column_push(&column[WEIGHT], weight == 1 ? column_enter_number(&column[WEIGHT], weight)
+                                             : column_enter_exact(&column[WEIGHT], weight));
     links->rows++;
 }
 
 static uint32_t enter_id(Parser *parser, Text id) {
     Column *const column = parser->links->column;
+    const size_t number = text_plain_number(id);
+    if (number <= parser->declared && parser->numbered[number] != NO_ID) {
+        return parser->numbered[number];
+    }
+    column[FROM].repeats = number <= parser->declared; /* it is new, so it is not looked up */
     const uint32_t code = column_enter(&column[FROM], id);
+    column[FROM].repeats = false;
+    if (number <= parser->declared) {
+        parser->numbered[number] = code;
+    }
     if (code == column[TO].entries) {
         column_enter(&column[TO], id);
         buffer_add(&parser->recorded, (Text){"", 1});
@@ -291,12 +300,17 @@ static bool parse(Parser *parser, LinkValues values) {
         return line_error(parser, "no units follow; is the file cut short?");
     }
     const bool gal = words != 3;
+    parser->numbered = ARENA_ARRAY(&parser->arena, uint32_t, parser->declared + 1);
+    if (parser->numbered == NULL) {
+        return error_memory(parser->error);
+    }
     enter_id(parser, text_of(""));
     for (; words > 0; words = next_record(parser)) {
         if (!(gal ? parse_gal_record(parser, words) : parse_gwt_record(parser, words, values))) {
             return false;
         }
     }
+    parser->links->column[FROM].slots.length = 0; /* they lack the numbers, and are made anew */
     return (!parser->recorded.failed || error_memory(parser->error)) &&
            table_check(parser->links, parser->error) && count_units(parser, gal) &&
            table_check(parser->links, parser->error) &&
@@ -348,6 +362,7 @@ bool links_parse(Text text, const char *name, LinkValues values, Table *links, E
         text.length > 0 && memchr(text.start, '\n', text.length) != NULL ? '\n' : '\r';
     const bool ok = start_links(name, links, error) && parse(&parser, values);
     buffer_free(&parser.recorded);
+    arena_free(&parser.arena);
     return ok;
 }
 

@@ -87,10 +87,16 @@ static bool match_ids(const PlacementRules *rules, Table *table, Placement *plac
     Buffer scratch = {0};
     bool strangers = false;
     for (size_t row = 0; row < table->rows; row++) {
-        placement->unit[row] =
-            placement->cells.kind[row] == CELL_RESIDUAL
-                ? NO_UNIT
-                : map_find(rules->map, row_id(table, row, rules->unit, &scratch));
+        const Text id = row_id(table, row, rules->unit, &scratch);
+        /* Most tables are in the order of their ids, as the map is. */
+        const uint32_t next = row > 0 ? placement->unit[row - 1] + 1 : 0;
+        if (placement->cells.kind[row] == CELL_RESIDUAL) {
+            placement->unit[row] = NO_UNIT;
+        } else if (next < rules->map->weights.units && text_equal(id, map_id(rules->map, next))) {
+            placement->unit[row] = next;
+        } else {
+            placement->unit[row] = map_find(rules->map, id);
+        }
         strangers = strangers || is_stranger(placement, row);
     }
     const bool ok = (!strangers || place_strangers(rules, table, placement, &scratch, error)) &&

@@ -69,8 +69,13 @@ bool autoregression_set(Autoregression *matrix, double rho, Error *error) {
     return cholesky_factor(matrix->cholesky, rho, rho * rho, error);
 }
 
-double autoregression_log_determinant(const Autoregression *matrix) {
-    return cholesky_log_determinant(matrix->cholesky) / (matrix->weights->symmetric ? 1 : 2);
+bool autoregression_log_determinants(Autoregression *matrix, const double *rho, double *logarithms,
+                                     Error *error) {
+    const bool ok = cholesky_log_determinants(matrix->cholesky, rho, logarithms, error);
+    for (size_t lane = 0; ok && !matrix->weights->symmetric && lane < THIN_LANES; lane++) {
+        logarithms[lane] /= 2;
+    }
+    return ok;
 }
 
 static bool solve_similar(const Autoregression *matrix, double *x, size_t columns, Error *error) {

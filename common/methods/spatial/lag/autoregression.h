@@ -2,7 +2,7 @@
 #ifndef LACUNA_METHODS_SPATIAL_LAG_AUTOREGRESSION_H
 #define LACUNA_METHODS_SPATIAL_LAG_AUTOREGRESSION_H
 
-#include "weights/weights.h"
+#include "methods/spatial/sparse/thin.h"
 
 typedef struct Autoregression Autoregression;
 
@@ -14,10 +14,12 @@ void autoregression_free(Autoregression *matrix);
    least eigenvalue; for others, over that of (W + W') / 2, which errs on the safe side. */
 double autoregression_least_rho(Autoregression *matrix);
 
-/* Factors A for a rho strictly between that and 1. The calls below need it. */
+/* ln|A| at the first of THIN_LANES values of rho; at the others, that or NAN. */
+bool autoregression_log_determinants(Autoregression *matrix, const double *rho, double *logarithms,
+                                     Error *error);
+
+/* Factors A for a rho strictly between the least and 1, as the call below needs. */
 bool autoregression_set(Autoregression *matrix, double rho, Error *error);
-/* ln|A| */
-double autoregression_log_determinant(const Autoregression *matrix);
 /* Replaces x by A^-1 x. Any number of threads may call it at once. */
 bool autoregression_solve(const Autoregression *matrix, double *x, size_t columns, Error *error);
 

@@ -54,23 +54,35 @@ PreparedMap *prepared_widen(PreparedMap *map, Error *error) {
     return wider;
 }
 
-static bool compute_node(PreparedMap *map, int node, Error *error) {
+/* The next unknown nodes above it and then below, in steps of `stride`, may come with it. */
+static bool compute_node(PreparedMap *map, int node, int stride, Error *error) {
     if (map->matrix == NULL) {
         map->matrix = autoregression_create(&map->weights, error);
     }
-    const double t = (double)node / NODES_PER_UNIT - T_LIMIT;
-    if (map->matrix == NULL || !autoregression_set(map->matrix, prepared_rho(map, t), error)) {
-        return false;
+    int nodes[THIN_LANES];
+    double rho[THIN_LANES] = {0};
+    size_t count = 0;
+    for (int step = 0; step < 2 * THIN_LANES && count < THIN_LANES; step++) {
+        const int next = node + stride * (step < THIN_LANES ? step : THIN_LANES - 1 - step);
+        if (next >= 0 && next < NODE_COUNT && isnan(map->nodes[next])) {
+            nodes[count] = next;
+            rho[count++] = prepared_rho(map, (double)next / NODES_PER_UNIT - T_LIMIT);
+        }
     }
-    map->nodes[node] = autoregression_log_determinant(map->matrix);
-    return true;
+    double logarithms[THIN_LANES];
+    const bool ok =
+        map->matrix != NULL && autoregression_log_determinants(map->matrix, rho, logarithms, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        map->nodes[nodes[i]] = isfinite(logarithms[i]) ? logarithms[i] : NAN;
+    }
+    return ok;
 }
 
-static bool node_value(PreparedMap *map, int node, double *value, Error *error) {
+static bool node_value(PreparedMap *map, int node, int stride, double *value, Error *error) {
     bool ok = true;
     if (isnan(map->nodes[node])) {
 #pragma omp critical(spatial_prepared)
-        ok = !isnan(map->nodes[node]) || compute_node(map, node, error);
+        ok = !isnan(map->nodes[node]) || compute_node(map, node, stride, error);
     }
     *value = map->nodes[node];
     return ok;
@@ -85,7 +97,7 @@ bool prepared_log_determinant(PreparedMap *map, double t, Fineness fineness, dou
     const int last = (NODE_COUNT - 1) / stride;
     const double place = (t + T_LIMIT) * NODES_PER_UNIT / stride;
     if (place == floor(place) && place >= 0 && place <= last) {
-        return node_value(map, (int)place * stride, value, error);
+        return node_value(map, (int)place * stride, stride, value, error);
     }
     const int first = (int)fmax(0, fmin(ceil(place) - points / 2.0, last + 1 - points));
     double binomial = 1;
@@ -93,7 +105,7 @@ bool prepared_log_determinant(PreparedMap *map, double t, Fineness fineness, dou
     double total = 0;
     for (int j = 0; j < points; j++) {
         double exact = 0;
-        if (!node_value(map, (first + j) * stride, &exact, error)) {
+        if (!node_value(map, (first + j) * stride, stride, &exact, error)) {
             return false;
         }
         const double weight = binomial / (place - (first + j));

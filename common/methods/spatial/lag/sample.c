@@ -43,22 +43,31 @@ static bool add_lags(const Regressors *observations, bool lags, Sample *sample, 
     for (size_t j = 0; j < sample->plain; j++) {
         sample->names[j] = observations->names[j];
         if (lags && j != observations->constant) {
-            weights_lag(&sample->map->weights, observations->x + j * units,
-                        sample->basis + sample->lagged * units);
             sample->names[sample->lagged++] =
                 arena_printf(&sample->arena, "lag.%s", observations->names[j]);
         }
     }
+    if (lags) {
+        const size_t before = observations->constant < sample->plain ? observations->constant : 0;
+        const size_t after = sample->lagged - sample->plain - before;
+        const Weights *const weights = &sample->map->weights;
+        weights_lag_columns(weights, observations->x, before,
+                            sample->basis + sample->plain * units);
+        weights_lag_columns(weights, observations->x + (sample->plain - after) * units, after,
+                            sample->basis + (sample->lagged - after) * units);
+    }
     return !sample->arena.failed || error_memory(error);
 }
 
-/* Takes the first `count` columns out of `column`, by modified Gram-Schmidt. `observed` has the
-   same columns with zeros in the holes. Our own loops give the same bits on every machine, which
-   LAPACK's would not, and the search for rho would magnify the difference. */
-static bool project_out(const Sample *sample, size_t count, double *observed, double *triangle) {
+/* Takes the first `count` columns of the basis out of the next, by modified Gram-Schmidt on the
+   observed rows. The holes' rows are set aside. Our own loops give the same bits on every machine,
+   which LAPACK's would not, and the search for rho would magnify the difference. */
+static bool project_out(const Sample *sample, size_t count, double *aside, double *triangle) {
     const size_t units = sample->units;
-    double *const column = observed + count * units;
+    const double *const observed = sample->basis;
+    double *const column = sample->basis + count * units;
     for (size_t h = 0; h < sample->holes; h++) {
+        aside[count * sample->holes + h] = column[sample->hole[h]];
         column[sample->hole[h]] = 0;
     }
     const double length = sqrt(dense_dot(column, column, units));
@@ -74,9 +83,16 @@ static bool project_out(const Sample *sample, size_t count, double *observed, do
     return count < sample->observed && triangle[count] > COLLINEAR * length;
 }
 
-static void swap_columns(const Sample *sample, size_t to, size_t from) {
-    memmove(sample->basis + to * sample->units, sample->basis + from * sample->units,
-            sample->units * sizeof(double));
+static void restore_holes(const Sample *sample, double *aside) {
+    dense_divide(aside, sample->holes, sample->usable, sample->triangle, sample->rank);
+    for (size_t j = 0; j < sample->usable; j++) {
+        for (size_t h = 0; h < sample->holes; h++) {
+            sample->basis[j * sample->units + sample->hole[h]] = aside[j * sample->holes + h];
+        }
+    }
+}
+
+static void swap_names(const Sample *sample, size_t to, size_t from) {
     const char *const name = sample->names[to];
     sample->names[to] = sample->names[from];
     sample->names[from] = name;
@@ -87,16 +103,16 @@ static void swap_columns(const Sample *sample, size_t to, size_t from) {
 static bool orthonormalise(Sample *sample, Error *error) {
     const size_t units = sample->units;
     Arena scratch = {0};
-    double *const observed = ARENA_ARRAY(&scratch, double, (sample->lagged * units));
+    double *const aside = ARENA_ARRAY(&scratch, double, (sample->lagged * sample->holes));
     sample->rank = sample->lagged;
     sample->triangle = ARENA_ARRAY(&sample->arena, double, (sample->rank * sample->rank));
-    const bool ok = observed != NULL && sample->triangle != NULL;
+    const bool ok = aside != NULL && sample->triangle != NULL;
     size_t next = 0;
     for (; ok && next < sample->lagged; next++) {
         const size_t kept = sample->usable;
-        memcpy(observed + kept * units, sample->basis + next * units, units * sizeof(double));
-        if (project_out(sample, kept, observed, sample->triangle + kept * sample->rank)) {
-            swap_columns(sample, sample->usable++, next);
+        memmove(sample->basis + kept * units, sample->basis + next * units, units * sizeof(double));
+        if (project_out(sample, kept, aside, sample->triangle + kept * sample->rank)) {
+            swap_names(sample, sample->usable++, next);
         } else if (next < sample->plain || kept + 1 >= sample->observed) {
             break;
         }
@@ -106,7 +122,7 @@ static bool orthonormalise(Sample *sample, Error *error) {
         sample->lagged = sample->usable;
     }
     if (ok) {
-        dense_divide(sample->basis, units, sample->usable, sample->triangle, sample->rank);
+        restore_holes(sample, aside);
     }
     arena_free(&scratch);
     return ok || error_memory(error);

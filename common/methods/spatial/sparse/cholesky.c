@@ -2,7 +2,6 @@
    of the next row that it has, and updates that row's supernode when its turn comes. */
 #include "methods/spatial/sparse/cholesky.h"
 
-#include "methods/spatial/sparse/pattern.h"
 #include "stats/elementary.h"
 
 #include <stdlib.h>
@@ -17,6 +16,7 @@ struct Cholesky {
     double *value;   /* with room for a tile to read past the end */
     double *inverse; /* of the diagonal */
     double *work;
+    double *lanes;     /* room for thin_log_determinants, or NULL */
     uint32_t *waiting; /* by row: the first supernode in its list */
     uint32_t *next;    /* by supernode, which goes by its first column */
     uint32_t *reached; /* by supernode: the place among its rows of the one that it waits for */
@@ -222,6 +222,10 @@ VECTOR_CLONES static bool factor(const Cholesky *cholesky) {
     return true;
 }
 
+static bool refuse_singular(double a, Error *error) {
+    return error_set(error, "I - rho W is singular to working precision at rho = %g", a);
+}
+
 bool cholesky_factor(Cholesky *cholesky, double a, double b, Error *error) {
     if (cholesky->factored && cholesky->a == a && cholesky->b == b) {
         return true;
@@ -230,8 +234,7 @@ bool cholesky_factor(Cholesky *cholesky, double a, double b, Error *error) {
     cholesky->factored = factor(cholesky);
     cholesky->a = a;
     cholesky->b = b;
-    return cholesky->factored ||
-           error_set(error, "I - rho W is singular to working precision at rho = %g", a);
+    return cholesky->factored || refuse_singular(a, error);
 }
 
 /* A logarithm costs many products, so it is taken only when the product nears the end of range. */
@@ -246,6 +249,27 @@ double cholesky_log_determinant(const Cholesky *cholesky) {
         }
     }
     return -2 * (logarithm + math_log(product));
+}
+
+bool cholesky_log_determinants(Cholesky *cholesky, const double *a, double *logarithms,
+                               Error *error) {
+    const Pattern *const pattern = &cholesky->pattern;
+    if (!pattern_is_thin(pattern)) {
+        const bool ok = cholesky_factor(cholesky, a[0], a[0] * a[0], error);
+        for (size_t lane = 0; lane < THIN_LANES; lane++) {
+            logarithms[lane] = ok && lane == 0 ? cholesky_log_determinant(cholesky) : NAN;
+        }
+        return ok;
+    }
+    if (cholesky->lanes == NULL) {
+        cholesky->lanes =
+            ARENA_ARRAY(&cholesky->arena, double, (THIN_LANES * pattern->first[pattern->size]));
+    }
+    if (cholesky->lanes == NULL) {
+        return error_memory(error);
+    }
+    thin_log_determinants(&cholesky->pencil, pattern, a, cholesky->lanes, logarithms);
+    return isfinite(logarithms[0]) || refuse_singular(a[0], error);
 }
 
 ALWAYS_INLINE void subtract(const double *x, double scale, size_t lanes, double *restrict y) {

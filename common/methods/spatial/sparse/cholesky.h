@@ -2,7 +2,7 @@
 #ifndef LACUNA_METHODS_SPATIAL_SPARSE_CHOLESKY_H
 #define LACUNA_METHODS_SPATIAL_SPARSE_CHOLESKY_H
 
-#include "weights/weights.h"
+#include "methods/spatial/sparse/thin.h"
 
 typedef struct Cholesky Cholesky;
 
@@ -15,6 +15,10 @@ void cholesky_free(Cholesky *cholesky);
 bool cholesky_factor(Cholesky *cholesky, double a, double b, Error *error);
 /* ln|M| */
 double cholesky_log_determinant(const Cholesky *cholesky);
+/* ln|M| at (a, a^2) for the first of THIN_LANES values, and for as many of the others as cost next
+   to nothing more. The rest are NAN. This may change the factor. */
+bool cholesky_log_determinants(Cholesky *cholesky, const double *a, double *logarithms,
+                               Error *error);
 
 /* These work in place on columns of the pencil's size. */
 typedef enum {

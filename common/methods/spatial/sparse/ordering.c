@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A part this small is eliminated from the far end of its walk. */
-enum { SMALL_PART = 12 };
+enum { SMALL_PART = 24 };
 #define PLACED UINT32_MAX
 
 typedef struct {
@@ -22,16 +22,20 @@ typedef struct {
 /* Gives the size of the start's part. */
 static size_t walk(const Dissection *dissection, uint32_t start) {
     const Graph *const graph = dissection->graph;
+    uint32_t *const queue = dissection->queue;
+    uint32_t *const level = dissection->level;
     size_t count = 0;
-    dissection->queue[count++] = start;
-    dissection->level[start] = 1;
+    queue[count++] = start;
+    level[start] = 1;
     for (size_t at = 0; at < count; at++) {
-        const uint32_t from = dissection->queue[at];
-        for (size_t p = graph->first[from]; p < graph->first[from + 1]; p++) {
-            if (dissection->level[graph->vertex[p]] == 0) {
-                dissection->level[graph->vertex[p]] = dissection->level[from] + 1;
-                dissection->queue[count++] = graph->vertex[p];
-            }
+        const uint32_t next = level[queue[at]] + 1;
+        const size_t end = graph->first[queue[at] + 1];
+        /* Whether a vertex is new cannot be foreseen, so no branch asks. */
+        for (size_t p = graph->first[queue[at]]; p < end; p++) {
+            const uint32_t vertex = queue[count] = graph->vertex[p];
+            const uint32_t is_new = level[vertex] == 0;
+            level[vertex] += is_new * next;
+            count += is_new;
         }
     }
     return count;
@@ -94,7 +98,7 @@ static void separate(Dissection *dissection, uint32_t start) {
 bool ordering_dissect(const Graph *graph, uint32_t *order, Error *error) {
     Arena scratch = {0};
     Dissection dissection = {graph, ARENA_ARRAY(&scratch, uint32_t, graph->size),
-                             ARENA_ARRAY(&scratch, uint32_t, graph->size), NULL, graph->size};
+                             ARENA_ARRAY(&scratch, uint32_t, graph->size + 1), NULL, graph->size};
     dissection.order = order;
     const bool ok = !scratch.failed;
     for (uint32_t vertex = 0; ok && vertex < graph->size; vertex++) {
