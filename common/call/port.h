@@ -12,6 +12,8 @@ struct Input {
     bool (*done)(const Input *input);
     /* Starts again. Tables and headers from before may no longer be used. */
     bool (*rewind)(Input *input, Error *error);
+    /* By column, or NULL for all. The operation may set it, and the others may then come empty. */
+    const bool *wanted;
 };
 
 /* The first table gives the columns, and may have no rows. One thread writes at a time. */

@@ -23,21 +23,41 @@ typedef struct {
     Arena arena;
 } Job;
 
-/* A column that the model itself uses is data, whatever its name. */
-static void keep_if_modelled(const Job *job, size_t *column) {
-    const Header *const header = job->parts.header;
-    if (*column == NO_COLUMN) {
-        return;
+static void mark_column(size_t column, bool *marks) {
+    if (column != NO_COLUMN) {
+        marks[column] = true;
     }
-    bool used = false;
+}
+
+/* A column that the model itself uses is data, whatever its name. Most of a replication file's
+   other columns need not be read. */
+static bool settle_columns(Job *job, Error *error) {
+    Parts *const parts = &job->parts;
+    bool *const used = ARENA_ARRAY(&job->arena, bool, parts->header->columns);
+    if (used == NULL) {
+        return error_memory(error);
+    }
     Text rest = text_of(job->groups != NULL ? job->groups : "");
     for (Text name; text_split(&rest, ',', &name);) {
-        used |= text_equal_folded(text_trim(name), text_of(header->names[*column]));
+        for (size_t column = 0; column < parts->header->columns; column++) {
+            used[column] |=
+                text_equal_folded(text_trim(name), text_of(parts->header->names[column]));
+        }
     }
     for (size_t i = 0; i < job->formula.variable_count; i++) {
-        used |= header_find(header, job->formula.variables[i].column) == *column;
+        mark_column(header_find(parts->header, job->formula.variables[i].column), used);
     }
-    *column = used ? NO_COLUMN : *column;
+    size_t *const labels[] = {&parts->replicate_column, &parts->draw_column};
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        *labels[i] = *labels[i] != NO_COLUMN && used[*labels[i]] ? NO_COLUMN : *labels[i];
+        mark_column(*labels[i], used);
+    }
+    mark_column(header_find(parts->header, "replicate"), used);
+    mark_column(header_find(parts->header, "draw"), used);
+    if (job->options->where.expression == NULL && job->options->stocks.input == NULL) {
+        job->run->in->wanted = used;
+    }
+    return true;
 }
 
 static bool choose_errors(Job *job, Error *error) {
@@ -74,11 +94,10 @@ static bool begin(Job *job, Error *error) {
         return error_usage(error, "--save and --lag need --stocks");
     }
     if (!choose_errors(job, error) || !read_model(job, error) ||
-        (options->imputation != NULL && !parts_name_draws(parts, options->imputation, error))) {
+        (options->imputation != NULL && !parts_name_draws(parts, options->imputation, error)) ||
+        !settle_columns(job, error)) {
         return false;
     }
-    keep_if_modelled(job, &parts->replicate_column);
-    keep_if_modelled(job, &parts->draw_column);
     job->style = (ReportStyle){.level = options->level,
                                .exact = options->exact,
                                .replicates = parts->replicate_column != NO_COLUMN,
@@ -192,6 +211,7 @@ bool regress_run(const Run *run, const void *options, Error *error) {
     results_free(&job.pooled);
     stocks_free(&job.stocks);
     parts_close(&job.parts);
+    run->in->wanted = NULL;
     arena_free(&job.arena);
     return ok;
 }

@@ -71,6 +71,7 @@ static bool read_run(FileInput *input, ColumnList keys, Table *rows, Error *erro
     if (file->reader == NULL) {
         return file->memory.input.next(&file->memory.input, rows, error);
     }
+    reader_narrow(file->reader, input->input.wanted);
     return reader_next(file->reader, keys, rows, error) && settle(input, rows, error);
 }
 

@@ -3,13 +3,17 @@
 #include "io/text/lines.h"
 #include "io/text/scan.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { BLOCK_FIELDS = 2048, BLOCK_ROWS = 64 };
+/* Even an unwanted column tells the file's decimal mark, for which these rows are enough. */
+enum { TELLING_ROWS = 4096 };
 
 struct Reader {
     Arena arena;
     Header *header;
+    const bool *wanted;
     Lines lines;
     Table pending; /* a chunk of rows as text; those before `taken_rows` are handed out */
     Buffer starts; /* where each of its fields starts, in 32 bits */
@@ -38,6 +42,10 @@ Reader *reader_open_source(Source *source, Error *error) {
 
 const Header *reader_header(const Reader *reader) {
     return reader->header;
+}
+
+void reader_narrow(Reader *reader, const bool *wanted) {
+    reader->wanted = wanted;
 }
 
 bool reader_done(const Reader *reader) {
@@ -99,9 +107,14 @@ static void take_rows(Reader *reader, size_t end, Table *table) {
     while (reader->taken_rows < end) {
         const size_t count = end - reader->taken_rows < block ? end - reader->taken_rows : block;
         for (size_t column = 0; column < table->columns; column++) {
-            column_add_fields(&table->column[column], reader->pending.text.bytes,
-                              pending_starts(reader, reader->taken_rows, column), table->columns,
-                              count);
+            Column *const own = &table->column[column];
+            if (reader->wanted == NULL || reader->wanted[column] || table->rows < TELLING_ROWS) {
+                column_add_fields(own, reader->pending.text.bytes,
+                                  pending_starts(reader, reader->taken_rows, column),
+                                  table->columns, count);
+            } else {
+                column_add(own, column_enter_number(own, NAN), count);
+            }
         }
         reader->taken_rows += count;
         table->rows += count;

@@ -12,6 +12,8 @@ typedef struct Reader Reader;
 Reader *reader_open_source(Source *source, Error *error);
 /* Lives until the reader is closed. */
 const Header *reader_header(const Reader *reader);
+/* By column; NULL for all. Past a table's first rows, the others are left empty. */
+void reader_narrow(Reader *reader, const bool *wanted);
 /* Reads the next run of rows that agree in the key columns: all rows, given no keys. At the end
    there are no rows. */
 bool reader_next(Reader *reader, ColumnList keys, Table *table, Error *error);
