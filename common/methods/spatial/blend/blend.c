@@ -2,6 +2,7 @@
 
 #include "methods/spatial/blend/doubt.h"
 #include "methods/spatial/blend/members.h"
+#include "methods/spatial/blend/remote.h"
 #include "methods/spatial/blend/stack.h"
 #include "methods/spatial/lag/predict.h"
 #include "stats/dense.h"
@@ -26,6 +27,7 @@ static bool draw_from_process(void *model, Random *random, double *z, Error *err
         return false;
     }
     sampler_draw(&blend->sampler, random, z);
+    remote_draw(blend, random, z);
     return true;
 }
 
@@ -38,6 +40,7 @@ static bool draw_from_lag(void *model, Random *random, double *z, Error *error) 
         const double sd = blend->lag_sd[h];
         z[blend->lag.sample.hole[h]] = sd > 0 ? (blend->lag_draw[h] - blend->lag_mean[h]) / sd : 0;
     }
+    remote_draw(blend, random, z);
     return true;
 }
 
@@ -81,7 +84,8 @@ static bool fit_lag_alone(Blend *blend, bool *bends, Error *error) {
     }
     blend->weight[MEMBER_LAG] = 1;
     blend->forecasts.draw = draw_from_lag;
-    return forecasts_calibrate(&blend->forecasts, sites.value, 0, error);
+    return forecasts_calibrate(&blend->forecasts, sites.value, 0, error) &&
+ remote_widen(blend, sites.value, error);
 }
 
 /* `means` is by member and unit. An island has the process in place of the lag model. */
@@ -132,6 +136,11 @@ static bool combine(Blend *blend, Error *error) {
         cavity[i].mean = 0;
         for (size_t member = 0; member < members; member++) {
             cavity[i].mean += blend->weight[member] * means[member * units + i];
+        }
+        /* Where the members disagree, the blend is the less sure. */
+        for (size_t member = 0; member < members; member++) {
+            const double apart = means[member * units + i] - cavity[i].mean;
+            cavity[i].variance += blend->weight[member] * apart * apart;
         }
     }
     return forecasts_calibrate(&blend->forecasts, y, FITTED_PARAMETERS, error);
@@ -185,6 +194,9 @@ static bool fit_with_process(Blend *blend, const Doubts *doubts, Error *error) {
         return false;
     }
     allow_for_variance(blend);
+    if (!remote_widen(blend, process->sites.value, error)) {
+        return false;
+    }
     forecasts_restrain(&blend->forecasts, &process->sites);
     return true;
 }

@@ -199,6 +199,7 @@ bool process_fit(Process *process, const Observer *observer, Arena *arena, Error
             return false;
         }
     }
+    process->sill_doubt = fitting.scoring.sill_doubt;
     find_cavities(&fitting);
     return true;
 }

@@ -14,6 +14,7 @@ typedef struct {
     Sites sites;
     Ground ground;
     Covariance covariance;
+    double sill_doubt; /* the posterior variance of the sill's logarithm */
     Kriging near; /* of every unit, from the nearest others that say something */
     Coefficients bent;
     Coefficients straight;   /* without the waves */

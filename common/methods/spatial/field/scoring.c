@@ -104,7 +104,7 @@ static void weigh_slopes(const Scoring *scoring, double *score) {
     }
 }
 
-static bool find_direction(const Scoring *scoring, double *direction) {
+static bool find_direction(Scoring *scoring, double *direction) {
     const size_t size = scoring->parameters;
     const size_t count = scoring->kriging.stencils.count;
     const double *const moved = scoring->slopes;
@@ -123,6 +123,8 @@ static bool find_direction(const Scoring *scoring, double *direction) {
         return false;
     }
     dense_cholesky_solve(information, size, direction);
+    dense_cholesky_invert(information, size);
+    scoring->sill_doubt = information[BY_SILL * size + BY_SILL];
     return true;
 }
 

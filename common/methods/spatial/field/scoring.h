@@ -12,6 +12,7 @@ typedef struct {
     size_t parameters;
     double centre[COVARIANCE_PARAMETERS]; /* of the priors, on logarithms and logits */
     double theta[COVARIANCE_PARAMETERS];
+    double sill_doubt;                    /* the posterior variance of the sill's logarithm */
     double *errors; /* scratch, by conditional */
     double *slopes; /* likewise, as kriging_differentiate leaves them */
 } Scoring;

@@ -40,6 +40,7 @@ bool forecasts_calibrate(Forecasts *forecasts, const double *latent, double fitt
             order_quantile(errors, count, MATCHED_LEVEL) / matched_limit(calibration.tails);
         const double scale = (calibration.scale + by_quantile) / 2;
         const double optimism = (double)count / ((double)count - fitted);
+        forecasts->shrinkage = scale > 0 ? fmax(1 - scale * scale * optimism, 0) : 0;
         forecasts->tails = calibration.tails;
         for (size_t i = 0; i < units; i++) {
             cavity[i].variance *= scale * scale * optimism;
