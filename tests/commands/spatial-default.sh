@@ -196,7 +196,7 @@ test_the_start_of_a_series_is_judged_by_all_maps() {
         }
     }' >panel.tsv
     fill --weights links.tsv --time year panel.tsv >out.tsv
-    expect_near "$(over_filled 'hit += v["lower"] <= v["truth"] && v["truth"] <= v["upper"]' 'print hit / n' <out.tsv)" 0.945 0.045
+    expect_near "$(over_filled 'hit += v["lower"] <= v["truth"] && v["truth"] <= v["upper"]' 'print hit / n' <out.tsv)" 0.95 0.045
     expect_near "$(over_filled 'up += log(v["upper"] / v["value"]); down += log(v["value"] / v["lower"])' 'print up / down' <out.tsv)" 0 0.4
 }
 
@@ -214,6 +214,19 @@ test_heavy_tails_give_no_absurd_draw() {
     limit=$(fill --weights links.tsv --time year --level 0.95 panel.tsv | over_filled 'if (v["upper"] > top) top = v["upper"]' 'print top')
     fill --weights links.tsv --time year --draws 200 panel.tsv |
         over_filled "far += v[\"value\"] > 1e5 && v[\"value\"] > $limit + 1" 'print far' | expect_rows 0
+}
+
+test_a_small_host_draws_no_giant() {
+    hosts
+    awk -v OFS='\t' 'BEGIN {
+        print "host", "origin", "year", "value"
+        for (origin = 901; origin <= 910; origin++) for (host = 1; host <= 40; host++) for (t = 0; t < 20; t++) {
+            level = t == 0 || sin(origin * host * t * t) > 0.99 ? 3 + sin(host * origin + t) : level
+            print host, origin, 2000 + t, host == 20 && t < 10 ? "" : int(exp(level) * (host == 1 ? 1e5 : 1))
+        }
+    }' >panel.tsv
+    # No count of host 20 passes 55, and none has risen more than eightfold.
+    expect_near "$(fill --weights links.tsv --time year --draws 200 panel.tsv | field value host=20 | sort -n | tail -n 1)" 300 250
 }
 
 test_a_far_covariate_cannot_blow_up_a_count() {
@@ -254,9 +267,83 @@ test_threads_and_the_order_of_rows_change_nothing() {
     { head -n 1 data.tsv && tail -n +2 data.tsv | tac; } | fill --coords east,north --threads 2 | sort | cmp - one.tsv
 }
 
+test_what_has_never_differed_is_not_certain() {
+    counties
+    limits() { over_filled 'if (v["id"] == 4) printf "%.2f\t%.2f\t%.2f\n", v["lower"], v["y"], v["upper"]' '' | sort -u; }
+    constant() { edit "if (\$7 != \"\") \$7 = $1" data.tsv; }
+    # 1.645 tenths of the value, over the root of 123 values.
+    constant 5.5 | fill --weights map.gal --formula 'y ~ x' | limits | expect_rows '5.42 5.50 5.58'
+    constant 7 | fill --coords east,north --value y | limits | expect_rows '6.00 7.00 8.00'
+    expect_equal "$(constant 7 | fill --coords east,north --value y --draws 200 | field y status=spatial | sort -u | xargs)" '6 7 8'
+    rows 'id east north year y' '1 0 0 1 2.5' '1 0 0 2 2.5' '4 0 1 1 8.5' '4 0 1 2 8.5' '4 0 1 3 _' |
+        fill --coords east,north --time year --value y | limits | expect_rows '7.80 8.50 9.20'
+}
+
+test_a_percentage_keeps_below_100() {
+    counties
+    edit "\$7 = \$7 == \"\" ? \"\" : 14 * exp(1.6 * sin(\$1 ^ 3))" data.tsv >shares.tsv
+    largest() { fill --coords east,north --value y --draws 100 "$@" shares.tsv | field y | sort -g | tail -n 1; }
+    expect_equal "$(largest)" 100
+    expect_near "$(largest --bounds 0:)" 130 29
+}
+
+test_a_root_scale_does_not_square_an_extrapolation() {
+    counties
+    edit "\$7 = \$7 == \"\" ? \"\" : (20 + 8 * \$5 + sin(\$1 ^ 3)) ^ 2; if (\$1 == 4) \$5 = 1000" data.tsv |
+        fill --coords east,north --formula 'y ~ x' --fit fit.tsv >out.tsv
+    # Along the tangent it is some 700,000 at most, and squared it would be 64 million.
+    expect_near "$(field y id=4 <out.tsv)" 4e5 4e5
+}
+
+test_a_covariate_is_written_with_its_own_status() {
+    counties
+    edit "\$9 = 5 * \$5 + sin(\$1 ^ 3) / 4; if (\$7 != \"\") \$7 = \$9; if (\$1 % 10 == 4) \$5 = \"\"" data.tsv >holes.tsv
+    fill --coords east,north --formula 'y ~ x' holes.tsv >out.tsv
+    expect_equal "$(field x_status id=14 <out.tsv) $(field x_status id=15 <out.tsv)" 'spatial reported'
+    expect_near "$(field x id=14 <out.tsv)" "$(field x id=14 <data.tsv)" 0.25
+    expect_near "$(field x_upper id=14 <out.tsv)" "$(field x id=14 <data.tsv)" 0.5
+    # Unit 4 lacks both, and its draws must still agree with each other.
+    fill --coords east,north --formula 'y ~ x' --draws 30 holes.tsv >draws.tsv
+    expect_near "$(over_filled 'if (v["id"] == 4) sum += (v["y"] - 5 * v["x"]) ^ 2' 'print sqrt(sum / 30)' <draws.tsv)" 0 1.5
+    expect_near "$(probit-replicate --quiet --plain --link linear --formula 'y ~ x' draws.tsv | field estimate term=x)" 5 0.1
+    mask --quiet --unit id --value y --scheme mcar holes.tsv | fill --coords east,north --formula 'y ~ x' |
+        score --quiet --plain --value y | field mean metric=rmse >rmse
+    expect_near "$(<rmse)" 1 1
+}
+
+test_a_count_series_with_no_value_is_not_certain() {
+    hosts
+    rows '3 901 2000 _' '3 902 2000 _' >>panel.tsv
+    fill --weights links.tsv --time year panel.tsv >out.tsv
+    # Host 2 has one other pair, and the median pair began with about 400.
+    expect_equal "$(field value host=2 origin=901 <out.tsv) $(field lower host=2 origin=901 <out.tsv)" '0 0'
+    expect_near "$(field upper host=2 origin=901 <out.tsv)" 400 300
+    expect_near "$(fill --weights links.tsv --time year --draws 400 panel.tsv | field value origin=902 | grep -cv '^0$')" 100 30
+    # Other counts are filled from their map, and an empty map stays so.
+    sed '1s/host\torigin/id\tcause/' panel.tsv | edit "if (\$1 == 7) \$4 = \"\"" | grep -v '\b901\b\|9999' |
+        fill --weights links.tsv --time year --by cause --counts yes >out.tsv
+    expect_near "$(field value id=7 year=2000 <out.tsv)" 700 600
+    expect_equal "$(field status cause=902 <out.tsv)" missing
+}
+
+# Synthetic maps with a smooth field, each of which loses a quarter.
+test_draws_cover_the_mean_of_a_region() {
+    awk -v OFS='\t' 'BEGIN { srand(1); print "replicate", "id", "east", "north", "y", "truth"
+        for (map = 1; map <= 300; map++) {
+            for (k = 0; k < 12; k++) { size = 1.5 / sqrt(rand()); turn = 6.283 * rand(); a[k] = size * cos(turn); b[k] = size * sin(turn); phase[k] = 6.283 * rand() }
+            for (i = 0; i < 100; i++) {
+                east = i % 10 / 5; north = int(i / 10) / 5; y = 2 * rand() - 1
+                for (k = 0; k < 12; k++) y += cos(a[k] * east + b[k] * north + phase[k])
+                print map, i, east, north, east < 1 && north < 1 ? "" : y, y
+            } } }' | fill --coords east,north --value y --draws 39 |
+        over_filled 'miss[v["replicate"], v["draw"]] += v["y"] - v["truth"]' 'for (map = 1; map <= 300; map++) {
+            below = 0; for (draw = 1; draw <= 39; draw++) below += miss[map, draw] < 0; hit += below >= 2 && below <= 37 }
+            print hit / 300' >covered
+    expect_near "$(<covered)" 0.91 0.05
+}
+
 test_degenerate_maps_are_filled_or_refused() {
     counties
-    expect_near "$(edit "if (\$7 != \"\") \$7 = 5.5" data.tsv | fill --coords east,north --formula 'y ~ x' | field upper id=4)" 5.5 1e-6
     expect_near "$(edit "\$2 = \$3 = 1" data.tsv | fill --coords east,north --value y | field y id=4)" 2 1.5
     expect_near "$(edit "if (\$8 != \"\") \$8 = 0" data.tsv | fill --weights map.gal --formula 'deaths ~ offset(log(people))' | field deaths id=4)" 0 0.2
     expect_error 1 'every count is suppressed' fill --weights map.gal --value deaths <(edit "\$8 = \"<10\"" data.tsv)

@@ -11,8 +11,6 @@
 
 /* About how many parameters the leave-out errors have been fitted to. */
 static const double FITTED_PARAMETERS = 4;
-/* What the priors tell of the variance, where counts are too small to. */
-static const double LEAST_FREEDOM = 4;
 
 const MemberName MEMBER_NAMES[MEMBER_COUNT] = {
     [MEMBER_PROCESS] = {"weight.gp", "a Gaussian process"},
@@ -53,8 +51,9 @@ static size_t count_observed(const double *y, size_t units) {
 }
 
 /* An estimated variance makes an error Student's; this widens a normal to its 90% interval. A site
-   tells of the variance only as far as its own noise does not drown it. */
-static void allow_for_variance(Blend *blend) {
+   tells of the variance only as far as its own noise does not drown it. Unless leave-out errors
+   have measured it, it is also too small by the share of the sites that the trend has used up. */
+static void allow_for_variance(Blend *blend, bool calibrated) {
     const Process *const process = &blend->process;
     double information = 0;
     for (size_t i = 0; i < blend->input.outcome.units; i++) {
@@ -64,8 +63,9 @@ static void allow_for_variance(Blend *blend) {
     const double least = process->sites.approximate ? LEAST_FREEDOM : 1;
     const double freedom = fmax(information - (double)blend->trend.plain, least);
     const double ratio = student_widening(freedom);
+    const double bias = calibrated ? 1 : 1 + (double)blend->trend.plain / fmax(freedom, 2);
     for (size_t i = 0; i < blend->input.outcome.units; i++) {
-        blend->forecasts.cavity[i].variance *= ratio * ratio;
+        blend->forecasts.cavity[i].variance *= ratio * ratio * bias;
     }
 }
 
@@ -85,7 +85,7 @@ static bool fit_lag_alone(Blend *blend, bool *bends, Error *error) {
     blend->weight[MEMBER_LAG] = 1;
     blend->forecasts.draw = draw_from_lag;
     return forecasts_calibrate(&blend->forecasts, sites.value, 0, error) &&
- remote_widen(blend, sites.value, error);
+           remote_widen(blend, sites.value, error);
 }
 
 /* `means` is by member and unit. An island has the process in place of the lag model. */
@@ -189,11 +189,12 @@ static bool fit_with_process(Blend *blend, const Doubts *doubts, Error *error) {
         forecasts_restrain(&blend->forecasts, &process->sites);
         return true;
     }
-    if (!process->sites.approximate && observed >= LEAST_TO_JUDGE + blend->trend.plain &&
-        !combine(blend, error)) {
+    const bool blends =
+        !process->sites.approximate && observed >= LEAST_TO_JUDGE + blend->trend.plain;
+    if (blends && !combine(blend, error)) {
         return false;
     }
-    allow_for_variance(blend);
+    allow_for_variance(blend, blends);
     if (!remote_widen(blend, process->sites.value, error)) {
         return false;
     }
@@ -230,9 +231,14 @@ bool blend_fit(const BlendInput *input, Blend *blend, Error *error) {
                       error)) {
         return false;
     }
-    bool needs_process = !lag_suffices(input, &doubts);
-    return (needs_process || fit_lag_alone(blend, &needs_process, error)) &&
-           (!needs_process || fit_with_process(blend, &doubts, error));
+    const bool is_constant = normal_of(outcome->value, outcome->units).variance == 0;
+    bool needs_process = is_constant || !lag_suffices(input, &doubts);
+    const bool ok = (needs_process || fit_lag_alone(blend, &needs_process, error)) &&
+                    (!needs_process || fit_with_process(blend, &doubts, error));
+    if (ok && is_constant) {
+        forecasts_unsettle(&blend->forecasts);
+    }
+    return ok;
 }
 
 void blend_free(Blend *blend) {

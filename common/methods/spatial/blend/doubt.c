@@ -47,13 +47,15 @@ static bool fill_column(const BlendInput *input, const Doubts *doubts, size_t k,
     const Covariates *const all = &input->covariates;
     const size_t start = doubts->column[k] * all->units;
     Arena scratch = {0};
-    const BlendInput own = {.outcome = {.units = all->units,
-                                        .value = all->x + start,
-                                        .domain = domain_find(&(Observations){
-                                            .values = all->x + start, .count = all->units})},
-                            .covariates = complete_columns(all, doubts, &scratch),
-                            .geography = input->geography,
-                            .choose_form = true};
+    const BlendInput own = {
+        .outcome = {.units = all->units,
+                    .value = all->x + start,
+                    .domain = domain_find(&(Observations){.values = all->x + start,
+                                                          .count = all->units,
+                                                          .name = all->names[doubts->column[k]]})},
+        .covariates = complete_columns(all, doubts, &scratch),
+        .geography = input->geography,
+        .choose_form = true};
     Blend blend = {0};
     const bool ok = (!scratch.failed || error_memory(error)) && blend_fit(&own, &blend, error);
     if (ok) {

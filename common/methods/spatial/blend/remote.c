@@ -3,9 +3,21 @@
 #include "stats/elementary.h"
 
 /* A variance whose logarithm has the variance v is as well known as one with 2 / v degrees of
-   freedom. A lag model has no sill to ask, and gets about what the process finds on most maps. */
-static const double USUAL_FREEDOM = 8;
-static const double LEAST_FREEDOM = 4;
+   freedom. Here v is twice the sill's, since the range is in as much doubt. A lag model has no sill
+   to ask, and gets about what the process finds on a map of a few hundred units. */
+static const double USUAL_FREEDOM = 5;
+
+/* A unit's variance, less what its own imprecision and its covariates' holes put there. */
+static double variance_of_place(const Blend *blend, size_t unit) {
+    const Process *const process = &blend->process;
+    double own = 0;
+    if (blend->has_process) {
+        own = process->covariance.sampling * process->ground.imprecision[unit] +
+              (process->doubt != NULL ? process->doubt[unit] : 0);
+        own /= process->cavity[unit].variance;
+    }
+    return blend->forecasts.cavity[unit].variance * fmax(1 - own, 0);
+}
 
 bool remote_widen(Blend *blend, const double *y, Error *error) {
     const size_t units = blend->input.outcome.units;
@@ -17,14 +29,14 @@ bool remote_widen(Blend *blend, const double *y, Error *error) {
     double sum = 0;
     double count = 0;
     for (size_t i = 0; i < units; i++) {
-        sum += isnan(y[i]) ? 0 : cavity[i].variance;
+        sum += isnan(y[i]) ? 0 : variance_of_place(blend, i);
         count += !isnan(y[i]);
     }
-    const double freedom = blend->has_process ? 2 / blend->process.sill_doubt : USUAL_FREEDOM;
+    const double freedom = blend->has_process ? 1 / blend->process.sill_doubt : USUAL_FREEDOM;
     const double ratio = student_widening(fmin(fmax(freedom, LEAST_FREEDOM), count));
     const double growth = ratio * ratio / (1 - blend->forecasts.shrinkage) - 1;
     for (size_t i = 0; i < units; i++) {
-        const double added = growth * (cavity[i].variance - sum / count);
+        const double added = growth * (variance_of_place(blend, i) - sum / count);
         if (isnan(y[i]) && added > 0) {
             cavity[i].variance += added;
             blend->forecasts.regional[i] = added / cavity[i].variance;

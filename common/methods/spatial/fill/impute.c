@@ -1,3 +1,4 @@
+#include "methods/spatial/fill/beside.h"
 #include "methods/spatial/fill/fit_table.h"
 #include "methods/spatial/fill/notes.h"
 #include "panel/status.h"
@@ -9,6 +10,17 @@ typedef struct {
     SpatialNotes notes;
 } Imputation;
 
+/* One of several maps through time may have no value at all. Its gaps then stay. */
+static bool is_left_empty(const Job *job, Rows rows) {
+    bool empty = job->rules.time != NO_COLUMN && job->placement.by.levels > 1 &&
+                 job->unreported == NULL && job->totals.count == 0;
+    for (size_t i = 0; empty && i < rows.count; i++) {
+        empty = isnan(job->outcome.value[rows.index[i]]) &&
+                !outcome_is_censored(&job->outcome, rows.index[i]);
+    }
+    return empty;
+}
+
 static bool impute_group(const Job *job, size_t group, GroupResult *result, Error *error) {
     const Rows rows = job_rows(job, group);
     for (size_t i = 0; i < rows.count; i++) {
@@ -16,7 +28,10 @@ static bool impute_group(const Job *job, size_t group, GroupResult *result, Erro
         result->gaps += job_is_gap(job, rows.index[i]);
     }
     const bool reports = job->plan->options->fit != NULL;
-    if (rows.count == 0 || (result->gaps == 0 && !reports)) {
+    if (rows.count == 0 || (result->gaps == 0 && !reports && !beside_has_holes(job, rows))) {
+        return true;
+    }
+    if (is_left_empty(job, rows)) {
         return true;
     }
     result->fitted = true;
@@ -51,8 +66,8 @@ static bool impute_groups(const Job *job, GroupResult *results, Error *error) {
 
 static void take_draw(const Job *job, const GroupResult *results, size_t draw) {
     for (size_t row = 0; row < job->part->table.rows; row++) {
-        if (job_is_gap(job, row)) {
-            const GroupResult *const result = &results[job->placement.by.level[row]];
+        const GroupResult *const result = &results[job->placement.by.level[row]];
+        if (job_is_gap(job, row) && result->fitted) {
             job->fill.status[row] = "spatial";
             job->fill.value[row] = result->draws[draw * result->gaps + job->slot[row]];
         }
@@ -68,6 +83,7 @@ static bool write_draws(const Job *job, const GroupResult *results, const Table 
         if (ok) {
             take_draw(job, results, draw);
             fill_values(&job->placement.cells, &job->fill, &out);
+            beside_take_draw(job, draw, &out);
             fill_label(&out, out.columns, "draw", draw + 1);
         }
         ok = ok && part_write(job->part, &out, error);
@@ -86,7 +102,8 @@ static bool write_results(const Job *job, const GroupResult *results, Error *err
     Table own = {0};
     Table *const filled = adds_draws || fit != NULL ? &own : &job->part->result;
     bool ok = table_view(&job->part->table, filled, error) &&
-              fill_apply(&job->placement.cells, &job->fill, filled, error);
+              fill_apply(&job->placement.cells, &job->fill, filled, error) &&
+              beside_apply(job, filled, error);
     if (ok && filled == &own) {
         ok = adds_draws ? write_draws(job, results, filled, error)
                         : part_write(job->part, filled, error);

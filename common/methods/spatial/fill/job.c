@@ -1,6 +1,8 @@
 #include "methods/spatial/fill/job.h"
 
 #include "frame/column.h"
+#include "methods/spatial/fill/beside.h"
+#include "methods/spatial/fill/unreported.h"
 
 enum { LARGEST_SUPPRESSED = 50 };
 
@@ -82,7 +84,29 @@ static void settle_family(Job *job) {
     }
 }
 
-static bool find_domain(Job *job, Error *error) {
+/* Each two values of a series that follow on each other. */
+typedef struct {
+    ValuePair *pair;
+    size_t count;
+} TimeSteps;
+
+static bool list_steps(const Job *job, TimeSteps *steps, Error *error) {
+    const Placement *const placement = &job->placement;
+    const double *const value = job->outcome.value;
+    const size_t rows =
+        job->rules.time != NO_COLUMN ? placement->rows.first[placement->by.levels] : 0;
+    *steps = (TimeSteps){ARENA_ARRAY(&job->part->table.arena, ValuePair, rows), 0};
+    for (size_t i = 1; steps->pair != NULL && i < rows; i++) {
+        const ValuePair pair = {placement->rows.member[i - 1], placement->rows.member[i]};
+        const uint32_t *const series = placement->panel.unit.level;
+        steps->pair[steps->count] = pair;
+        steps->count += series[pair.first] == series[pair.second] &&
+                        !isnan(value[pair.first] + value[pair.second]);
+    }
+    return steps->pair != NULL || error_memory(error);
+}
+
+static bool find_domain(Job *job, TimeSteps steps, Error *error) {
     const Plan *const plan = job->plan;
     const Cells *const cells = &job->placement.cells;
     Outcome *const outcome = &job->outcome;
@@ -93,7 +117,10 @@ static bool find_domain(Job *job, Error *error) {
                                outcome->most,
                                outcome->units,
                                counted || cells->columns.counts,
-                               plan->bounds};
+                               plan->bounds,
+                               cells->table->header->names[cells->columns.value],
+                               steps.pair,
+                               steps.count};
     const size_t outside = domain_first_outside(&seen);
     if (outside < outcome->units) {
         return table_error(cells->table, outside, cells->columns.value, error,
@@ -104,6 +131,10 @@ static bool find_domain(Job *job, Error *error) {
     Domain *const domain = &outcome->domain;
     *domain = domain_find(&seen);
     domain->whole |= counted;
+    outcome->may_be_percent = !seen.counts && !plan->bounds.given && job->rules.time == NO_COLUMN &&
+                              plan->options->totals == NULL && outcome->least == NULL &&
+                              outcome->units >= LEAST_FOR_RANGE && job->reported.least >= 0 &&
+                              job->reported.most <= 100;
     if (counted || plan->transform != TRANSFORM_NONE) {
         domain->range.least = fmax(domain->range.least, 0);
     }
@@ -207,27 +238,17 @@ static bool read_coordinates(Job *job, Error *error) {
 
 /* With a time, all maps share one scale, since a map of a few short series cannot choose its own.
    On the log or logit scale they share the size of their steps, too. */
-static bool choose_scale(Job *job, Error *error) {
+static void choose_scale(Job *job, TimeSteps steps) {
     const Plan *const plan = job->plan;
     const Placement *const placement = &job->placement;
     Outcome *const outcome = &job->outcome;
     job->choose_form = outcome->family == FAMILY_GAUSSIAN && plan->transform == TRANSFORM_NONE &&
                        plan->formula.offset == 0;
     if (job->rules.time == NO_COLUMN || outcome->family != FAMILY_GAUSSIAN) {
-        return true;
+        return;
     }
-    ValuePair *const pairs = ARENA_ARRAY(&job->part->table.arena, ValuePair, outcome->units);
-    if (pairs == NULL) {
-        return error_memory(error);
-    }
-    size_t count = 0;
-    for (size_t i = 1; i < placement->rows.first[placement->by.levels]; i++) {
-        const ValuePair pair = {placement->rows.member[i - 1], placement->rows.member[i]};
-        const uint32_t *const series = placement->panel.unit.level;
-        pairs[count] = pair;
-        count += series[pair.first] == series[pair.second] &&
-                 !isnan(outcome->value[pair.first] + outcome->value[pair.second]);
-    }
+    const ValuePair *const pairs = steps.pair;
+    const size_t count = steps.count;
     const Transformation scale =
         job->choose_form
             ? transformation_choose(&outcome->domain, outcome->value, outcome->units, pairs, count)
@@ -242,7 +263,6 @@ static bool choose_scale(Job *job, Error *error) {
                             panel->times[panel->row_period[pair->first]];
         job->usual_step += step * step / time / (double)count;
     }
-    return true;
 }
 
 /* A lone map has only its own pairs to go by, and what covariates or an offset explain is no part
@@ -259,6 +279,37 @@ static bool measure_reach(Job *job, Error *error) {
     return job->reach != NULL;
 }
 
+/* A place that is small on every map is no likely home for a giant. */
+static bool find_largest(Job *job, Error *error) {
+    const Placement *const placement = &job->placement;
+    if (job->rules.time == NO_COLUMN || placement->by.levels < 2) {
+        return true;
+    }
+    Arena *const arena = &job->part->table.arena;
+    double *const of_place = ARENA_ARRAY(arena, double, placement->units);
+    job->largest = of_place;
+    for (size_t row = 0; of_place != NULL && row < job->outcome.units; row++) {
+        const uint32_t place = placement->unit[row];
+        if (place != NO_UNIT && job->outcome.value[row] > of_place[place]) {
+            of_place[place] = job->outcome.value[row];
+        }
+    }
+    return of_place != NULL || error_memory(error);
+}
+
+static bool read_for_default(Job *job, Error *error) {
+    TimeSteps steps;
+    if (!read_counts(job, error) || !list_steps(job, &steps, error) ||
+        !find_domain(job, steps, error) || !read_precision(job, error) ||
+        !read_coordinates(job, error)) {
+        return false;
+    }
+    choose_scale(job, steps);
+    return measure_reach(job, error) && find_largest(job, error) && beside_read(job, error) &&
+           unreported_read(job, error) &&
+           (job->plan->options->totals == NULL || job_read_totals(job, error));
+}
+
 bool job_read(Job *job, Error *error) {
     Table *const table = &job->part->table;
     job->slot = ARENA_ARRAY(&table->arena, uint32_t, table->rows);
@@ -268,10 +319,7 @@ bool job_read(Job *job, Error *error) {
         return false;
     }
     job->fill.level = job->fill.lower != NULL ? job->plan->options->level : 0;
-    return job->plan->named ||
-           (read_counts(job, error) && find_domain(job, error) && read_precision(job, error) &&
-            read_coordinates(job, error) && choose_scale(job, error) && measure_reach(job, error) &&
-            (job->plan->options->totals == NULL || job_read_totals(job, error)));
+    return job->plan->named || read_for_default(job, error);
 }
 
 Random job_random(const Job *job, size_t group, size_t draw, uint64_t series) {

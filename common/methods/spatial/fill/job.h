@@ -15,6 +15,17 @@ typedef struct {
     double *rest;     /* of each total, less the values that are there */
 } GapTotals;
 
+/* A covariate with holes, as it is written out. */
+typedef struct {
+    size_t variable; /* of the formula */
+    Cells cells;
+    Domain domain;
+    Fill fill;
+    size_t holes;
+    uint32_t *slot; /* by row: its place among the holes */
+    double *draws;  /* by draw, then by slot */
+} FilledCovariate;
+
 /* What the groups share. Each writes only to its own rows. */
 typedef struct {
     Plan *plan;
@@ -31,9 +42,13 @@ typedef struct {
     Outcome outcome;
     double *coordinate[2]; /* or NULL */
     GapTotals totals;
-    bool choose_form;   /* each group does */
-    double usual_step;  /* see Timeline */
-    const Reach *reach; /* likewise */
+    FilledCovariate *covariates;
+    size_t covariate_count;
+    double *unreported;    /* by series, if they are pairs of host and origin: see unreported.h */
+    const double *largest; /* by place: its largest value on any of several maps; or NULL */
+    bool choose_form;      /* each group does */
+    double usual_step;     /* see Timeline */
+    const Reach *reach;    /* likewise */
 } Job;
 
 typedef struct {
@@ -60,12 +75,6 @@ static inline Rows job_rows(const Job *job, size_t group) {
 
 static inline bool job_is_gap(const Job *job, size_t row) {
     return job->placement.cells.kind[row] == CELL_MISSING;
-}
-
-/* With a time, a count that was never seen is 0, as for every imputer of panels. */
-static inline bool job_takes_unseen_as_zero(const Job *job) {
-    return job->rules.cells.counts && job->outcome.family == FAMILY_GAUSSIAN &&
-           job->totals.count == 0;
 }
 
 /* Two columns of one table must not share their draws. */

@@ -1,7 +1,11 @@
 /* One group of rows under the default model: from its cells to a fit, and back to its gaps. */
+#include "methods/spatial/fill/beside.h"
 #include "methods/spatial/fill/fit_table.h"
 #include "methods/spatial/fill/notes.h"
+#include "methods/spatial/fill/unreported.h"
 #include "methods/spatial/outcome/gaps.h"
+
+#include <stdlib.h>
 
 /* A ratio of variances, and the least that the logarithms of counts are taken to have. */
 static const double SWAMPING = 25;
@@ -54,13 +58,12 @@ static bool find_timeline(Group *group, Error *error) {
         time[i] = placement->panel.times[period[i]];
     }
     first[units] = (uint32_t)rows.count;
-    const bool zeros = job_takes_unseen_as_zero(group->job);
     group->line = (Timeline){units,
                              first,
                              period,
                              time,
                              placement->panel.period_count,
-                             !zeros,
+                             group->job->unreported == NULL,
                              group->job->usual_step,
                              group->job->reach};
     group->unit_rows = (Rows){first_row, units};
@@ -100,6 +103,10 @@ static bool read_rows(Group *group, Error *error) {
     outcome.least = gather(group, rows, outcome.least);
     outcome.most = gather(group, rows, outcome.most);
     outcome.precision = gather(group, rows, outcome.precision);
+    outcome.cap = job->largest != NULL ? ARENA_ARRAY(&group->arena, double, rows.count) : NULL;
+    for (size_t i = 0; outcome.cap != NULL && i < rows.count; i++) {
+        outcome.cap[i] = SCALE_KNEE * job->largest[job->placement.unit[rows.index[i]]];
+    }
     outcome.offset = design.offset;
     outcome.trials = trials;
     group->input = (BlendInput){
@@ -234,19 +241,29 @@ static bool list_gaps(Group *group, const Forecasts *forecasts, Error *error) {
     return gaps_prepare(&group->gaps, &group->arena, error);
 }
 
-/* Until a gap is filled, it is 0: that is what a count becomes whose series has no value. */
-static void start_at_zero(const Group *group) {
-    const Fill *const fill = &group->job->fill;
-    for (const uint32_t *row = group->rows.index; row < group->rows.index + group->rows.count;
-         row++) {
-        if (job_is_gap(group->job, *row)) {
-            fill->status[*row] = "spatial";
-            fill->value[*row] = 0;
-            if (fill->lower != NULL) {
-                fill->lower[*row] = fill->upper[*row] = 0;
-            }
-        }
+/* `drawn` is by gap, or NULL. */
+static bool fill_covariates(const Group *group, size_t draw, const double *drawn, Error *error) {
+    if (!beside_has_holes(group->job, group->rows)) {
+        return true;
     }
+    const Gaps *const gaps = &group->gaps;
+    Beside beside = {group->job,
+                     group->index,
+                     group->input.geography,
+                     has_time(group) ? &group->line : NULL,
+                     *gaps->forecasts->outcome,
+                     draw};
+    double *const values = malloc(group->rows.count * sizeof *values);
+    if (values == NULL) {
+        return error_memory(error);
+    }
+    beside.outcome.value = memcpy(values, beside.outcome.value, group->rows.count * sizeof *values);
+    for (size_t gap = 0; drawn != NULL && gap < gaps->count; gap++) {
+        values[gaps->unit[gap]] = drawn[gap];
+    }
+    const bool ok = beside_fill(&beside, error);
+    free(values);
+    return ok;
 }
 
 static bool fill_gaps(Group *group, GroupResult *result, Error *error) {
@@ -255,10 +272,10 @@ static bool fill_gaps(Group *group, GroupResult *result, Error *error) {
     double *const values = ARENA_ARRAY(&group->arena, double, gaps->count);
     Range *const intervals = ARENA_ARRAY(&group->arena, Range, gaps->count);
     bool ok = !group->arena.failed || error_memory(error);
-    start_at_zero(group);
+    unreported_fill(job, group->index, result);
     for (size_t draw = 0; ok && draw < job->draws; draw++) {
         Random random = job_random(job, group->index, draw, job_column_key(job));
-        ok = gaps_draw(gaps, &random, values, error);
+        ok = gaps_draw(gaps, &random, values, error) && fill_covariates(group, draw, values, error);
         for (size_t gap = 0; ok && gap < gaps->count; gap++) {
             const uint32_t row = group->rows.index[gaps->unit[gap]];
             result->draws[draw * result->gaps + job->slot[row]] = values[gap];
@@ -270,11 +287,12 @@ static bool fill_gaps(Group *group, GroupResult *result, Error *error) {
     ok = ok && gaps_summarise(gaps, job->plan->options->level, values, intervals, error);
     for (size_t gap = 0; ok && gap < gaps->count; gap++) {
         const uint32_t row = group->rows.index[gaps->unit[gap]];
+        job->fill.status[row] = "spatial";
         job->fill.value[row] = values[gap];
         job->fill.lower[row] = intervals[gap].least;
         job->fill.upper[row] = intervals[gap].most;
     }
-    return ok;
+    return ok && fill_covariates(group, 0, NULL, error);
 }
 
 static bool fit_series(Group *group, GroupResult *result, Error *error) {

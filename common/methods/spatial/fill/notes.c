@@ -59,19 +59,27 @@ static void add_group(SpatialNotes *notes, const Job *job, const GroupResult *re
     }
 }
 
-/* They were filled without the outcome, so a regression on them would be biased. */
 static void tell_covariates(const Job *job) {
     const Formula *const formula = job->frame.formula;
     for (size_t v = 1; v < formula->variable_count; v++) {
         const FrameVariable *const variable = &job->frame.variables[v];
+        const Fill *fill = NULL;
+        for (size_t k = 0; k < job->covariate_count; k++) {
+            const FilledCovariate *const covariate = &job->covariates[k];
+            fill = covariate->cells.columns.value == variable->column ? &covariate->fill : fill;
+        }
         size_t holes = 0;
+        size_t filled = 0;
         for (size_t row = 0; row < job->part->table.rows; row++) {
             holes += frame_is_missing(variable, row) ? 1 : 0;
+            filled += fill != NULL && fill->status[row] != NULL;
         }
         if (holes > 0) {
             observer_note(job->plan->run->observer,
-                          "%s has %zu hole%s, which the fit allowed for; it is written as it came",
-                          formula->variables[v].label, holes, plural_ending(holes));
+                          "%s has %zu hole%s, which the fit allowed for; %s",
+                          formula->variables[v].label, holes, plural_ending(holes),
+                          filled > 0 ? "it is filled too, with a status of its own"
+                                     : "it is written as it came");
         }
     }
 }

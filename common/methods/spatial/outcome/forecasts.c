@@ -11,6 +11,7 @@
 static const double FURTHEST_RATE = 10;
 /* With a wider latent error, the mean of a count would rest on its farthest tail alone. */
 static const double WIDEST_SD = 1.5;
+static const double NOUGHT = 1e-12; /* a fitted value that is 0 but for rounding */
 
 double matched_limit(double tails) {
     return tails_fatten(normal_quantile((1 + MATCHED_LEVEL) / 2), tails);
@@ -48,6 +49,27 @@ bool forecasts_calibrate(Forecasts *forecasts, const double *latent, double fitt
     }
     free(errors);
     return true;
+}
+
+void forecasts_unsettle(const Forecasts *forecasts) {
+    const Outcome *const outcome = forecasts->outcome;
+    const double share = 0.1;
+    if (outcome->domain.whole && !domain_is_dichotomy(&outcome->domain)) {
+        return;
+    }
+    double count = 0;
+    for (size_t i = 0; i < outcome->units; i++) {
+        count += !isnan(outcome->value[i]);
+    }
+    for (size_t i = 0; outcome->family == FAMILY_GAUSSIAN && i < outcome->units; i++) {
+        Normal *const cavity = &forecasts->cavity[i];
+        const double value = safe_scale_undo(&outcome->scale, cavity->mean);
+        const double size = fabs(value) > NOUGHT ? fabs(value) : 1;
+        const double sd = share * size * transformation_slope(&outcome->scale.form, value);
+        if (isnan(outcome->value[i]) && isfinite(sd / count)) {
+            cavity->variance = fmax(cavity->variance, sd * sd / count);
+        }
+    }
 }
 
 /* Of the latent values of the units that have a site, given all units. */

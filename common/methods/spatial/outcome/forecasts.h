@@ -10,9 +10,9 @@ typedef struct {
     Normal *cavity; /* by unit; a gap with a mean of NAN cannot be filled */
     double tails;
     double shrinkage; /* the share of each variance that forecasts_calibrate took off, if any */
-    double *lean; /* by unit, as a Marginal's; NULL if all are 1 */
+    double *lean;     /* by unit, as a Marginal's; NULL if all are 1 */
     double *regional; /* by unit: the share of its variance that remote_widen added; or NULL */
-    bool median;  /* the value is the median, and not the mean */
+    bool median;      /* the value is the median, and not the mean */
     /* Sets z[unit] for each gap: the latent errors of one joint draw, each standard normal. */
     bool (*draw)(void *model, Random *random, double *z, Error *error);
     void *model;
@@ -20,6 +20,9 @@ typedef struct {
 
 /* With fewer observed units, leave-out errors cannot weigh models or measure their spread. */
 enum { LEAST_TO_JUDGE = 15 };
+
+/* What priors tell of a variance, in degrees of freedom, where the data are too few to. */
+#define LEAST_FREEDOM 4.0
 
 /* Spreads are matched to what is measured, or to Student's, at the interval of this level. */
 #define MATCHED_LEVEL 0.9
@@ -32,13 +35,18 @@ double student_widening(double freedom);
    which about `fitted` parameters have been fitted. */
 bool forecasts_calibrate(Forecasts *forecasts, const double *latent, double fitted, Error *error);
 
+/* For values that have never differed, and so give no variance: n of them are taken to be known to
+   a tenth of their size, over the root of n. Whole numbers are left to stray by a step. */
+void forecasts_unsettle(const Forecasts *forecasts);
+
 /* Keeps the Poisson gaps near the rates that were seen, as a SafeScale does for other values. */
 void forecasts_restrain(const Forecasts *forecasts, const Sites *sites);
 
 static inline Marginal forecasts_marginal(const Forecasts *forecasts, size_t unit) {
     /* Heavy tails were measured on near errors, and a region's error is the sum of many. */
     const double near = forecasts->regional != NULL ? 1 - forecasts->regional[unit] : 1;
-    const Shape shape = {near * forecasts->tails, forecasts->lean != NULL ? forecasts->lean[unit] : 1};
+    const Shape shape = {near * forecasts->tails,
+                         forecasts->lean != NULL ? forecasts->lean[unit] : 1};
     return marginal_create(forecasts->outcome, unit, forecasts->cavity[unit], shape);
 }
 

@@ -4,6 +4,7 @@
 #include "methods/spatial/outcome/gaps.h"
 
 #include "stats/dense.h"
+#include "stats/normal.h"
 #include "stats/order.h"
 
 #include <stdlib.h>
@@ -135,10 +136,20 @@ bool gaps_draw(const Gaps *gaps, Random *random, double *values, Error *error) {
     if (gaps->sum_count > 0) {
         draw_sums(gaps, random, values);
     }
+    /* Beyond this score, even a whole number that has never changed takes a step. */
+    const Outcome *const outcome = gaps->forecasts->outcome;
+    const double straying = outcome->family == FAMILY_GAUSSIAN
+                                ? -normal_quantile(unseen_chance((double)outcome->units))
+                                : INFINITY;
     for (size_t gap = count_summed(gaps); gap < gaps->count; gap++) {
         const Marginal *const marginal = &gaps->marginal[gap];
-        values[gap] = domain_keep(&marginal->outcome->domain, marginal->range,
-                                  marginal_at(marginal, gaps->score[gap]));
+        const Domain *const domain = &marginal->outcome->domain;
+        const double score = gaps->score[gap];
+        values[gap] = domain_keep(domain, marginal->range, marginal_at(marginal, score));
+        if (domain->whole && fabs(score) > straying) {
+            const double median = domain_keep(domain, marginal->range, marginal_at(marginal, 0));
+            values[gap] = domain_stray(domain, marginal->range, median, values[gap], score > 0, 1);
+        }
     }
     return true;
 }
@@ -199,6 +210,9 @@ bool gaps_summarise(const Gaps *gaps, double level, double *value, Range *interv
         const double above = whole ? ceil(value[gap]) : value[gap];
         interval[gap] = (Range){range_clamp(range, fmin(interval[gap].least, below)),
                                 range_clamp(range, fmax(interval[gap].most, above))};
+        if (gap >= summed) {
+            interval[gap] = domain_open(&gaps->forecasts->outcome->domain, range, interval[gap]);
+        }
     }
     return true;
 }

@@ -44,20 +44,32 @@ static double thin(double error, Shape shape) {
     return tails > 0 && isfinite(error) ? math_asinh(tails * error) / tails : error;
 }
 
-/* The exponential of a heavy tail has no bounds worth the name, so it ends at the scale's knee, but
-   no sooner and no later than at these normal scores. */
-static double find_ceiling(const Marginal *marginal) {
-    const double soonest = 1.96;
-    const double latest = 3;
-    const SafeScale *const scale = &marginal->outcome->scale;
-    if (scale->form.form != FORM_LOG || marginal->shape.tails == 0 || marginal->cut.least > 0) {
-        return INFINITY;
+static double latent_at(const Marginal *marginal, double z) {
+    return marginal->latent.mean + sqrt(marginal->latent.variance) * fatten(z, marginal->shape);
+}
+
+/* A far tail is the model's shape and no finding, and on a logarithm it reaches absurd sizes. So it
+   ends at the scale's knee, past the gap's 95% quantile; or at the gap's own cap, past its 97.5%
+   quantile. A heavy one ends at the 99.9% quantile in any case. */
+static double end_of_tail(const Marginal *marginal, size_t unit) {
+    const double scores[] = {1.645, 1.96, 3};
+    const Outcome *const outcome = marginal->outcome;
+    double end = fmax(outcome->scale.latent_knee, latent_at(marginal, scores[0]));
+    if (outcome->cap != NULL) {
+        const double cap = safe_scale_apply(&outcome->scale, outcome->cap[unit]);
+        end = fmin(end, fmax(cap, latent_at(marginal, scores[1])));
     }
-    const double mean = marginal->latent.mean;
-    const double sd = sqrt(marginal->latent.variance);
-    return range_clamp((Range){mean + sd * fatten(soonest, marginal->shape),
-                               mean + sd * fatten(latest, marginal->shape)},
-                       scale->latent_knee);
+    return marginal->shape.tails > 0 ? fmin(end, latent_at(marginal, scores[2])) : end;
+}
+
+/* A further value passes the largest of n with a chance of 1 / (n + 1). So what may be a percentage
+   loses little by keeping to 100, unless the gap is expected beyond it. */
+static double find_ceiling(const Marginal *marginal, size_t unit) {
+    const Outcome *const outcome = marginal->outcome;
+    const bool logged = outcome->scale.form.form == FORM_LOG;
+    const double end = logged && marginal->cut.least <= 0 ? end_of_tail(marginal, unit) : INFINITY;
+    const double top = outcome->may_be_percent ? safe_scale_apply(&outcome->scale, 100) : INFINITY;
+    return marginal->latent.mean < top ? fmin(end, top) : end;
 }
 
 Marginal marginal_create(const Outcome *outcome, size_t unit, Normal cavity, Shape shape) {
@@ -74,7 +86,7 @@ Marginal marginal_create(const Outcome *outcome, size_t unit, Normal cavity, Sha
             marginal.cut = (Range){thin((latent.least - marginal.latent.mean) / sd, shape),
                                    thin((latent.most - marginal.latent.mean) / sd, shape)};
         }
-        marginal.ceiling = find_ceiling(&marginal);
+        marginal.ceiling = find_ceiling(&marginal, unit);
     } else {
         marginal.cut =
             (Range){count_cdf(marginal.trials, marginal.latent, marginal.range.least - 1),
@@ -137,8 +149,7 @@ static bool is_cut(const Marginal *marginal) {
 
 /* `error` is the latent value's, in standard units and before its tails. */
 static double value_at_error(const Marginal *marginal, double error) {
-    const double latent =
-        marginal->latent.mean + sqrt(marginal->latent.variance) * fatten(error, marginal->shape);
+    const double latent = latent_at(marginal, error);
     const double kept = latent > marginal->ceiling ? marginal->ceiling : latent;
     return range_clamp(marginal->range, safe_scale_undo(&marginal->outcome->scale, kept));
 }

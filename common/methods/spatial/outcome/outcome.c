@@ -2,14 +2,14 @@
 
 double safe_scale_apply(const SafeScale *scale, double value) {
     if (value > scale->knee) {
-        return scale->latent_knee + (value - scale->knee) / (scale->knee - scale->form.low);
+        return scale->latent_knee + (value - scale->knee) * scale->slope;
     }
     return transformation_apply(&scale->form, value);
 }
 
 double safe_scale_undo(const SafeScale *scale, double latent) {
     if (latent > scale->latent_knee) {
-        return scale->knee + (latent - scale->latent_knee) * (scale->knee - scale->form.low);
+        return scale->knee + (latent - scale->latent_knee) / scale->slope;
     }
     return transformation_undo(&scale->form, latent);
 }
@@ -31,9 +31,10 @@ void outcome_set_form(Outcome *outcome, ScaleForm form) {
     SafeScale *const scale = &outcome->scale;
     *scale = (SafeScale){transformation_of(form, &outcome->domain, outcome->value, outcome->units),
                          INFINITY, INFINITY};
-    if (form == FORM_LOG && largest > scale->form.low) {
+    if ((form == FORM_LOG || form == FORM_ROOT) && largest > scale->form.low) {
         scale->knee = scale->form.low + SCALE_KNEE * (largest - scale->form.low);
         scale->latent_knee = transformation_apply(&scale->form, scale->knee);
+        scale->slope = transformation_slope(&scale->form, scale->knee);
     }
 }
 

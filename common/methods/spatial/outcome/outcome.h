@@ -7,12 +7,13 @@
 
 typedef enum { FAMILY_UNSTATED = -1, FAMILY_GAUSSIAN, FAMILY_POISSON, FAMILY_BINOMIAL } Family;
 
-/* A logarithm goes on along its tangent from a knee above the largest value, so that no error in
-   the latent value is raised to a power there. */
+/* A root or a logarithm goes on along its tangent from a knee above the largest value, so that no
+   error in the latent value is raised to a power there. */
 typedef struct {
     Transformation form;
     double knee;
     double latent_knee;
+    double slope; /* of the tangent */
 } SafeScale;
 
 /* In multiples of the largest value. */
@@ -31,7 +32,9 @@ typedef struct {
     const double *offset;
     const double *trials;
     const double *precision;
+    double *cap; /* a size beyond which other maps make a gap implausible */
     Domain domain;
+    bool may_be_percent; /* nothing says so, but no value passes 100 */
     Range reached;   /* the ends of the domain on which reported values lie; otherwise infinite */
     SafeScale scale; /* of the Gaussian family */
 } Outcome;

@@ -3,6 +3,10 @@
 #include "frame/factor.h"
 #include "stats/order.h"
 
+/* A normal's 95% quantile is as well known as a standard deviation from this share of the data. */
+static const double TAIL_EFFICIENCY = 0.3;
+static const double LEAP_LEVEL = 0.995;
+
 /* By place in the listing. */
 typedef struct {
     Listing listing;
@@ -49,10 +53,14 @@ static void measure_fan(const Survey *survey, size_t band, Direction direction, 
         const size_t pairs = list_changes(survey, band, direction, (size_t)1 << horizon);
         const double low = pairs > 0 ? order_quantile(survey->changes, pairs, tail) : 0;
         const double high = pairs > 0 ? order_quantile(survey->changes, pairs, 1 - tail) : 0;
-        /* A common trend is in the value already. */
+        /* The value may or may not have caught a common trend, so both are within reach. */
         const double middle = pairs > 0 ? order_quantile(survey->changes, pairs, 0.5) : 0;
-        extend(fan->fall, horizon, middle - low, pairs);
-        extend(fan->rise, horizon, high - middle, pairs);
+        const double doubt =
+            student_widening(fmax(TAIL_EFFICIENCY * (double)(pairs >> horizon), LEAST_FREEDOM));
+        const double far = pairs > 0 ? order_quantile(survey->changes, pairs, LEAP_LEVEL) : 0;
+        extend(fan->leap, horizon, doubt * (far - fmin(middle, 0)), pairs);
+        extend(fan->fall, horizon, doubt * (fmax(middle, 0) - low), pairs);
+        extend(fan->rise, horizon, doubt * (high - fmin(middle, 0)), pairs);
     }
 }
 
@@ -89,9 +97,11 @@ const Fan *reach_fan(const Reach *reach, double value, Direction direction) {
     return &reach->fan[band_of(reach, transformation_apply(&reach->scale, value))][direction];
 }
 
-/* The series' own variance counts as much as one period of the distance. */
+/* A series' own variance counts as much as one period of the distance, unless it is the smaller:
+   calm is no sign that there was no jump. */
 static double mix(double own, double measured_sd, size_t distance) {
-    return (own + (double)distance * measured_sd * measured_sd) / (double)(1 + distance);
+    const double measured = measured_sd * measured_sd;
+    return measured + fmax(own - measured, 0) / (double)(1 + distance);
 }
 
 static void lean_gap(const Series *series, size_t cell, Direction direction, size_t distance) {
@@ -105,6 +115,9 @@ static void lean_gap(const Series *series, size_t cell, Direction direction, siz
     if (below > 0 && above > 0) {
         cavity->variance = below;
         forecasts->lean[cell] = sqrt(above / below);
+        const Outcome *const outcome = forecasts->outcome;
+        const double leap = cavity->mean + horizon_at(fan->leap, distance);
+        outcome->cap[cell] = fmin(outcome->cap[cell], safe_scale_undo(&outcome->scale, leap));
     }
 }
 

@@ -15,6 +15,7 @@ typedef enum { LOOKING_BACK, LOOKING_AHEAD, DIRECTIONS_OF_TIME } Direction;
 typedef struct {
     double fall[HORIZONS];
     double rise[HORIZONS];
+    double leap[HORIZONS]; /* a rise that one pair in 200 exceeds */
 } Fan;
 
 typedef struct {

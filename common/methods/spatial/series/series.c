@@ -38,12 +38,14 @@ double series_size(const Series *series, StepSum steps) {
 static void find_sizes(Series *series) {
     const Timeline *const line = &series->line;
     const double borrowed = line->usual_step > 0 ? BORROWED_STEPS : 0;
-    StepSum all = {borrowed * line->usual_step, borrowed};
+    StepSum all = {0, borrowed};
     for (size_t unit = 0; unit < line->units; unit++) {
         const StepSum own =
             timeline_steps(line, series->sites.value, line->first[unit], line->first[unit + 1]);
         all = (StepSum){all.squares + own.squares, all.count + own.count};
     }
+    series->still = all.squares == 0;
+    all.squares += borrowed * line->usual_step;
     series->typical = all.squares > 0 ? all.squares / all.count : 1;
     for (size_t unit = 0; unit < line->units; unit++) {
         series->size[unit] =
@@ -176,6 +178,9 @@ static bool finish(const Fitting *fitting, Error *error) {
     }
     if (series->line.reach != NULL && !reach_apply(series, error)) {
         return false;
+    }
+    if (series->still) {
+        forecasts_unsettle(&series->forecasts);
     }
     forecasts_restrain(&series->forecasts, &series->sites);
     size_t unseen = 0;

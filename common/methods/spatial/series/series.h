@@ -27,6 +27,7 @@ typedef struct {
     BlendInput input;
     Timeline line;
     Sites sites;
+    bool still;     /* no series ever moves */
     double typical; /* the variance of all steps */
     double *size;   /* by unit: the variance of its steps, as they stand */
     double step;    /* of the walk, and */

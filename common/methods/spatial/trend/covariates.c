@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-enum { FORMS = FORM_LOGIT + 1, POWERS = 3, MOST_COLUMNS_FOR_POWERS = 100, LEAST_SPARE_ROWS = 10 };
+enum { FORMS = FORM_LOGIT + 1, POWERS = 3, MOST_COLUMNS_FOR_POWERS = 100 };
+/* The rows beyond the columns that it takes to choose the covariates' powers, and the form. */
+enum { SPARE_FOR_POWERS = 10, SPARE_FOR_FORM = 3 };
 
 /* What a change of scale must add to the log-likelihood. */
 static const double EVIDENCE = 2;
@@ -262,14 +264,15 @@ static void choose_form(const Search *search, const Outcome *forms, const double
 
 static bool choose(Search *search, Outcome *outcome, Freedom freedom, size_t *best, Error *error) {
     const size_t columns = search->covariates->columns;
-    const bool enough = search->rows >= columns + LEAST_SPARE_ROWS;
+    const bool enough = search->rows >= columns + SPARE_FOR_POWERS;
+    const bool reforms = freedom.form && search->rows >= columns + SPARE_FOR_FORM;
     add_covariates(search, freedom.powers && enough && columns <= MOST_COLUMNS_FOR_POWERS);
     const size_t first = search->count;
     Outcome forms[FORMS];
     double bonus[FORMS];
     for (ScaleForm form = FORM_LINEAR; form <= FORM_LOGIT; form++) {
         const size_t at = search->count - first;
-        if (at > 0 && !(freedom.form && enough && transformation_suits(form, &outcome->domain))) {
+        if (at > 0 && !(reforms && transformation_suits(form, &outcome->domain))) {
             continue;
         }
         forms[at] = *outcome;
