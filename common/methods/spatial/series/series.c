@@ -103,6 +103,10 @@ static bool start(Fitting *fitting, Error *error) {
     fitting->latent = ARENA_ARRAY(arena, double, cells);
     fitting->alone = ARENA_ARRAY(arena, double, cells);
     outcome_set_form(&series->input.outcome, series->input.outcome.scale.form.form);
+    /* A count that falls far enough is 0. Cutting its tail off instead would raise its median. */
+    if (series->input.outcome.domain.kind == KIND_COUNT) {
+        series->input.outcome.reached.least = 0;
+    }
     if (!sites_create(&series->input.outcome, arena, &series->sites, error)) {
         return false;
     }
