@@ -5,9 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 enum { ALIGNMENT = 64 };
 
@@ -15,18 +12,6 @@ enum { ALIGNMENT = 64 };
 struct ArenaBlock {
     ArenaBlock *next;
 };
-
-/* The first touch of a large array costs far less in large pages, which Linux gives if asked. */
-static void ask_for_large_pages(void *block, size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    enum { LARGE_ARRAY = 8 << 20, PAGE = 4096 };
-    if (bytes >= LARGE_ARRAY) {
-        madvise((char *)block + (PAGE - (uintptr_t)block % PAGE), bytes - PAGE, MADV_HUGEPAGE);
-    }
-#else
-    (void)block, (void)bytes;
-#endif
-}
 
 void *arena_allocate(Arena *arena, size_t count, size_t size) {
     const size_t overhead = sizeof(ArenaBlock) + ALIGNMENT;
@@ -38,7 +23,6 @@ void *arena_allocate(Arena *arena, size_t count, size_t size) {
         return NULL;
     }
 
-    ask_for_large_pages(block, bytes);
     block->next = arena->blocks;
     arena->blocks = block;
     char *const start = (char *)(block + 1);

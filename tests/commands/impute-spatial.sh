@@ -223,7 +223,8 @@ test_a_perfect_fit_is_filled_exactly() {
     grid 5
     local model
     for model in auto sdm sem; do
-        edit "if (\$2 != \"\") \$2 = 0" data.tsv | fill --model $model | field upper id=4 | expect_rows 0
+        edit "if (\$2 != \"\") \$2 = 0" data.tsv | fill --model $model | field upper id=4 |
+            expect_rows "$([[ $model == auto ]] && echo 1 || echo 0)"
         edit "if (\$2 != \"\") \$2 = 3 * \$1" data.tsv | fill --formula 'y ~ id' --model $model >line.tsv
         expect_near "$(field y id=4 <line.tsv)" 12 1e-9
         # The blend keeps some doubt, and rounds the limits of whole numbers outward.

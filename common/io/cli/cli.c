@@ -134,10 +134,16 @@ static void prepare_memory(void) {
     char *volatile block = malloc(BLOCK_BYTES);
     free(block);
 #ifdef MADV_HUGEPAGE
-    if ((block = malloc(BLOCK_BYTES)) != NULL) {
-        madvise(block + (PAGE - (uintptr_t)block % PAGE), BLOCK_BYTES - PAGE, MADV_HUGEPAGE);
+    /* It keeps twice that size. */
+    char *blocks[2];
+    const size_t bytes = BLOCK_BYTES - (1U << 20U);
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        if ((blocks[i] = malloc(bytes)) != NULL) {
+            madvise(blocks[i] - (uintptr_t)blocks[i] % PAGE, bytes + PAGE, MADV_HUGEPAGE);
+        }
     }
-    free(block);
+    free(blocks[1]);
+    free(blocks[0]);
 #endif
 }
 
