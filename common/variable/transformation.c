@@ -231,6 +231,16 @@ double transformation_undo_tamely(const Transformation *scale, double ceiling, d
                                latent > ceiling ? ceiling + math_log1p(latent - ceiling) : latent);
 }
 
+bool transformation_is_high(double ceiling, double latent) {
+    return latent > ceiling - HEADROOM;
+}
+
+double transformation_rein(double ceiling, double median, double latent) {
+    const double knee = fmax(ceiling - HEADROOM, median);
+    const double excess = (latent - knee) / HEADROOM;
+    return excess > 0 ? knee + HEADROOM / sqrt(1 + 1 / (excess * excess)) : latent;
+}
+
 double transformation_slope(const Transformation *scale, double value) {
     const double above = value - scale->low;
     switch (scale->form) {

@@ -39,5 +39,9 @@ const char *transformation_name(const Transformation *scale);
    draws cannot explode. The ceiling is that point on the scale, or INFINITY on any other form. */
 double transformation_ceiling(const Transformation *scale, const double *values, size_t count);
 double transformation_undo_tamely(const Transformation *scale, double ceiling, double latent);
+/* A quantile on the scale, kept below e times the larger of its median and the largest value. */
+double transformation_rein(double ceiling, double median, double latent);
+/* Whether that can change it. */
+bool transformation_is_high(double ceiling, double latent);
 
 #endif

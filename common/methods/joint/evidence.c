@@ -43,8 +43,8 @@ bool residual_free(Residual *residual) {
     return ok;
 }
 
-void residual_complete(Residual *residual, const Grid *grid, const Effects *effects, size_t unit,
-                       Stretch stretch, bool scaled, Band precision) {
+void residual_read(Residual *residual, const Grid *grid, const Effects *effects, size_t unit,
+                   Stretch stretch, bool scaled) {
     const size_t variables = grid->variables;
     const size_t cells = stretch.length * variables;
     const size_t first = (unit * grid->periods + stretch.start) * variables;
@@ -58,6 +58,11 @@ void residual_complete(Residual *residual, const Grid *grid, const Effects *effe
             residual->certainty[row + p] *= volatility[p] * volatility[p];
         }
     }
+}
+
+void residual_complete(Residual *residual, const Grid *grid, const Effects *effects, size_t unit,
+                       Stretch stretch, bool scaled, Band precision) {
+    residual_read(residual, grid, effects, unit, stretch, scaled);
     holes_factor(&residual->holes, precision, residual->certainty);
     holes_fill(&residual->holes, precision, residual->value);
 }

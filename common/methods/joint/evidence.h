@@ -29,7 +29,10 @@ typedef struct {
 Residual residual_create(size_t cells, Arena *arena);
 /* False if memory ran out while it was used. */
 bool residual_free(Residual *residual);
-/* Reads them, as z if `scaled`, factors the holes and fills them. `precision` is the stretch's. */
+/* Reads them, as z if `scaled`. */
+void residual_read(Residual *residual, const Grid *grid, const Effects *effects, size_t unit,
+                   Stretch stretch, bool scaled);
+/* Reads them, factors the holes and fills them. `precision` is the stretch's. */
 void residual_complete(Residual *residual, const Grid *grid, const Effects *effects, size_t unit,
                        Stretch stretch, bool scaled, Band precision);
 bool grid_has_data(const Grid *grid, size_t unit, Stretch stretch);

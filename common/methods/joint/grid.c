@@ -1,7 +1,6 @@
 #include "methods/joint/grid.h"
 
 #include "stats/elementary.h"
-
 enum { LEAST_GROUP = 2, LEAST_PEERS = 3 };
 /* The variance of a log standard deviation, times its sample's size: 0.5 if changes were normal. */
 static const double LOG_SD_NOISE = 1.5;
@@ -40,31 +39,39 @@ static size_t cell_of(const Grid *grid, size_t unit, size_t period, size_t varia
     return (unit * grid->periods + period) * grid->variables + variable;
 }
 
+static Stretch stretch_between(const Grid *grid, size_t first, size_t last) {
+    return first <= last ? (Stretch){first, last + 1 - first} : (Stretch){0, grid->periods};
+}
+
 static void find_centres(Grid *grid, size_t unit) {
-    size_t first = grid->periods;
-    size_t last = 0;
+    size_t earliest = grid->periods;
+    size_t latest = 0;
     for (size_t p = 0; p < grid->variables; p++) {
         Mean mean = {0};
+        size_t first = grid->periods;
+        size_t last = 0;
         for (size_t t = 0; t < grid->periods; t++) {
             const size_t cell = cell_of(grid, unit, t, p);
             if (grid->certainty[cell] > 0) {
                 mean_add(&mean, grid->value[cell]);
                 first = t < first ? t : first;
-                last = t > last ? t : last;
+                last = t;
             }
         }
         grid->centre[unit * grid->variables + p] = mean_or(mean, NAN);
+        grid->extent[unit * grid->variables + p] = stretch_between(grid, first, last);
         grid->known[p] += (size_t)mean.count;
+        earliest = first < earliest ? first : earliest;
+        latest = last > latest ? last : latest;
     }
-    grid->span[unit] =
-        first <= last ? (Stretch){first, last + 1 - first} : (Stretch){0, grid->periods};
+    grid->span[unit] = stretch_between(grid, earliest, latest);
 }
 
 /* The change into a period from the one before, in units of the series' size; NAN at a gap. */
 static double change_at(const Grid *grid, size_t unit, size_t period, size_t p) {
     const size_t cell = cell_of(grid, unit, period, p);
     const size_t before = cell - grid->variables;
-    if (period == 0 || grid->certainty[cell] == 0 || grid->certainty[before] == 0) {
+    if (period == 0 || grid->certainty[cell] < INFINITY || grid->certainty[before] < INFINITY) {
         return NAN;
     }
     return (grid->value[cell] - grid->value[before]) / grid->size[unit * grid->variables + p];
@@ -76,7 +83,7 @@ static Mean squared_changes(const Grid *grid, size_t unit, size_t p, const doubl
     size_t last = SIZE_MAX;
     for (size_t t = 0; t < grid->periods; t++) {
         const size_t cell = cell_of(grid, unit, t, p);
-        if (grid->certainty[cell] == 0) {
+        if (grid->certainty[cell] < INFINITY) {
             continue;
         }
         if (last != SIZE_MAX) {
@@ -181,9 +188,12 @@ static void standardize_variable(Grid *grid, size_t p, Mean *squares, double *lo
     for (size_t unit = 0; unit < grid->units; unit++) {
         grid->size[unit * variables + p] = math_exp(power * logs[unit]);
     }
-    const double measure = find_unit_of_measure(grid, p);
+    const double evidence = between * between * (double)grid->known[p] / (double)grid->units;
+    grid->adaptation[p] =
+        (power + VOLATILITY_POWER * (1 - power)) * evidence / (evidence + LOG_SD_NOISE);
+    grid->measure[p] = find_unit_of_measure(grid, p);
     for (size_t unit = 0; unit < grid->units; unit++) {
-        grid->size[unit * variables + p] *= measure;
+        grid->size[unit * variables + p] *= grid->measure[p];
     }
     find_common_path(grid, p, common);
     find_log_spreads(grid, p, common, squares, logs);
@@ -204,9 +214,12 @@ void grid_standardize(Grid *grid, Arena *arena) {
     grid->centre = ARENA_ARRAY(arena, double, series_count);
     grid->size = ARENA_ARRAY(arena, double, series_count);
     grid->volatility = ARENA_ARRAY(arena, double, series_count);
+    grid->extent = ARENA_ARRAY(arena, Stretch, series_count);
     grid->weight = ARENA_ARRAY(arena, double, grid->units);
     grid->span = ARENA_ARRAY(arena, Stretch, grid->units);
     grid->step = ARENA_ARRAY(arena, double, grid->variables);
+    grid->adaptation = ARENA_ARRAY(arena, double, grid->variables);
+    grid->measure = ARENA_ARRAY(arena, double, grid->variables);
     grid->known = ARENA_ARRAY(arena, size_t, grid->variables);
     Mean *const squares = ARENA_ARRAY(arena, Mean, grid->units);
     double *const logs = ARENA_ARRAY(arena, double, grid->units);
@@ -224,11 +237,7 @@ void grid_standardize(Grid *grid, Arena *arena) {
         grid->weight[unit] = math_exp(-2 * grid->weight[unit]);
         for (size_t i = 0; i < grid_unit_cells(grid); i++) {
             const size_t cell = unit * grid_unit_cells(grid) + i;
-            const size_t series = unit * grid->variables + i % grid->variables;
-            const double size = grid->size[series];
-            const bool known = grid->certainty[cell] > 0;
-            grid->value[cell] = known ? (grid->value[cell] - grid->centre[series]) / size : 0;
-            grid->certainty[cell] *= size * size;
+            grid_set(grid, cell, grid->value[cell], grid->certainty[cell]);
         }
     }
 }

@@ -36,10 +36,15 @@ typedef struct {
     double *centre; /* by series; NAN if it is empty */
     double *size;
     double *volatility;
-    double *weight; /* by unit: its say in the time effects */
-    Stretch *span;  /* by unit: from its first value to its last */
-    double *step;   /* by variable: the variance of a change from one period to the next */
-    size_t *known;  /* by variable: its cells that are not gaps */
+    Stretch *extent; /* from its first value to its last; all periods if it is empty */
+    double *weight;  /* by unit: its say in the time effects */
+    Stretch *span;   /* by unit: from its first value to its last */
+    double *step;    /* by variable: the variance of a change from one period to the next */
+    /* By variable: a series' size times volatility is about `measure` times its typical change,
+       relative to the others', to this power. */
+    double *adaptation;
+    double *measure;
+    size_t *known; /* by variable: its cells that are not gaps */
 
     Layer layers[MOST_LAYERS];
     size_t layer_count;
@@ -47,6 +52,17 @@ typedef struct {
 
 static inline size_t grid_unit_cells(const Grid *grid) {
     return grid->periods * grid->variables;
+}
+
+static inline size_t grid_series_of(const Grid *grid, size_t cell) {
+    return cell / grid_unit_cells(grid) * grid->variables + cell % grid->variables;
+}
+
+/* From its variable's scale, once the grid is in standard units. */
+static inline void grid_set(const Grid *grid, size_t cell, double value, double certainty) {
+    const size_t series = grid_series_of(grid, cell);
+    grid->value[cell] = certainty > 0 ? (value - grid->centre[series]) / grid->size[series] : 0;
+    grid->certainty[cell] = certainty * grid->size[series] * grid->size[series];
 }
 
 static inline bool grid_is_empty(const Grid *grid, size_t series) {

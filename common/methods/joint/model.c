@@ -6,9 +6,13 @@
 #include "stats/special.h"
 #include "variable/truncated.h"
 
-enum { CENSORED_ROUNDS = 4 };
-/* At the variance of this many steps, a series' own errors count half. */
-static const double TRUSTED_STEPS = 2;
+enum { SWEEPS = 5, MOST_LEVEL_ROUNDS = 30 };
+static const double SETTLED = 0.002; /* a stand-in's move, in its standard deviations */
+/* Nothing shows that a scale holds where cells are censored, so errors grow by this times their
+ * share. */
+static const double CENSORED_DOUBT = 0.5;
+static const double CENSORED_HEADROOM = 2; /* in logs, where the largest values are hidden */
+static const double MANY_CENSORED = 0.25;
 
 static Range transform_range(const Transformation *transformation, Range range) {
     return (Range){transformation_apply(transformation, range.least),
@@ -23,9 +27,14 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
     double least = INFINITY;
     size_t pair_count = 0;
     size_t reported = 0;
+    double censored = 0;
+    double open_above = 0;
     for (size_t i = 0, last = SIZE_MAX; i < count; i++) {
         values[i] = problem->value[i * problem->variables + p];
         if (isnan(values[i])) {
+            const Range said = problem_said(problem, i * problem->variables + p);
+            censored += range_is_limited(said);
+            open_above += range_is_limited(said) && isinf(fmin(said.most, domain->range.most));
             continue;
         }
         if (last != SIZE_MAX && last / problem->periods == i / problem->periods) {
@@ -39,12 +48,19 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
         cut.most = values[i] >= cut.most ? INFINITY : cut.most;
     }
     Transformation chosen = transformation_choose(domain, values, count, pairs, pair_count);
+    const double known = fmax(censored + (double)reported, 1);
     /* The root wins where small units are more volatile, which their volatilities allow for. */
     if (chosen.form == FORM_ROOT && least > domain->range.least) {
         chosen = transformation_of(FORM_LOG, domain, values, count);
     }
-    const double ceiling = transformation_ceiling(&chosen, values, count);
-    return (Scaling){chosen, ceiling, transform_range(&chosen, cut), reported};
+    /* A line wins where a limit hides the large steps. */
+    if (chosen.form == FORM_LINEAR && open_above > MANY_CENSORED * known &&
+        transformation_suits(FORM_ROOT, domain)) {
+        chosen = transformation_of(FORM_ROOT, domain, values, count);
+    }
+    const double ceiling =
+        transformation_ceiling(&chosen, values, count) + (open_above > 0 ? CENSORED_HEADROOM : 0);
+    return (Scaling){chosen, ceiling, transform_range(&chosen, cut), reported, censored / known};
 }
 
 Range joint_latent_range(const Model *model, size_t cell) {
@@ -61,6 +77,9 @@ Range joint_latent_range(const Model *model, size_t cell) {
 double joint_value(const Model *model, size_t cell, double latent) {
     const size_t p = cell % model->problem.variables;
     const Scaling *const scaling = &model->scalings[p];
+    if (transformation_is_high(scaling->ceiling, latent)) {
+        latent = transformation_rein(scaling->ceiling, joint_predict(model, cell).location, latent);
+    }
     return domain_keep(
         &model->problem.domains[p], problem_said(&model->problem, cell),
         transformation_undo_tamely(&scaling->transformation, scaling->ceiling, latent));
@@ -69,24 +88,31 @@ double joint_value(const Model *model, size_t cell, double latent) {
 double joint_spread(const Model *model, size_t cell) {
     const Grid *const grid = &model->grid;
     const size_t p = cell % grid->variables;
-    const size_t series = cell / grid_unit_cells(grid) * grid->variables + p;
+    const size_t series = grid_series_of(grid, cell);
     const double volatility = grid->volatility[series];
-    const Spread spread = model->spreads[series];
     const double steps =
         model->conditional.own_variance[cell] / (volatility * volatility * grid->step[p]);
-    const double trust = 1 / (1 + steps / TRUSTED_STEPS);
-    return sqrt(trust * spread.scale * spread.scale + (1 - trust) * spread.usual * spread.usual);
+    return spread_at(model->spreads[series], steps) * horizon_widening(model, cell);
+}
+
+static double doubt_of(const Scaling *scaling) {
+    return 1 + CENSORED_DOUBT * scaling->censored;
 }
 
 Truncated joint_level_within(const Model *model, size_t series, Student level) {
+    const Scaling *const scaling = &model->scalings[series % model->problem.variables];
     const Range range = model->level_range[series];
-    const double width = isfinite(range.most - range.least) ? range.most - range.least : 0;
-    return (Truncated){level.location, sqrt(level.scale * level.scale + width * width / 4), range};
+    /* On a logit scale, values that are spread evenly up to an end have a variance of 1. */
+    const bool to_end = scaling->transformation.form == FORM_LOGIT && range_is_limited(range);
+    const double half = (range.most - range.least) / 2;
+    const double even = isfinite(half) ? half * half : to_end * scaling->censored;
+    const double sd = doubt_of(scaling) * level.scale;
+    return (Truncated){level.location, sqrt(sd * sd + even), range};
 }
 
 Student joint_predict(const Model *model, size_t cell) {
     const Grid *const grid = &model->grid;
-    const size_t series = cell / grid_unit_cells(grid) * grid->variables + cell % grid->variables;
+    const size_t series = grid_series_of(grid, cell);
     if (grid->periods == 1) {
         return model->level[series];
     }
@@ -142,7 +168,38 @@ static bool find_overshoots(Model *model, Arena *arena) {
     return !arena->failed;
 }
 
+static bool start_grid(Model *model, Arena *arena) {
+    const Problem *const problem = &model->problem;
+    const size_t cells = problem->units * problem->periods * problem->variables;
+    bool *const uniform = ARENA_ARRAY(arena, bool, problem->variables);
+    const Grid *const grid = &model->grid;
+    model->grid = (Grid){problem->units,
+                         problem->periods,
+                         problem->variables,
+                         problem->season,
+                         ARENA_ARRAY(arena, double, cells),
+                         ARENA_ARRAY(arena, double, cells),
+                         uniform};
+    for (size_t p = 0; !arena->failed && p < problem->variables; p++) {
+        uniform[p] = domain_is_dichotomy(&problem->domains[p]);
+        for (size_t cell = p; cell < cells; cell += problem->variables) {
+            const double value = problem->value[cell];
+            StandIn said = {transformation_apply(&model->scalings[p].transformation, value),
+                            isnan(value) ? 0 : INFINITY};
+            if (model->stand_ins != NULL && model->stand_ins[cell].certainty > 0) {
+                said = model->stand_ins[cell];
+            }
+            grid->value[cell] = said.value;
+            grid->certainty[cell] = said.certainty;
+        }
+    }
+    return !arena->failed;
+}
+
 static bool fit_time(Model *model, const Observer *observer, Arena *arena, Error *error) {
+    if (!start_grid(model, arena)) {
+        return error_memory(error);
+    }
     Grid *const grid = &model->grid;
     grid_standardize(grid, arena);
     const uint32_t *const together = ARENA_ARRAY(arena, uint32_t, grid->units);
@@ -156,55 +213,97 @@ static bool fit_time(Model *model, const Observer *observer, Arena *arena, Error
         return false;
     }
     model->timing = timing_create(grid, arena);
-    if (arena->failed) {
-        return error_memory(error);
-    }
+    return arena->failed ? error_memory(error)
+                         : fit_processes(grid, &model->timing, observer, arena, &model->fit, error);
+}
+
+/* False if memory ran out. */
+static bool find_posterior(Model *model, bool last, Arena *arena) {
+    const Grid *const grid = &model->grid;
     const Timing *const timing = &model->timing;
-    if (!fit_processes(grid, timing, observer, arena, &model->fit, error)) {
-        return false;
-    }
     Effects *const effects = &model->time_effects.effects;
     if (!time_effects_find(grid, timing, &model->fit, arena, &model->time_effects)) {
-        return error_memory(error);
+        return false;
     }
     /* Before the peers, whose regression has seen the very cells that the spreads leave out. */
     model->spreads = spreads_find(grid, timing, &model->fit, effects, arena);
-    return (model->spreads != NULL && peers_find(grid, timing, &model->fit, effects, arena) &&
-            conditional_find(grid, timing, &model->fit, &model->time_effects, arena,
-                             &model->conditional) &&
-            find_overshoots(model, arena)) ||
-           error_memory(error);
+    return model->spreads != NULL && (!last || horizons_fit(model)) &&
+           peers_find(grid, timing, &model->fit, effects, arena) &&
+           conditional_find(grid, timing, &model->fit, &model->time_effects, arena,
+                            &model->conditional) &&
+           find_overshoots(model, arena);
 }
 
-static bool fit_round(Model *model, const Model *earlier, const Observer *observer, Arena *arena,
-                      Error *error) {
-    if (!joint_start_round(model, earlier, arena)) {
+/* A fit, and sweeps of expectation propagation under it, of which only the stand-ins are kept. */
+static bool improve_stand_ins(Model model, const Observer *observer, Error *error) {
+    Arena arena = {0};
+    bool ok = fit_time(&model, observer, &arena, error);
+    for (size_t sweep = 0; ok && sweep < SWEEPS; sweep++) {
+        Arena scratch = {0};
+        ok = find_posterior(&model, false, &scratch) || error_memory(error);
+        if (ok) {
+            censoring_update_cells(&model);
+        }
+        arena_free(&scratch);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+static bool fit_paths(Model *model, const Observer *observer, Arena *arena, Error *error) {
+    const size_t variables = model->problem.variables;
+    double censored = 0;
+    for (size_t p = 0; p < variables; p++) {
+        censored = fmax(censored, model->scalings[p].censored);
+    }
+    const size_t rounds = censored > MANY_CENSORED ? 3 : censored > 0;
+    bool ok = true;
+    for (size_t round = 0; ok && round < rounds; round++) {
+        ok = improve_stand_ins(*model, observer, error);
+    }
+    if (!ok || !fit_time(model, observer, arena, error)) {
+        return false;
+    }
+    if (!find_posterior(model, true, arena)) {
         return error_memory(error);
     }
-    return (model->problem.periods == 1 || fit_time(model, observer, arena, error)) &&
-           joint_fit_levels(model, arena, error);
+    censoring_narrow_levels(model);
+    for (size_t series = 0; series < model->grid.units * variables; series++) {
+        model->spreads[series].scale *= doubt_of(&model->scalings[series % variables]);
+        model->spreads[series].usual *= doubt_of(&model->scalings[series % variables]);
+    }
+    return true;
+}
+
+static bool fit_levels(Model *model, Arena *arena, Error *error) {
+    bool ok = true;
+    double moved = model->stand_ins != NULL ? INFINITY : 0;
+    for (size_t round = 0; ok && round < MOST_LEVEL_ROUNDS && moved > SETTLED; round++) {
+        Arena scratch = {0};
+        ok = joint_fit_levels(model, &scratch, error);
+        moved = ok ? censoring_update_levels(model) : 0;
+        arena_free(&scratch);
+    }
+    return ok && joint_fit_levels(model, arena, error);
 }
 
 bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, Model *model,
                Error *error) {
     Arena scratch = {0};
-    const Model start = {*problem, ARENA_ARRAY(arena, Scaling, problem->variables)};
+    *model = (Model){*problem, ARENA_ARRAY(arena, Scaling, problem->variables)};
     double *const values = ARENA_ARRAY(&scratch, double, problem->units * problem->periods);
     ValuePair *const pairs = ARENA_ARRAY(&scratch, ValuePair, problem->units * problem->periods);
-    bool ok = (!scratch.failed && !arena->failed) || error_memory(error);
+    const bool ok = !scratch.failed && !arena->failed;
     for (size_t p = 0; ok && p < problem->variables; p++) {
-        start.scalings[p] = choose_scaling(problem, p, values, pairs);
-    }
-    const size_t rounds = problem->said != NULL ? CENSORED_ROUNDS : 1;
-    Model earlier = start;
-    for (size_t round = 0; ok && round < rounds; round++) {
-        *model = start;
-        ok = fit_round(model, round > 0 ? &earlier : NULL, observer,
-                       round + 1 < rounds ? &scratch : arena, error);
-        earlier = *model;
+        model->scalings[p] = choose_scaling(problem, p, values, pairs);
     }
     arena_free(&scratch);
-    return ok;
+    if (!ok || !censoring_start(model, arena)) {
+        return error_memory(error);
+    }
+    return (problem->periods > 1 ? fit_paths(model, observer, arena, error)
+                                 : start_grid(model, arena) || error_memory(error)) &&
+           fit_levels(model, arena, error);
 }
 
 double dichotomy_chance(const Domain *domain, double mean, double sd) {

@@ -49,6 +49,8 @@ typedef struct {
     double ceiling; /* above it, a log scale is undone along its tangent */
     Range support;  /* on that scale: the distribution is cut here, not piled up at the ends */
     size_t reported;
+    double censored; /* as a share of the cells that say something */
+    double growth;   /* of errors beyond the ends of series; see horizon.c */
 } Scaling;
 
 typedef struct {
@@ -67,14 +69,23 @@ typedef struct {
     Range
         *level_range; /* what the cells say, if all say the same, as <10; such a series is empty */
     StandIn *level_said;
+    StandIn *stand_ins; /* by cell, for the other censored series; NULL if no cell is censored */
 } Model;
 
 bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, Model *model,
                Error *error);
 
-/* Its first part sets the grid's values and what is said of the levels, with censored ones from the
-   `earlier` fit if there is one. Its last part sets `levels` and `level`. */
-bool joint_start_round(Model *model, const Model *earlier, Arena *arena);
+/* Sets `level_range`, `level_said` and `stand_ins`. False if memory ran out. */
+bool censoring_start(Model *model, Arena *arena);
+/* These improve them, given the posterior or the levels. The last says how far they moved. */
+void censoring_update_cells(const Model *model);
+void censoring_narrow_levels(const Model *model);
+double censoring_update_levels(const Model *model);
+
+/* Sets each `growth`, given the spreads. False if memory ran out. */
+bool horizons_fit(const Model *model);
+double horizon_widening(const Model *model, size_t cell);
+/* Sets `levels` and `level`. */
 bool joint_fit_levels(Model *model, Arena *arena, Error *error);
 
 /* The level of an empty series, within what its cells say. The model has seen no value in that
@@ -87,8 +98,7 @@ Range joint_latent_range(const Model *model, size_t cell);
 /* From the latent value to one that the cell can take. */
 double joint_value(const Model *model, size_t cell, double latent);
 
-/* How much wider than the model's a cell's own error is. A series' past errors say less of cells
-   that are far from its values. */
+/* How much wider than the model's a cell's own error is. */
 double joint_spread(const Model *model, size_t cell);
 
 /* The chance of the larger value is the mean's share of the way to it. A mean near an end or past

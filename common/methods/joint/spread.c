@@ -8,6 +8,13 @@ static const double ERROR_WORTH = 0.5;
 /* About how many parameters a variable's fit uses up: of its own, and with each variable. */
 static const double OWN_PARAMETERS = 4;
 static const double PAIR_PARAMETERS = 2;
+/* At the variance of this many steps, a series' own errors count half. */
+static const double TRUSTED_STEPS = 2;
+
+double spread_at(Spread spread, double steps) {
+    const double trust = 1 / (1 + steps / TRUSTED_STEPS);
+    return sqrt(trust * spread.scale * spread.scale + (1 - trust) * spread.usual * spread.usual);
+}
 
 typedef struct {
     double squares;

@@ -13,6 +13,10 @@ typedef struct {
     double df;
 } Spread;
 
+/* The scale for a cell with the variance of so many steps. A series' past errors say less of cells
+   that are far from its values. */
+double spread_at(Spread spread, double steps);
+
 /* By series; NULL if memory ran out. */
 Spread *spreads_find(const Grid *grid, const Timing *timing, const Fit *fit, const Effects *effects,
                      Arena *arena);
