@@ -140,7 +140,7 @@ static Domain domain_of_data(const Observations *seen, const Summary *summary) {
     return (Domain){whole ? KIND_COUNT : KIND_POSITIVE, from_zero, whole};
 }
 
-Domain domain_find(const Observations *seen) {
+static Domain domain_within_bounds(const Observations *seen) {
     const Summary summary = summarize(seen);
     const Domain found = domain_of_data(seen, &summary);
     if (!seen->bounds.given) {
@@ -152,6 +152,18 @@ Domain domain_find(const Observations *seen) {
     }
     const bool whole_ends = range.least == floor(range.least) && range.most == floor(range.most);
     return (Domain){KIND_STATED, range, found.whole && whole_ends};
+}
+
+Domain domain_find(const Observations *seen) {
+    Domain domain = domain_within_bounds(seen);
+    double step = INFINITY;
+    for (size_t i = 0; !domain.whole && i < seen->count; i++) {
+        const double value = seen->values[i];
+        const double distance = fmin(value - domain.range.least, domain.range.most - value);
+        step = distance > 0 && distance < step ? distance : step;
+    }
+    domain.step = isfinite(step) ? step : 0;
+    return domain;
 }
 
 size_t domain_first_outside(const Observations *seen) {
@@ -188,6 +200,15 @@ void domain_note(const Domain *domain, const char *column, const char *option, b
     }
 }
 
+Range domain_support(const Domain *domain, const double *values, size_t count) {
+    Range support = domain->whole ? RANGE_ALL : domain->range;
+    for (size_t i = 0; i < count; i++) {
+        support.least = values[i] <= support.least ? -INFINITY : support.least;
+        support.most = values[i] >= support.most ? INFINITY : support.most;
+    }
+    return support;
+}
+
 Range domain_cell_range(const Domain *domain, Range cell) {
     const Range range = range_within(cell, domain->range);
     const Range steps = {ceil(range.least), floor(range.most)};
@@ -199,20 +220,25 @@ double domain_keep(const Domain *domain, Range cell, double value) {
     return range_clamp(domain_cell_range(domain, cell), domain->whole ? rint(value) : value) + 0.0;
 }
 
+static double step_from(const Domain *domain, Range cell, double value, double sign) {
+    const bool at_end = value == domain->range.least || value == domain->range.most;
+    return domain_keep(domain, cell, value + sign * (domain->whole ? 1 : at_end * domain->step));
+}
+
 Range domain_open(const Domain *domain, Range cell, Range limits) {
-    if (!domain->whole || domain_is_dichotomy(domain) || limits.least < limits.most) {
+    if (limits.least < limits.most || domain_is_dichotomy(domain)) {
         return limits;
     }
-    return (Range){domain_keep(domain, cell, limits.least - 1),
-                   domain_keep(domain, cell, limits.most + 1)};
+    return (Range){step_from(domain, cell, limits.least, -1),
+                   step_from(domain, cell, limits.most, 1)};
 }
 
 double domain_stray(const Domain *domain, Range cell, double median, double quantile,
                     double probability, double tail) {
-    if (!domain->whole || quantile != median || fmin(probability, 1 - probability) >= tail) {
+    if (quantile != median || fmin(probability, 1 - probability) >= tail) {
         return quantile;
     }
-    return domain_keep(domain, cell, probability < 0.5 ? median - 1 : median + 1);
+    return step_from(domain, cell, median, probability < 0.5 ? -1 : 1);
 }
 
 Range domain_latent_range(const Domain *domain, Range cell) {

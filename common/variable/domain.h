@@ -22,6 +22,7 @@ typedef struct {
     Kind kind;
     Range range;
     bool whole;
+    double step; /* unless whole: the nearest that a value came to an end without reaching it */
 } Domain;
 
 /* What --bounds said of a variable. Zeroed, it leaves the choice to the data. */
@@ -75,20 +76,23 @@ static inline bool domain_is_dichotomy(const Domain *domain) {
     return domain->whole && domain->range.most - domain->range.least == 1;
 }
 
+/* The ends at which a continuous model's distribution is cut. Values pile up at an end that some
+   have reached, and whole numbers at both, so those ends are infinite. */
+Range domain_support(const Domain *domain, const double *values, size_t count);
 /* What one cell can take: the domain's range, narrowed by what the cell says (or RANGE_ALL). Where
    the two disagree, the cell is right. */
 Range domain_cell_range(const Domain *domain, Range cell);
 /* The nearest value that the cell can take, for a value, a limit or a draw. It never falls as
    `value` rises, so quantiles stay quantiles. */
 double domain_keep(const Domain *domain, Range cell, double value);
-/* Limits that rounding has made equal, a step apart on each side as far as the cell allows. Those
-   of a dichotomy stay, since they would otherwise say nothing. */
+/* Limits that rounding or an end has made equal, a step apart on each side as far as the cell
+   allows. Those of a dichotomy stay, since they would otherwise say nothing. */
 Range domain_open(const Domain *domain, Range cell, Range limits);
 /* The chance of what did not happen in so many trials, under Jeffreys' prior. */
 static inline double unseen_chance(double trials) {
     return 0.5 / (trials + 1);
 }
-/* A whole number's quantile, moved a step from the median if its probability lies in a tail of
+/* A quantile that equals the median, moved a step from it if its probability lies in a tail of
    that size. So a series that has stood still may yet move. */
 double domain_stray(const Domain *domain, Range cell, double median, double quantile,
                     double probability, double tail);

@@ -2,6 +2,12 @@
 
 #include "stats/random.h"
 
+/* Of a group's shock, the most that its observed series reveal. */
+static const float REVEALED = 0.8F;
+/* Of the rest of a stock's variance, the model's errors that a host's and an origin's pairs share.
+ */
+static const float SHARED_ERROR[HIER_KEYED_GROUPINGS] = {0.3F, 0.2F};
+
 /* The covariance of a change with the mean of its peers' is the variance that they have in common.
    Under a lone key column the two groupings are one, and each carries half of it. */
 void hier_common_shares(const HierTracks *tracks, float shares[HIER_KEYED_GROUPINGS]) {
@@ -58,6 +64,7 @@ static float step_into(Walker *walker, size_t cell) {
     const HierTrack *const track = walker->track;
     walker->period =
         hier_peers_period(copula->peers, hier_time(track->series, cell), walker->period);
+    const float rest = track->stocks ? 1 - copula->common[BY_HOST] - copula->common[BY_ORIGIN] : 0;
     float own = 1;
     float step = 0;
     for (size_t g = 0; g < HIER_KEYED_GROUPINGS; g++) {
@@ -66,7 +73,8 @@ static float step_into(Walker *walker, size_t cell) {
                 track->path[cell].watched & track->path[cell - 1].watched & 1U << g;
             const float known =
                 watched ? hier_peer_change(track, cell - 1, cell, g, PEER_EVIDENCE) : 0;
-            const float share = known < 1 ? copula->common[g] * (1 - known) : 0;
+            const float share = copula->common[g] * (1 - REVEALED * hier_smaller(known, 1)) +
+                                SHARED_ERROR[g] * rest;
             step += sqrtf(share) *
                     copula->shocks[g][walker->group[g] * copula->peers->periods + walker->period];
             own -= share;

@@ -11,6 +11,8 @@ static const float PULL_REACH = 3;
 static const float MOST_PACE = 10;
 /* A host that has recorded arrivals from this many origins is half believed to record them all. */
 static const float MANY_ORIGINS = 5;
+/* What a steady trend adds to the variance, once it is carried as far as it was seen. */
+static const float TREND_DOUBT = 3;
 
 /* The places at which the next feature and the next predictor go. */
 typedef struct {
@@ -263,7 +265,11 @@ static void describe_stock(const HierView *view, unsigned without, const HierSto
 static float doubt_of(const HierView *view) {
     const float rarity = hier_smaller(view->reach / (float)view->track->anchor_count, 1);
     const float student = hier_is_watched(view, BY_NOTHING) ? 1 : 1 + 2 * rarity;
-    return student * (float)view->track->scale->doubt;
+    /* The error of a trend that is carried on grows with the distance, and not with its root. */
+    const float trend = view->inner || view->track->stocks ? 0 : view->near.history->steadiness;
+    const float drift =
+        sqrtf(1 + TREND_DOUBT * trend * view->reach / (float)view->track->anchor_count);
+    return student * drift * (float)view->track->scale->doubt;
 }
 
 void hier_describe(const HierQuery *query, unsigned without, HierCase *description,

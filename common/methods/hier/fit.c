@@ -127,6 +127,7 @@ bool hier_fit(const ImputeJob *job, const HierSettings *settings, HierPrior **pr
                                  settings->season > 0 ? settings->season : panel_season(job->panel),
                                  cells->table->header->names[cells->columns.value]};
     const Request request = {job, scaling, settings, hier_extent(sample).observed, error};
+    fit->season = scaling.season;
     if (job->context == NULL) {
         return learn_afresh(&request, sample, job->arena, fit);
     }

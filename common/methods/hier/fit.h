@@ -14,6 +14,7 @@ typedef struct {
     HierScales scales;
     HierTracks tracks; /* those of panel.seen come first */
     HierModel model;
+    size_t season;
 } HierFit;
 
 /* The caller has read fit->panel, which has a series that was seen. `prior` starts as NULL, and may

@@ -1,6 +1,8 @@
 #include "methods/hier/imputer.h"
 
+#include "methods/hier/censored.h"
 #include "methods/hier/copula.h"
+#include "methods/hier/hosts.h"
 #include "methods/hier/predict.h"
 #include "methods/hier/unseen.h"
 #include "stats/normal.h"
@@ -12,6 +14,7 @@ static const double LARGEST_VALUE = 1e100;
 typedef struct {
     HierFit fit;
     HierUnseenSet unseen;
+    const HierCensored *censored;
     HierQuantiles *quantiles; /* by cell of the tracks */
     float *scores;            /* likewise */
     float common[HIER_KEYED_GROUPINGS];
@@ -116,12 +119,17 @@ static bool predict(const HierImputer *imputer, ImputeJob *job, Filling *filling
     }
     job->model = filling;
     hier_predict(&fit->model, fit->tracks.tracks, fit->panel.seen.count, filling->quantiles);
+    if (fit->panel.stocks && !(imputer->settings.without & WITHOUT_CEILINGS) &&
+        !hier_hosts_limit(fit, job->panel, filling->quantiles)) {
+        return error_memory(error);
+    }
     fill_cells(job, imputer->level);
     if (job->draws > 0) {
         hier_common_shares(&fit->tracks, filling->common);
     }
     note_domains(job, &fit->scales);
-    return true;
+    filling->censored = hier_censored_fill(fit, job, error);
+    return filling->censored != NULL;
 }
 
 bool hier_fill(void *state, ImputeJob *job, Error *error) {
@@ -189,5 +197,5 @@ bool hier_draw(void *state, ImputeJob *job, uint64_t draw, Error *error) {
         draw_unseen(job, draw, &filling->unseen.list[s]);
     }
     arena_free(&arena);
-    return ok || error_memory(error);
+    return ok ? hier_censored_draw(fit, filling->censored, draw, job, error) : error_memory(error);
 }

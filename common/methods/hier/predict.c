@@ -17,44 +17,12 @@ static bool is_reported(const HierTrack *track, size_t anchor) {
     return !isnan(track->series->observed[track->anchors[anchor].cell]);
 }
 
-/* How far a censored anchor may lie from its stand-in, in levels: to the farther end of its range,
-   or at an open end a step for each period of half the series. A stock's redacted 1 to 4 counts as
-   known. */
-static float anchor_doubt(const HierTrack *track, size_t anchor) {
-    if (anchor == NO_ANCHOR || track->stocks || is_reported(track, anchor)) {
-        return 0;
-    }
-    const HierAnchor at = track->anchors[anchor];
-    const Range range =
-        domain_cell_range(&track->scale->variable->domain, hier_cell_range(track->series, at.cell));
-    const double ends[] = {range.least, range.most};
-    double doubt = 0;
-    for (size_t i = 0; i < COUNT_OF(ends); i++) {
-        const double distance = fabs(hier_level(track->scale, at.cell, ends[i]) - at.level);
-        doubt = fmax(doubt, isfinite(distance) ? distance : (double)track->series->cells / 2);
-    }
-    return (float)doubt;
-}
-
-/* A gap beside a censored cell shares its doubt, spread evenly, as if the two were independent. */
-static void widen_for_anchors(HierQuery query, HierQuantiles *quantiles) {
-    const float doubt =
-        fmaxf(anchor_doubt(query.track, query.before), anchor_doubt(query.track, query.after));
-    const float median = quantiles->knot[HIER_MEDIAN];
-    for (size_t k = 0; doubt > 0 && k < HIER_KNOTS; k++) {
-        const float own = quantiles->knot[k] - median;
-        const float shared = doubt * (2 * HIER_KNOT_PROBABILITY[k] - 1);
-        quantiles->knot[k] = median + copysignf(sqrtf(own * own + shared * shared), shared);
-    }
-}
-
 static void queue_flush(Queue *queue) {
     HierQuantiles quantiles[NETWORK_BATCH];
     hier_batch_load(queue->model, queue->queries, queue->count, &queue->batch);
     hier_batch_predict(queue->model, &queue->batch, queue->count, quantiles);
     for (size_t i = 0; i < queue->count; i++) {
         const HierTrack *const track = queue->queries[i].track;
-        widen_for_anchors(queue->queries[i], &quantiles[i]);
         queue->results[track->first + queue->queries[i].cell] = quantiles[i];
     }
     queue->count = 0;
@@ -67,9 +35,8 @@ static void queue_add(Queue *queue, HierQuery query) {
     }
 }
 
-/* A censored cell is predicted from the nearest reported ones. With none, it is centred on its
-   stand-in, and as wide as its range, or as a walk through the whole series by the variable's
-   steps. */
+/* A censored stock is predicted from the nearest reported ones. With none, it is centred on its
+   stand-in, and as wide as a walk through the whole series by the variable's steps. */
 static void predict_censored(Queue *queue, const HierTrack *track) {
     size_t before = NO_ANCHOR;
     size_t after = 0;
@@ -88,7 +55,7 @@ static void predict_censored(Queue *queue, const HierTrack *track) {
             continue;
         }
         HierQuantiles *const result = &queue->results[track->first + query.cell];
-        const float width = fmaxf(sqrtf((float)track->series->cells), anchor_doubt(track, a));
+        const float width = sqrtf((float)track->series->cells);
         result->most = INFINITY;
         for (size_t k = 0; k < HIER_KNOTS; k++) {
             result->knot[k] = track->anchors[a].level + ((float)k - HIER_MEDIAN) * width;
@@ -157,15 +124,30 @@ static double censored_value(const HierScale *scale, size_t cell, const HierQuan
     return value + surprise * (hier_value(scale, cell, end + steps) - value);
 }
 
+/* The nearer end of the variable's support, as a range. */
+static Range near_end(const HierScale *scale, size_t cell, double median) {
+    const Range support = scale->variable->support;
+    const bool low =
+        isinf(support.most) || hier_value(scale, cell, median) < (support.least + support.most) / 2;
+    return low ? (Range){support.least, INFINITY} : (Range){-INFINITY, support.most};
+}
+
 double hier_cell_value(const HierSeries *series, const HierScale *scale, size_t cell,
                        const HierQuantiles *quantiles, double logit) {
-    const Domain *const domain = &scale->variable->domain;
+    const HierVariable *const variable = scale->variable;
     const Range says = hier_cell_range(series, cell);
-    const double value =
-        range_is_limited(says)
-            ? censored_value(scale, cell, quantiles, domain_latent_range(domain, says), logit)
-            : hier_value(scale, cell, hier_quantile(quantiles, log_unit_of(scale), logit));
-    return domain_keep(domain, says, value);
+    const double median = quantiles->knot[HIER_MEDIAN];
+    double value = 0;
+    if (range_is_limited(says)) {
+        const Range range = domain_latent_range(&variable->domain, says);
+        value = censored_value(scale, cell, quantiles, range, logit);
+    } else if (range_is_limited(variable->support)) {
+        value = censored_value(scale, cell, quantiles, near_end(scale, cell, median), logit);
+    } else {
+        value = hier_quantile_value(scale, cell, median,
+                                    hier_quantile(quantiles, log_unit_of(scale), logit));
+    }
+    return domain_keep(&variable->domain, says, value);
 }
 
 /* The networks do not see what is rarer than their outer knots, so a dichotomy's rare changes are
@@ -185,8 +167,8 @@ static double least_tail(const HierTrack *track, size_t cell, double median) {
 double hier_stray(const HierTrack *track, size_t cell, const HierQuantiles *quantiles, double value,
                   double probability) {
     const Domain *const domain = &track->scale->variable->domain;
-    if (!domain->whole || (!domain_is_dichotomy(domain) &&
-                           fmin(probability, 1 - probability) >= least_tail(track, cell, value))) {
+    if (!domain_is_dichotomy(domain) &&
+        fmin(probability, 1 - probability) >= least_tail(track, cell, value)) {
         return value;
     }
     const double median = hier_cell_value(track->series, track->scale, cell, quantiles, 0);

@@ -16,10 +16,19 @@ double hier_level(const HierScale *scale, size_t cell, double value) {
     return (latent - season - scale->centre) / scale->unit;
 }
 
+static double latent_of(const HierScale *scale, size_t cell, double level) {
+    return level * scale->unit + scale->centre + (scale->season != NULL ? scale->season[cell] : 0);
+}
+
+double hier_quantile_value(const HierScale *scale, size_t cell, double median, double level) {
+    const HierVariable *const variable = scale->variable;
+    const double latent = transformation_rein(variable->ceiling, latent_of(scale, cell, median),
+                                              latent_of(scale, cell, level));
+    return transformation_undo_tamely(&variable->transformation, variable->ceiling, latent);
+}
+
 double hier_value(const HierScale *scale, size_t cell, double level) {
-    const double season = scale->season != NULL ? scale->season[cell] : 0;
-    return transformation_undo_tamely(&scale->variable->transformation, scale->variable->ceiling,
-                                      level * scale->unit + scale->centre + season);
+    return hier_quantile_value(scale, cell, level, level);
 }
 
 /* The series of one variable, and room for all their cells. */
@@ -82,6 +91,10 @@ static bool choose_transformation(const Family *family, const HierScaling *scali
         variable->ceiling = scaling->stocks
                                 ? INFINITY
                                 : transformation_ceiling(&variable->transformation, values, count);
+        const ScaleForm form = variable->transformation.form;
+        variable->support = form == FORM_LINEAR || form == FORM_ROOT
+                                ? domain_support(&variable->domain, values, count)
+                                : RANGE_ALL;
         if (domain_is_dichotomy(&variable->domain)) {
             tally_changes(values, pairs, pair_count, variable);
         }

@@ -15,6 +15,7 @@ typedef struct {
     const char *name;
     Domain domain;
     Transformation transformation;
+    Range support;  /* see domain_support; RANGE_ALL if the scale itself keeps within it */
     double ceiling; /* see transformation_ceiling */
     double step;    /* the mean change of a transformed value in one period, where it changes */
     /* Of a dichotomy, how often a cell differs from one neighbour [0] or two alike [1], by their
@@ -55,5 +56,7 @@ bool hier_scales_fit(HierSample sample, const HierScaling *scaling, Arena *arena
 double hier_level(const HierScale *scale, size_t cell, double value);
 /* The result still needs domain_keep. */
 double hier_value(const HierScale *scale, size_t cell, double level);
+/* The same for a quantile; see transformation_rein. */
+double hier_quantile_value(const HierScale *scale, size_t cell, double median, double level);
 
 #endif

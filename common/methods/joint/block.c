@@ -5,7 +5,6 @@
 enum {
     BLOCK_VARIABLES = 20, /* of a long table's indicators */
     MOST_VARIABLES = 150,
-    MOST_CELLS = 40000000,
     MOST_UNIT_PAIRS = 4000000, /* periods times squared variables, on which a band's size rests */
 };
 
@@ -130,13 +129,13 @@ static bool check_size(const Layout *layout, const Problem *problem, Error *erro
         return error_usage(error, "%s: --value and --given make %zu variables, and the limit is %d",
                            source, problem->variables + problem->trait_count, MOST_VARIABLES);
     }
-    if ((double)problem->units * (double)problem->periods * variables > MOST_CELLS ||
+    if ((double)problem->units * (double)problem->periods * variables > JOINT_MOST_CELLS ||
         (double)problem->periods * variables * variables > MOST_UNIT_PAIRS) {
         return error_set(
             error,
             "%s: %zu units by %zu periods by %zu variables is too large; the limits are %d cells, "
             "and %d for the periods times the square of the variables",
-            source, problem->units, problem->periods, problem->variables, MOST_CELLS,
+            source, problem->units, problem->periods, problem->variables, JOINT_MOST_CELLS,
             MOST_UNIT_PAIRS);
     }
     return true;

@@ -12,6 +12,7 @@ static const double SETTLED = 0.002; /* a stand-in's move, in its standard devia
  * share. */
 static const double CENSORED_DOUBT = 0.5;
 static const double CENSORED_HEADROOM = 2; /* in logs, where the largest values are hidden */
+static const double FEW_AT_FLOOR = 0.05;   /* so many zeros do not upset a logarithm */
 static const double MANY_CENSORED = 0.25;
 
 static Range transform_range(const Transformation *transformation, Range range) {
@@ -23,8 +24,7 @@ static Range transform_range(const Transformation *transformation, Range range) 
 static Scaling choose_scaling(const Problem *problem, size_t p, double *values, ValuePair *pairs) {
     const Domain *const domain = &problem->domains[p];
     const size_t count = problem->units * problem->periods;
-    Range cut = domain->whole ? RANGE_ALL : domain->range;
-    double least = INFINITY;
+    double at_floor = 0;
     size_t pair_count = 0;
     size_t reported = 0;
     double censored = 0;
@@ -42,15 +42,12 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
         }
         last = i;
         reported++;
-        least = fmin(least, values[i]);
-        /* An end that is reported is one that values pile up at. */
-        cut.least = values[i] <= cut.least ? -INFINITY : cut.least;
-        cut.most = values[i] >= cut.most ? INFINITY : cut.most;
+        at_floor += values[i] <= domain->range.least;
     }
     Transformation chosen = transformation_choose(domain, values, count, pairs, pair_count);
     const double known = fmax(censored + (double)reported, 1);
     /* The root wins where small units are more volatile, which their volatilities allow for. */
-    if (chosen.form == FORM_ROOT && least > domain->range.least) {
+    if (chosen.form == FORM_ROOT && at_floor <= FEW_AT_FLOOR * known) {
         chosen = transformation_of(FORM_LOG, domain, values, count);
     }
     /* A line wins where a limit hides the large steps. */
@@ -60,6 +57,7 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
     }
     const double ceiling =
         transformation_ceiling(&chosen, values, count) + (open_above > 0 ? CENSORED_HEADROOM : 0);
+    const Range cut = domain_support(domain, values, count);
     return (Scaling){chosen, ceiling, transform_range(&chosen, cut), reported, censored / known};
 }
 

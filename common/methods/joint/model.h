@@ -2,6 +2,7 @@
 #ifndef LACUNA_METHODS_JOINT_MODEL_H
 #define LACUNA_METHODS_JOINT_MODEL_H
 
+#include "methods/joint/joint.h"
 #include "methods/joint/levels.h"
 #include "methods/joint/posterior.h"
 #include "methods/joint/spread.h"
@@ -109,13 +110,6 @@ double joint_least_tail(const Model *model, size_t p);
 
 /* The median and the interval of every cell that is not reported, by cell. */
 void joint_summarize(const Model *model, double level, double *value, double *lower, double *upper);
-
-typedef struct {
-    uint64_t seed;
-    uint64_t replicate;
-    uint64_t draw;
-    uint64_t part; /* keeps apart the models of one table */
-} DrawKey;
 
 /* One draw of all those cells together. */
 bool joint_draw(const Model *model, DrawKey key, double *value, Error *error);

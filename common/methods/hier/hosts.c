@@ -1,0 +1,62 @@
+#include "methods/hier/hosts.h"
+
+#include "stats/elementary.h"
+
+/* Totals leave people out, so a pair may always have this many times its own count. */
+static const double UNCOUNTED = 4;
+
+/* By host and period. Says whether any row is a residual. */
+static bool add_totals(const Panel *panel, HierGroups hosts, size_t *host_of, double *totals) {
+    const Cells *const cells = &panel->cells;
+    const size_t part = panel_host_part(cells->table->header, panel->unit.columns);
+    for (size_t series = 0; series < panel->series_count; series++) {
+        host_of[series] =
+            hier_group_place(hosts, text_hash(factor_key(&panel->unit, series, part), BY_HOST));
+    }
+    bool residuals = false;
+    for (size_t row = 0; row < cells->table->rows; row++) {
+        const bool residual = cells->kind[row] == CELL_RESIDUAL;
+        if ((residual || cells->kind[row] == CELL_REPORTED) && cells->value[row] > 0) {
+            const size_t host = host_of[panel->unit.level[row]];
+            if (host != SIZE_MAX) {
+                totals[host * panel->period_count + panel->row_period[row]] += cells->value[row];
+            }
+            residuals = residuals || residual;
+        }
+    }
+    return residuals;
+}
+
+static void limit_track(const HierTrack *track, const double *totals, HierQuantiles *quantiles) {
+    const float margin = (float)(math_log(UNCOUNTED) / track->scale->unit);
+    const float peak = track->anchors[0].level + track->later[0].to_highest;
+    for (size_t cell = 0; cell < track->series->cells; cell++) {
+        HierQuantiles *const own = &quantiles[cell];
+        if (isnan(track->levels[cell])) {
+            const float top = hier_larger((float)totals[track->series->period[cell]],
+                                          hier_larger(peak, own->knot[HIER_MEDIAN]) + margin);
+            own->most = hier_smaller(own->most, top);
+        }
+    }
+}
+
+bool hier_hosts_limit(const HierFit *fit, const Panel *panel, HierQuantiles *quantiles) {
+    const HierGroups hosts = fit->tracks.peers.groups[BY_HOST];
+    Arena arena = {0};
+    size_t *const host_of = ARENA_ARRAY(&arena, size_t, panel->series_count);
+    double *const totals = ARENA_ARRAY(&arena, double, (hosts.count * panel->period_count));
+    const bool ok = !arena.failed;
+    if (ok && add_totals(panel, hosts, host_of, totals)) {
+        const HierScale scale = {fit->scales.variables, 0, fit->scales.scales->unit};
+        for (size_t i = 0; i < hosts.count * panel->period_count; i++) {
+            totals[i] = hier_level(&scale, 0, totals[i]);
+        }
+        for (size_t s = 0; s < fit->panel.seen.count; s++) {
+            const HierTrack *const track = &fit->tracks.tracks[s];
+            const size_t host = hier_group_place(hosts, track->series->group[BY_HOST]);
+            limit_track(track, totals + host * panel->period_count, quantiles + track->first);
+        }
+    }
+    arena_free(&arena);
+    return ok;
+}
