@@ -252,7 +252,7 @@ test_each_indicator_has_its_own_scale() {
 test_shares_keep_their_bounds_unless_freed() {
     impute-hier --unit id "$cases/percent.csv" -o out.tsv 2>said
     grep -q 'kept between 0 and 100' said
-    expect_equal "$(field upper year=2010 <out.tsv)" 100
+    expect_near "$(field upper year=2010 <out.tsv)" 99.75 0.25
     expect_near "$(impute-hier --unit id --bounds none "$cases/percent.csv" | field value year=2010)" 117 6
     expect_equal "$(impute-hier --unit id --bounds :105 "$cases/percent.csv" | field upper year=2010)" 105
     expect_error 1 "line 8.*'99' lies outside --bounds" impute-hier --unit id --bounds 0:98 "$cases/percent.csv"
@@ -325,4 +325,29 @@ test_limits_on_a_log_scale_do_not_explode() {
 test_a_gap_between_censored_cells_shares_their_doubt() {
     rows 'id year value' 'a 1 90.1' 'a 2 90.2' 'a 3 90.4' 'a 4 90.5' 'b 1 95-99' 'b 2 _' 'b 3 95-99' |
         impute-hier --quiet --plain --unit id | awk -F '\t' '$4 == "hier" { print; good = $5 < 95.5 && $6 > 98.5 } END { exit !good }'
+}
+
+test_a_falling_trend_does_not_end_at_an_unseen_zero() {
+    rows 'year value' '1 50.5' '2 41' '3 30.5' '4 21' '5 10.5' '6 _' '7 _' '8 _' '9 _' | impute-hier --quiet --plain |
+        awk -F '\t' '$1 == 9 { print; good = 0 < $4 && $4 < $2 && $2 < 10 && $2 < $5 } END { exit !good }'
+}
+
+test_intervals_cover_trends_that_bend() {
+    awk 'BEGIN { srand(1); print "id,year,value,truth"
+        for (id = 1; id <= 100; id++) {
+            level = 0; slope = 2 * rand() - 1
+            for (year = 1; year <= 24; year++) {
+                level += slope += 0.1 * (rand() - 0.5)
+                print id "," year "," (year > 9 ? "," level : level ",")
+            }
+        } }' | impute-hier --quiet --unit id | metric coverage >out
+    expect_near "$(<out)" 0.92 0.07
+}
+
+test_a_small_pair_is_not_drawn_above_its_hosts_total() {
+    for year in {2000..2019}; do
+        if ((year < 2018)); then rows "99 1 $year _ missing"; else rows "99 1 $year $((year == 2018 ? 100 : 10)) reported"; fi
+        rows "99 9999 $year 450 residual" "98 1 $year 900000 reported"
+    done | with_walks | impute-hier --draws 200 | field value host=99 status=hier | sort -n | tail -n 1 >out
+    expect_near "$(<out)" 450 0
 }

@@ -273,3 +273,59 @@ test_a_scale_whose_bottom_nobody_chose_keeps_its_top() {
         for (cell = 0; cell < 60; cell++) print int(cell / 6) "," cell % 6 "," (cell % 6 == 5 ? "" : cell % 6 > 2 ? 7 : 3 + cell % 4)
     }' | fill --unit id | expect_filled 'upper <= 7'
 }
+
+NORMAL='function normal() { return sqrt(-2 * log(1 - rand())) * cos(6.283185307 * rand()) }'
+
+test_intervals_and_draws_cover_where_most_cells_are_censored() {
+    awk "$NORMAL"' BEGIN { srand(1); print "replicate,id,year,y,truth"
+        for (series = 0; series < 240; series++) {
+            level = 3.2 + normal()
+            for (year = 1; year <= 12; year++) {
+                y = 100 / (1 + exp(-(level += 0.06 + 0.15 * normal())))
+                print 1 + int(series / 60) "," series % 60 "," year "," (y > 95 ? ">95," y : y ",")
+            }
+        } }' >in
+    local method
+    for method in joint hier; do
+        "impute-$method" --quiet --unit id --value y --draws 39 in >out
+        expect_metric coverage 0.85 0.97 <out
+        expect_metric draw_coverage 0.85 0.97 <out
+    done
+}
+
+test_intervals_cover_the_ends_of_series_that_are_quiet_and_then_leap() {
+    awk "$NORMAL"' BEGIN { srand(1); print "id,year,y,truth"
+        for (id = 1; id <= 600; id++) for (year = 1; year <= 24; year++) {
+            y = (year > 1 ? y : 0) + (rand() < 0.1 ? 1 : 0.05) * normal()
+            print id "," year "," (id % 2 && year <= 14 ? "," y : y ",")
+        } }' | fill --unit id --value y | expect_metric coverage 0.84 0.95
+}
+
+test_intervals_cover_an_empty_series_among_four() {
+    awk "$NORMAL"' BEGIN { srand(1); print "replicate,id,year,a,b,y,truth"
+        for (unit = 0; unit < 800; unit++) {
+            a = normal(); b = normal(); y = normal()
+            for (year = 1; year <= 4; year++) {
+                a += 0.05 * normal(); b += 0.05 * normal(); y += 0.05 * normal()
+                print 1 + int(unit / 4) "," unit % 4 "," year "," a "," b "," (unit % 4 ? y "," : "," y)
+            }
+        } }' | fill --unit id --value y --given a,b --bounds none | expect_metric coverage 0.85 0.96
+}
+
+test_draws_of_a_rare_event_are_as_rare() {
+    awk 'BEGIN { srand(1); print "id,year,value"
+        for (cell = 0; cell < 4000; cell++) print int(cell / 20) "," cell % 20 "," (cell % 20 > 13 && cell % 40 > 19 ? "" : rand() < 0.04) }' >in
+    local method
+    for method in joint hier; do
+        expect_near "$("impute-$method" --quiet --unit id --draws 20 in | field value "status=$method" |
+            awk '{ sum += $1 } END { print sum / NR }')" 0.04 0.012
+    done
+}
+
+test_limits_stay_near_the_largest_value() {
+    local method
+    for method in joint hier; do
+        series 3 900 4 5000 30 4 2000 2 _ _ _ _ _ _ | "impute-$method" --quiet --draws 200 | field value "status=$method" |
+            sort -g | awk 'END { print; exit $1 > 13600 }'
+    done
+}

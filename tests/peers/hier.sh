@@ -81,3 +81,22 @@ test_block_masks_of_2016_to_2025() {
         printf "RMSE %.2f, median error %.2f, coverage %.2f\n", rmse, median, ours["coverage"]
         exit !(median < 1 && ours["coverage"] >= 0.85) }' line.tsv ours.tsv
 }
+
+# The table of what each part is worth. ABLATION is its number of masks, which was 40.
+test_what_each_part_is_worth() {
+    [[ -n ${ABLATION:-} ]] || skip "give ABLATION=40"
+    need_file "$MIRROR"/{unhcr-2017-08.json,unrwa-1989-2016.csv,unhcr-2025-flows.rda}
+    jq -r -f "$ROOT/pipeline/time-series.jq" "$MIRROR/unhcr-2017-08.json" |
+        harmonize --quiet --config "$ROOT/replication/marbach/harmonize.lua" \
+            --unrwa "$MIRROR/unrwa-1989-2016.csv" --flows "$MIRROR/unhcr-2025-flows.rda" -o panel.tsv.gz
+    mask --quiet --seed 2 --replicates "$ABLATION" panel.tsv.gz -o masked.tsv.gz
+    impute-interp --quiet masked.tsv.gz | score -o line.tsv
+    local part
+    for part in nothing history peers elsewhere arrivals damping ceilings network checks; do
+        impute-hier --quiet --context panel.tsv.gz --without "$part" masked.tsv.gz | score --plain |
+            awk -F '\t' -v part="$part" 'function ratio(metric) { return ours[metric] / line[metric] }
+                NR == FNR { line[$1] = $2; next } { ours[$1] = $2 } END {
+                printf "%s %.2f %.2f %.2f %.0f\n", part, ratio("rmse"), ratio("median_ae"), ratio("log_rmse"), ours["interval_score"] / 1000 }' line.tsv -
+    done | awk '{ print } NR == 1 { split($0, whole) }
+        NR > 1 { useless += $2 <= whole[2] && $3 <= whole[3] && $4 <= whole[4] && $5 <= whole[5] } END { exit useless || NR != 9 }'
+}

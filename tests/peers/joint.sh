@@ -47,3 +47,9 @@ test_rubins_rules_with_a_regressor_of_0_and_1() {
 test_rubins_rules_when_gaps_depend_on_another_column() {
     rubin selective
 }
+
+test_coverage_under_marbachs_masks() {
+    need_file "$SHARED/reference/marbach/panel.tsv.gz"
+    mask --quiet --replicates 20 "$SHARED/reference/marbach/panel.tsv.gz" | impute-joint --quiet --draws 39 | score --plain |
+        awk '$1 ~ /coverage$/ { print $1, $2; good += $2 >= 0.85 && $2 <= 0.95 } END { exit good != 2 }'
+}

@@ -269,7 +269,7 @@ static float doubt_of(const HierView *view) {
     const float trend = view->inner || view->track->stocks ? 0 : view->near.history->steadiness;
     const float drift =
         sqrtf(1 + TREND_DOUBT * trend * view->reach / (float)view->track->anchor_count);
-    return student * drift * (float)view->track->scale->doubt;
+    return hier_larger(student, drift) * (float)view->track->scale->doubt;
 }
 
 void hier_describe(const HierQuery *query, unsigned without, HierCase *description,

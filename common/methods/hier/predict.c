@@ -124,28 +124,45 @@ static double censored_value(const HierScale *scale, size_t cell, const HierQuan
     return value + surprise * (hier_value(scale, cell, end + steps) - value);
 }
 
-/* The nearer end of the variable's support, as a range. */
-static Range near_end(const HierScale *scale, size_t cell, double median) {
-    const Range support = scale->variable->support;
-    const bool low =
-        isinf(support.most) || hier_value(scale, cell, median) < (support.least + support.most) / 2;
-    return low ? (Range){support.least, INFINITY} : (Range){-INFINITY, support.most};
+/* A distance from an end, in units of the nearest that a value came to it. A line that runs past
+   the end bends towards it instead, and the further it bends, the more it may lie anywhere there.
+ */
+static double bend(double distance, double median, double probability) {
+    const double bent = distance < 1 ? 1 / (2 - distance) : distance;
+    const double doubt = median < 1 ? 1 - 1 / (2 - median) : 0;
+    return bent < 1 ? bent + doubt * (probability - bent) : bent - doubt * (1 - probability);
+}
+
+static double within_support(const HierVariable *variable, double value, double median,
+                             double logit) {
+    const double step = variable->domain.step;
+    const double low = variable->support.least;
+    const double high = variable->support.most;
+    if (fmin(value, median) < low + step) {
+        value =
+            low + step * bend((value - low) / step, (median - low) / step, math_logistic(logit));
+    }
+    if (fmax(value, median) > high - step) {
+        value = high -
+                step * bend((high - value) / step, (high - median) / step, math_logistic(-logit));
+    }
+    return value;
 }
 
 double hier_cell_value(const HierSeries *series, const HierScale *scale, size_t cell,
                        const HierQuantiles *quantiles, double logit) {
     const HierVariable *const variable = scale->variable;
     const Range says = hier_cell_range(series, cell);
-    const double median = quantiles->knot[HIER_MEDIAN];
-    double value = 0;
     if (range_is_limited(says)) {
         const Range range = domain_latent_range(&variable->domain, says);
-        value = censored_value(scale, cell, quantiles, range, logit);
-    } else if (range_is_limited(variable->support)) {
-        value = censored_value(scale, cell, quantiles, near_end(scale, cell, median), logit);
-    } else {
-        value = hier_quantile_value(scale, cell, median,
-                                    hier_quantile(quantiles, log_unit_of(scale), logit));
+        return domain_keep(&variable->domain, says,
+                           censored_value(scale, cell, quantiles, range, logit));
+    }
+    const double median = quantiles->knot[HIER_MEDIAN];
+    double value = hier_quantile_value(scale, cell, median,
+                                       hier_quantile(quantiles, log_unit_of(scale), logit));
+    if (range_is_limited(variable->support) && variable->domain.step > 0) {
+        value = within_support(variable, value, hier_value(scale, cell, median), logit);
     }
     return domain_keep(&variable->domain, says, value);
 }

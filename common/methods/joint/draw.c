@@ -41,11 +41,11 @@ typedef struct {
 /* A Gaussian is a poor guide to how often a dichotomy changes, but a good one to what the other
    variables say of it. So its chance comes from its own mean, and the odds are multiplied by the
    others' likelihood ratio, as in discriminant analysis. Rounding would weaken its relations. */
-static double chance_of_larger(const Domain *domain, Normal alone, Normal joint) {
-    const double middle = domain->range.least + 0.5;
+static double chance_of_larger(const Model *model, size_t p, Normal alone, Normal joint) {
+    const double middle = model->problem.domains[p].range.least + 0.5;
     const double least = fmin(LEAST_CHANCE, alone.variance / 4); /* less for a rare event */
     const double own =
-        math_clamp(dichotomy_chance(domain, alone.mean, sqrt(alone.variance)), least, 1 - least);
+        math_clamp(dichotomy_chance(model, p, alone.mean, sqrt(alone.variance)), least, 1 - least);
     const double evidence =
         (joint.mean - middle) / joint.variance - (alone.mean - middle) / alone.variance;
     return math_logistic(math_log(own / (1 - own)) + evidence);
@@ -75,7 +75,7 @@ static double draw_cell(const Drawing *drawing, size_t cell, Normal joint, Norma
     const double probability = random_uniform(random);
     double latent = 0;
     if (domain_is_dichotomy(domain)) {
-        const bool larger = probability > 1 - chance_of_larger(domain, alone, joint);
+        const bool larger = probability > 1 - chance_of_larger(model, p, alone, joint);
         latent = larger ? domain->range.most : domain->range.least;
     } else if (range_is_limited(normal.range)) {
         latent = truncated_quantile(normal, probability);

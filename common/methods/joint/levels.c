@@ -150,15 +150,17 @@ static double residual_df(const Moments *moments) {
     return fmax(moments->count - 1, 2);
 }
 
-/* The posterior mean of the penalty's logarithm, under a flat prior. */
+/* The posterior mean of the penalty's logarithm. Its prior is the root of the share that it leaves
+   unexplained: under a flat one, a few rows would be fitted exactly. */
 static double choose_penalty(const Moments *moments, size_t target, double *work) {
     double evidence[PENALTIES];
     double highest = -INFINITY;
     for (size_t i = 0; i < PENALTIES; i++) {
-        const Ridge ridge =
-            solve_ridge(moments->covariance, NULL, target, ldexp(LARGEST_PENALTY, -(int)i), work);
-        evidence[i] =
-            -0.5 * (ridge.log_determinant + (moments->count - 1) * math_log(ridge.unexplained));
+        const double penalty = ldexp(LARGEST_PENALTY, -(int)i);
+        const Ridge ridge = solve_ridge(moments->covariance, NULL, target, penalty, work);
+        const double signal = (double)moments->covariance.size / (moments->count * penalty);
+        evidence[i] = -0.5 * (ridge.log_determinant + math_log1p(signal) +
+                              (moments->count - 1) * math_log(ridge.unexplained));
         highest = fmax(highest, evidence[i]);
     }
     double total = 0;

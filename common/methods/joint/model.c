@@ -304,8 +304,13 @@ bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, M
            fit_levels(model, arena, error);
 }
 
-double dichotomy_chance(const Domain *domain, double mean, double sd) {
-    const double share = mean - domain->range.least;
+double dichotomy_chance(const Model *model, size_t p, double mean, double sd) {
+    if (model->spreads != NULL) {
+        const Spread spread = model->spreads[p];
+        mean = spread.mean + spread.reliability * (mean - spread.mean);
+        sd *= sqrt(fmax(spread.reliability, 1e-9));
+    }
+    const double share = mean - model->problem.domains[p].range.least;
     const double past_middle = normal_cdf((share - 0.5) / sd);
     return share < 0.5 ? fmax(share, past_middle) : fmin(share, past_middle);
 }
@@ -321,7 +326,7 @@ static double dichotomy_quantile(const Model *model, size_t p, Truncated normal,
     const Domain *const domain = &model->problem.domains[p];
     const double tail = joint_least_tail(model, p);
     const double chance =
-        math_clamp(dichotomy_chance(domain, normal.mean, normal.sd), tail, 1 - tail);
+        math_clamp(dichotomy_chance(model, p, normal.mean, normal.sd), tail, 1 - tail);
     return probability > 1 - chance ? domain->range.most : domain->range.least;
 }
 

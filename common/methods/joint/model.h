@@ -102,9 +102,10 @@ double joint_value(const Model *model, size_t cell, double latent);
 /* How much wider than the model's a cell's own error is. */
 double joint_spread(const Model *model, size_t cell);
 
-/* The chance of the larger value is the mean's share of the way to it. A mean near an end or past
-   it leaves the other value the mass that the normal has beyond the middle. */
-double dichotomy_chance(const Domain *domain, double mean, double sd);
+/* The chance of variable p's larger value is the mean's share of the way to it, as far as such
+ * means proved reliable. A mean near an end or past it leaves the other value the mass that the
+ * normal has beyond the middle. */
+double dichotomy_chance(const Model *model, size_t p, double mean, double sd);
 /* The least chance that a whole number of variable p lies a step above its median, or below. */
 double joint_least_tail(const Model *model, size_t p);
 

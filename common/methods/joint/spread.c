@@ -1,5 +1,7 @@
 #include "methods/joint/spread.h"
 
+#include "stats/elementary.h"
+
 #include <string.h>
 
 static const double PRIOR_DF = 4;
@@ -8,6 +10,7 @@ static const double ERROR_WORTH = 0.5;
 /* About how many parameters a variable's fit uses up: of its own, and with each variable. */
 static const double OWN_PARAMETERS = 4;
 static const double PAIR_PARAMETERS = 2;
+static const double PRIOR_SCATTER = 0.1; /* draws a slope towards 1 */
 /* At the variance of this many steps, a series' own errors count half. */
 static const double TRUSTED_STEPS = 2;
 
@@ -19,16 +22,28 @@ double spread_at(Spread spread, double steps) {
 typedef struct {
     double squares;
     double count;
+    /* Of a dichotomy: sums of its values y, of their predictions m, and of m m and m y. */
+    double y, m, mm, my;
 } Errors;
+
+static void add_prediction(const Grid *grid, size_t cell, double error, Errors *sum) {
+    const size_t series = grid_series_of(grid, cell);
+    const double y = grid->centre[series] + grid->size[series] * grid->value[cell];
+    const double m = y - grid->size[series] * error;
+    sum->y += y;
+    sum->m += m;
+    sum->mm += m * m;
+    sum->my += m * y;
+}
 
 /* Left out, cell t has the error (Q_i z)_t / (Q_i)_tt, with variance 1 / (Q_i)_tt. */
 static void add_errors(const Window *window, size_t unit, Residual *residual, double *whitened,
                        Errors *errors) {
+    const Grid *const grid = window->grid;
     const Band precision = window->precision;
     const size_t cells = precision.size;
     const Holes *const holes = &residual->holes;
-    residual_complete(residual, window->grid, window->effects, unit, window->stretch, true,
-                      precision);
+    residual_complete(residual, grid, window->effects, unit, window->stretch, true, precision);
     for (size_t a = 0; a < holes->count; a++) {
         memcpy(whitened + a * cells, band_row(precision, holes->cell[a]), cells * sizeof(double));
     }
@@ -47,9 +62,14 @@ static void add_errors(const Window *window, size_t unit, Residual *residual, do
         if (residual->certainty[cell] == INFINITY && left[cell] > 2 / LEVEL_VARIANCE) {
             const double error =
                 band_row_times(precision, cell, residual->value) / sqrt(left[cell]);
-            Errors *const sum = &errors[cell % window->grid->variables];
+            Errors *const sum = &errors[cell % grid->variables];
             sum->squares += error * error;
             sum->count++;
+            if (grid->uniform[cell % grid->variables]) {
+                const size_t at =
+                    (unit * grid->periods + window->stretch.start) * grid->variables + cell;
+                add_prediction(grid, at, error / sqrt(left[cell]), sum);
+            }
         }
     }
 }
@@ -85,7 +105,14 @@ static void shrink_variable(const Grid *grid, const Errors *errors, size_t p, Sp
     for (size_t series = p; series < grid->units * grid->variables; series += grid->variables) {
         all.squares += errors[series].squares;
         all.count += errors[series].count;
+        all.y += errors[series].y;
+        all.m += errors[series].m;
+        all.mm += errors[series].mm;
+        all.my += errors[series].my;
     }
+    const double mean = all.y / fmax(all.count, 1);
+    const double scatter = all.mm - all.m * all.m / fmax(all.count, 1);
+    const double slope = (all.my - all.m * mean + PRIOR_SCATTER) / (scatter + PRIOR_SCATTER);
     const double pooled = (all.squares + PRIOR_DF) / (all.count + PRIOR_DF);
     /* The variances were fitted to these very errors, which matters if they are few. */
     const double parameters = OWN_PARAMETERS + PAIR_PARAMETERS * (double)grid->variables;
@@ -95,8 +122,8 @@ static void shrink_variable(const Grid *grid, const Errors *errors, size_t p, Sp
         const double df = PRIOR_DF + ERROR_WORTH * own.count;
         const double squares = PRIOR_DF + ERROR_WORTH * own.squares / pooled;
         const double usual = doubt * sqrt((df - 2) / df);
-        spreads[series] =
-            (Spread){usual * sqrt(squares / df), usual, fmax(fmin(df, all.count + 1), 2)};
+        spreads[series] = (Spread){usual * sqrt(squares / df), usual,
+                                   fmax(fmin(df, all.count + 1), 2), mean, math_clamp(slope, 0, 1)};
     }
 }
 

@@ -11,6 +11,9 @@ typedef struct {
     double scale;
     double usual; /* the scale that would give them the model's variance */
     double df;
+    /* Of a dichotomy: its mean, and the slope of its values on their predictions. */
+    double mean;
+    double reliability;
 } Spread;
 
 /* The scale for a cell with the variance of so many steps. A series' past errors say less of cells
