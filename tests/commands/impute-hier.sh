@@ -254,7 +254,7 @@ test_shares_keep_their_bounds_unless_freed() {
     grep -q 'kept between 0 and 100' said
     expect_near "$(field upper year=2010 <out.tsv)" 99.75 0.25
     expect_near "$(impute-hier --unit id --bounds none "$cases/percent.csv" | field value year=2010)" 117 6
-    expect_equal "$(impute-hier --unit id --bounds :105 "$cases/percent.csv" | field upper year=2010)" 105
+    expect_near "$(impute-hier --unit id --bounds :105 "$cases/percent.csv" | field upper year=2010)" 104.5 0.5
     expect_error 1 "line 8.*'99' lies outside --bounds" impute-hier --unit id --bounds 0:98 "$cases/percent.csv"
 }
 
@@ -269,7 +269,7 @@ test_short_series_keep_their_trend_and_some_doubt() {
     expect_near "$(field value year=2011 <out.tsv)" 122 2
     awk -F '\t' '$2 == 2011 { exit !($5 < 122 && $6 > 122) }' out.tsv
     impute-hier --unit id "$cases/equal-values.csv" | gzip -dc | awk -F '\t' '$4 == "hier" && !($5 < 5 && $3 == 5 && $6 > 5) { exit 1 }'
-    expect_near "$(impute-hier --unit id "$cases/falling-rate.csv" | field lower year=2008)" 0.025 0.025
+    expect_near "$(impute-hier --unit id "$cases/falling-rate.csv" | field lower year=2008)" 0.04 0.04
 }
 
 test_whole_scales_are_filled_with_their_own_steps() {

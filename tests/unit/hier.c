@@ -255,7 +255,7 @@ static void scores_have_the_correlations_of_a_walk_given_its_observations(void *
         assert_float_equal(own[i / GAPS][i % GAPS] / DRAWS, expected, 0.06);
     }
     /* The host's shock, and the share of the rest that is the model's error. */
-    assert_float_equal(across / DRAWS, 0.5 + 0.3 * 0.5, 0.06);
+    assert_float_equal(across / DRAWS, 0.5F + 0.3F * 0.5F, 0.06);
     float shares[HIER_KEYED_GROUPINGS];
     hier_common_shares(&walks.tracks, shares);
     assert_true(shares[BY_HOST] > 0.3 && shares[BY_HOST] < 0.6 && shares[BY_ORIGIN] < 0.1);

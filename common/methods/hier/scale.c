@@ -9,6 +9,7 @@ static const double STEP_OF_CONSTANT = 0.1;
 static const double LEAST_STEP_SHARE = 0.01;
 /* The variance of the logarithm of one absolute change, pi^2 / 6 for a Laplace distribution. */
 static const double LOG_STEP_VARIANCE = 1.645;
+static const double MANY_CHANGES = 30;
 
 double hier_level(const HierScale *scale, size_t cell, double value) {
     const double season = scale->season != NULL ? scale->season[cell] : 0;
@@ -171,6 +172,7 @@ static void choose_units(const Family *family, const HierScaling *scaling, Steps
     }
     variable->step =
         count > 0 ? math_exp(logarithms / count) : step_of_constant(variable, steps[0].last);
+    variable->experience = (float)(count / (count + MANY_CHANGES));
     const double mean = math_log(variable->step);
     const double between = scaling->stocks ? 0 : variance_between(steps, family->count, mean);
     for (size_t m = 0; m < family->count; m++) {
