@@ -1,4 +1,5 @@
-/* Our reading of gzip, against what zlib writes. */
+/* Our gzip, against zlib's. */
+#include "io/text/deflate.h"
 #include "io/text/source.h"
 #include "stats/random.h"
 
@@ -87,6 +88,38 @@ static void whatever_zlib_writes_is_read(void **state) {
     }
 }
 
+static void whatever_we_write_zlib_reads(void **state) {
+    (void)state;
+    enum { RAW_WINDOW = -15 };
+    Random random = random_start(3, "test", 0, 0, 0);
+    for (size_t turn = 0; turn < 400; turn++) {
+        Buffer text = make_text(&random, random_below(&random, (size_t)1 << turn % 19));
+        /* Some are of one letter, and in some the letters are noise. */
+        for (size_t i = 0; turn % 7 < 2 && i < text.length; i++) {
+            text.bytes[i] = (char)(turn % 7 == 0 ? 'a' : random_bits(&random));
+        }
+        const size_t cut = random_below(&random, text.length + 1);
+        Buffer packed = {0};
+        assert_true(deflate_pack((Text){buffer_text(&text).start, cut}, false, &packed));
+        assert_true((turn % 5 > 0 ? deflate_pack : deflate_store)(
+            text_after(buffer_text(&text), cut), true, &packed));
+        assert_true(packed.length <= (turn % 7 > 0 || turn % 5 == 0 ? text.length + 40 : 1500));
+        Bytef *const found = malloc(text.length + 1);
+        z_stream stream = {.next_in = (const Bytef *)packed.bytes,
+                           .avail_in = (uInt)packed.length,
+                           .next_out = found,
+                           .avail_out = (uInt)text.length + 1};
+        assert_int_equal(inflateInit2(&stream, RAW_WINDOW), Z_OK);
+        assert_int_equal(inflate(&stream, Z_FINISH), Z_STREAM_END);
+        assert_int_equal(stream.avail_in, 0);
+        assert_true(text_equal((Text){(const char *)found, stream.total_out}, buffer_text(&text)));
+        inflateEnd(&stream);
+        free(found);
+        buffer_free(&text);
+        buffer_free(&packed);
+    }
+}
+
 static void a_cut_or_damaged_stream_is_never_misread(void **state) {
     (void)state;
     Random random = random_start(2, "test", 0, 0, 0);
@@ -114,6 +147,7 @@ static void a_cut_or_damaged_stream_is_never_misread(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(whatever_zlib_writes_is_read),
+                                       cmocka_unit_test(whatever_we_write_zlib_reads),
                                        cmocka_unit_test(a_cut_or_damaged_stream_is_never_misread)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
