@@ -59,6 +59,11 @@ need_file() {
     for file; do [[ -e $file ]] || skip "no $(basename "$file")"; done
 }
 
+# For a test that hides the message by which a build without a format's library would be known.
+need_formats() {
+    [[ -z ${LACKS_FORMATS:-} ]] || skip 'it needs a library that this build is without'
+}
+
 need_command() {
     command -v "$1" >/dev/null || skip "no $1"
 }

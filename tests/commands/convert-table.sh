@@ -247,6 +247,7 @@ small_map() {
 }
 
 test_map_joins_rows_to_shapes_and_drops_nothing() {
+    need_formats
     small_map >map.json
     rows 'id y fid' '2 0.5 x' '1 _ x' '1 7 x' '44 1 x' >in.tsv
     convert-table --map map.json --id code in.tsv -o out.gpkg 2>notes

@@ -70,6 +70,7 @@ expect_balance() {
 }
 
 test_each_sample_balances_against_its_own_sum() {
+    need_formats
     need_file "$SAMPLES"
     need_command unzip
     local file=$SAMPLES/hdx_hxl_fixture.csv
@@ -92,6 +93,7 @@ test_the_other_samples_are_refused() {
 }
 
 test_the_2025_release_keeps_its_refugees_abroad() {
+    need_formats
     need_file "$MIRROR/unhcr-2025-population.rda"
     harmonize "$MIRROR/unhcr-2025-population.rda" -o /dev/null --ledger ledger.tsv 2>notes
     expect_equal "$(grep -c 'is taken as' notes)" 0

@@ -23,6 +23,7 @@ expect_links() {
 }
 
 test_writes_gal_with_islands() {
+    need_formats
     boxes '10 0 0 1 1' '9 1 0 2 1' 'far~away 5 5 6 6' >map.json
     neighbors --id id map.json 2>log | diff - <(printf '0 3 map id\n9 1\n10\n10 1\n9\nfar_away 0\n\n')
     grep -q '3 units, 2 directed links (0 to 1 a unit), 1 island, 2 components' log
@@ -39,12 +40,14 @@ test_rook_needs_a_stretch() {
 }
 
 test_features_with_one_id_are_one_unit() {
+    need_formats
     boxes 'a 0 0 1 1' 'b 1 0 2 1' 'a 2 0 3 1' 'c 3 0 4 1' 'a 0 1 1 2' >map.json
     neighbors --id ID map.json 2>log | expect_links 'a>b a>c b>a c>a'
     grep -q 'share an id are one unit (1): a' log
 }
 
 test_an_enclave_touches_its_hole() {
+    need_formats
     printf '%s\n' 'id,WKT' 'out,"POLYGON((0 0,9 0,9 9,0 9,0 0),(4 4,4 5,5 5,5 4,4 4))"' \
         'in,"POLYGON Z((4 4 1,5 4 1,5 5 1,4 5 1,4 4 1))"' 'none,' ',' >map.csv
     neighbors --id id --outlines outlines.tsv map.csv 2>log | expect_links 'in>out out>in'
@@ -53,6 +56,7 @@ test_an_enclave_touches_its_hole() {
 }
 
 test_suggests_a_snap_that_closes_slivers() {
+    need_formats
     boxes 'a 0 0 1 1' 'b 1.0003 0 2 1' 'c 2.0001 0 3 1' >map.json
     neighbors --id id map.json 2>log | expect_links ''
     neighbors --id id --snap "$(sed -n 's/.*try --snap //p' log)" map.json | expect_links 'a>b b>a b>c c>b'
@@ -82,6 +86,7 @@ test_a_ring_that_is_not_cut_at_the_seam_goes_the_short_way() {
 }
 
 test_an_overlap_is_named() {
+    need_formats
     boxes 'a 0 0 10 10' 'b 9.7 1 20 9' 'c 0 10 10 20' >map.json
     neighbors --id id map.json 2>log | expect_links 'a>c c>a'
     grep -q 'overlap another but are not linked to it (2): a, b' log
@@ -178,6 +183,7 @@ test_same_for_any_threads_and_order() {
 }
 
 test_sample_maps_have_the_links_that_spdep_finds() {
+    need_formats
     need_file "$SHARED/samples/maps/expected.tsv"
     local file how units count fewest most islands components checked=0
     while IFS=$'\t' read -r file how units count fewest most islands components _; do
@@ -191,6 +197,7 @@ test_sample_maps_have_the_links_that_spdep_finds() {
 }
 
 test_india_has_the_reference_links() {
+    need_formats
     need_file "$MIRROR/india-districts-2001.zip" "$SHARED/reference/spatial/ahs284.gal"
     neighbors --config "$ROOT/replication/puranik/map.lua" "$MIRROR/india-districts-2001.zip" -o map.gal 2>log
     grep -q '284 units, 1496 directed links .* 2 components' log

@@ -8,6 +8,7 @@ study_script() {
 }
 
 test_a_users_method_joins_the_marked_stand_in_and_runs_alone() {
+    need_formats
     copy_project
     local folder=results/synthetic/puranik
     study() { make puranik MIRROR=nowhere REPLICATES=2; }

@@ -41,7 +41,12 @@ static void check_round_trip(const TypedTable *typed, Format *write) {
     close(ends[1]);
     /* Stata has no numbers above 2^1023. */
     CHECK(written || (write == write_dta && strstr(error.message, "cannot hold") != NULL));
-    if (written) {
+#ifdef HAVE_READSTAT
+    const bool readable = true;
+#else
+    const bool readable = write != write_dta;
+#endif
+    if (written && readable) {
         Dataset back;
         snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
         CHECK(import_open(path, (Importer){0}, NULL, &back, &error));
