@@ -7,8 +7,9 @@
 #include <math.h>
 #include <string.h>
 
-/* A part this small is eliminated from the far end of its walk. */
-enum { SMALL_PART = 24 };
+/* A part this small is eliminated from the far end of its walk. Where vertices have fewer links
+   than a grid's, a larger one fills in as little. */
+enum { SMALL_PART = 12, SMALL_THIN_PART = 40, THIN_DEGREE = 3 };
 #define PLACED UINT32_MAX
 
 typedef struct {
@@ -79,7 +80,9 @@ static bool touches_level(const Dissection *dissection, uint32_t vertex, uint32_
 static void separate(Dissection *dissection, uint32_t start) {
     const size_t count = walk(dissection, start);
     uint32_t cut = 0;
-    if (count > SMALL_PART) {
+    const Graph *const graph = dissection->graph;
+    const bool thin = graph->first[graph->size] <= THIN_DEGREE * graph->size;
+    if (count > (thin ? SMALL_THIN_PART : SMALL_PART)) {
         forget(dissection, count);
         walk(dissection, dissection->queue[count - 1]);
         cut = best_level(dissection, count);
