@@ -176,10 +176,7 @@ void column_add(Column *column, uint32_t code, size_t count) {
         const size_t first = column->rows;
         column->rows += count;
         column->codes.length += count * code_bytes(column);
-        Column own = *column;
-        for (size_t row = first; row < own.rows; row++) {
-            column_set(&own, row, code);
-        }
+        column_set_run(column, first, column->rows, code);
     }
 }
 

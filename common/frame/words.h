@@ -64,6 +64,14 @@ static inline void column_set(Column *column, size_t row, uint32_t code) {
     }
 }
 
+/* The rows from `first` to `end` - 1. */
+static inline void column_set_run(const Column *column, size_t first, size_t end, uint32_t code) {
+    Column own = *column; /* which the stores then cannot change */
+    for (size_t row = first; row < end && row < own.rows; row++) {
+        column_set(&own, row, code);
+    }
+}
+
 static inline void column_push(Column *column, uint32_t code) {
     const size_t bytes = column->wide ? sizeof(uint32_t) : sizeof(uint16_t);
     if (buffer_reserve(&column->codes, bytes)) {

@@ -30,24 +30,30 @@ static void set_numbers(const Cells *cells, const Fill *fill, const double *valu
             column_set(column, row, column_enter_number(column, value));
         }
     }
-    column->type = COLUMN_NUMBER;
 }
 
 void fill_column(const Fill *fill, const double *values, const char *name, Table *out) {
-    set_numbers(NULL, fill, values, out->rows, table_change_column(out, name));
+    Column *const column = table_change_column(out, name);
+    set_numbers(NULL, fill, values, out->rows, column);
+    column->type = COLUMN_NUMBER;
 }
 
-void fill_values(const Cells *cells, const Fill *fill, Table *out) {
+/* The value column, with the cells that were read in another style written plainly. */
+static Column *change_values(const Cells *cells, Table *out) {
     Column *const column =
         table_change_column(out, cells->table->header->names[cells->columns.value]);
     for (size_t row = 0; cells->restyled && row < out->rows; row++) {
-        if (fill->status[row] == NULL && !cells_is_censored(cells, row)) {
+        if (!cells_is_censored(cells, row)) {
             column_set(column, row, column_enter_exact(column, cells->value[row]));
         }
     }
     column->doubtful = false;
-    set_numbers(cells, fill, fill->value, out->rows, column);
     column->type = cells->least != NULL ? COLUMN_UNTYPED : COLUMN_NUMBER;
+    return column;
+}
+
+void fill_values(const Cells *cells, const Fill *fill, Table *out) {
+    set_numbers(cells, fill, fill->value, out->rows, change_values(cells, out));
 }
 
 static void label_kinds(const Cells *cells, Column *status) {
@@ -62,37 +68,6 @@ static void label_kinds(const Cells *cells, Column *status) {
     for (size_t row = 0; row < cells->table->rows; row++) {
         column_set(status, row, codes[cells->kind[row]]);
     }
-}
-
-static void set_statuses(const Cells *cells, const Fill *fill, Table *out) {
-    Column *const column = change_own(cells, "status", out);
-    if (cells->columns.status == NO_COLUMN) {
-        label_kinds(cells, column);
-    }
-    Buffer text = {0};
-    const char *last_status = NULL;
-    const char *last_mark = NULL;
-    uint32_t code = 0;
-    for (size_t row = 0; row < out->rows; row++) {
-        const char *const status = fill->status[row];
-        if (status == NULL) {
-            continue;
-        }
-        const char *mark = cells_is_censored(cells, row) ? "+censored" : NULL;
-        mark = cells->redacted[row] ? "+redacted" : mark;
-        if (status != last_status || mark != last_mark) {
-            text.length = 0;
-            buffer_add_string(&text, status);
-            buffer_add_string(&text, mark != NULL && strstr(status, mark + 1) == NULL ? mark : "");
-            code = column_enter(column, buffer_text(&text));
-            last_status = status;
-            last_mark = mark;
-        }
-        column_set(column, row, code);
-    }
-    column->type = COLUMN_TEXT;
-    column->text.failed |= text.failed;
-    buffer_free(&text);
 }
 
 /* Later tools take the status to be about `value`, so they are told when it is about another. */
@@ -125,22 +100,85 @@ static bool tell_level(const Cells *cells, double level, Table *out, Error *erro
     return true;
 }
 
-bool fill_apply(const Cells *cells, const Fill *fill, Table *out, Error *error) {
+bool filler_begin(const Cells *cells, bool intervals, double level, Table *out, Filler *filler,
+                  Error *error) {
+    static const char *const roles[FILLED_COLUMNS] = {"status", NULL, "lower", "upper"};
     const Header *const header = cells->table->header;
+    *filler = (Filler){.cells = cells, .columns = intervals ? FILLED_COLUMNS : 2};
     if (cells->columns.foreign) {
         return error_usage(error, "%s: its status is about the column %s; name that with --after",
                            header->source, header->status_of);
     }
-    fill_values(cells, fill, out);
-    set_statuses(cells, fill, out);
-    if (fill->lower != NULL) {
-        set_numbers(cells, fill, fill->lower, out->rows, change_own(cells, "lower", out));
-        set_numbers(cells, fill, fill->upper, out->rows, change_own(cells, "upper", out));
+    /* Adding a column may move the others, so all are added first. */
+    for (size_t i = 0; i < filler->columns; i++) {
+        if (roles[i] != NULL) {
+            change_own(cells, roles[i], out)->type = i == 0 ? COLUMN_TEXT : COLUMN_NUMBER;
+        }
     }
     tell_value_column(cells, out);
-    return (fill->lower == NULL || fill->level == 0 ||
-            tell_level(cells, fill->level, out, error)) &&
-           table_check(out, error);
+    if (intervals && level > 0 && !tell_level(cells, level, out, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < filler->columns; i++) {
+        filler->column[i] =
+            roles[i] != NULL ? change_own(cells, roles[i], out) : change_values(cells, out);
+    }
+    if (cells->columns.status == NO_COLUMN) {
+        label_kinds(cells, filler->column[0]);
+    }
+    return true;
+}
+
+static void set_run(const Filler *filler) {
+    for (size_t i = 0; i < filler->columns; i++) {
+        column_set_run(filler->column[i], filler->first, filler->end, filler->code[i]);
+    }
+}
+
+void filler_enter(Filler *filler, size_t row, const FilledCell *cell) {
+    set_run(filler);
+    filler->first = row;
+    const Cells *const cells = filler->cells;
+    const char *mark = cells_is_censored(cells, row) ? "+censored" : NULL;
+    mark = cells->redacted[row] ? "+redacted" : mark;
+    if (cell->status != filler->last.status || mark != NULL) {
+        filler->text.length = 0;
+        buffer_add_string(&filler->text, cell->status);
+        if (mark != NULL && strstr(cell->status, mark + 1) == NULL) {
+            buffer_add_string(&filler->text, mark);
+        }
+        filler->code[0] = column_enter(filler->column[0], buffer_text(&filler->text));
+    }
+    const Range range = cells_range(cells, row);
+    const double numbers[FILLED_COLUMNS] = {0, cell->value, cell->lower, cell->upper};
+    for (size_t i = 1; i < filler->columns && i < FILLED_COLUMNS; i++) {
+        filler->code[i] = column_enter_number(filler->column[i], range_clamp(range, numbers[i]));
+    }
+    filler->last = mark == NULL ? *cell : (FilledCell){0};
+}
+
+bool filler_end(Filler *filler, const Table *out, Error *error) {
+    const bool failed = filler->text.failed;
+    set_run(filler);
+    buffer_free(&filler->text);
+    return (!failed || error_memory(error)) && table_check(out, error);
+}
+
+bool fill_apply(const Cells *cells, const Fill *fill, Table *out, Error *error) {
+    const bool intervals = fill->lower != NULL;
+    Filler filler;
+    if (!filler_begin(cells, intervals, fill->level, out, &filler, error)) {
+        return false;
+    }
+    for (size_t row = 0; row < out->rows; row++) {
+        if (fill->status[row] != NULL) {
+            filler_set(&filler, row,
+                       &(FilledCell){fill->status[row], fill->value[row],
+                                     intervals ? fill->lower[row] : 0,
+                                     intervals ? fill->upper[row] : 0});
+        }
+    }
+    return filler_end(&filler, out, error);
 }
 
 void fill_label(Table *out, size_t at, const char *name, uint64_t number) {

@@ -21,6 +21,42 @@ bool fill_create(size_t rows, bool intervals, Arena *arena, Fill *fill, Error *e
  */
 bool fill_apply(const Cells *cells, const Fill *fill, Table *out, Error *error);
 
+typedef struct {
+    const char *status;
+    double value;
+    double lower; /* these two are read only if there are intervals */
+    double upper;
+} FilledCell;
+
+enum { FILLED_COLUMNS = 4 };
+
+/* The same as fill_apply, a row at a time. `out` may gain no column until it has ended. */
+typedef struct {
+    const Cells *cells;
+    Column *column[FILLED_COLUMNS]; /* in the order of FilledCell */
+    size_t columns;
+    FilledCell last; /* a run of equal cells is entered only once */
+    uint32_t code[FILLED_COLUMNS];
+    size_t first; /* the rows of that run, which are still to be set */
+    size_t end;
+    Buffer text;
+} Filler;
+
+bool filler_begin(const Cells *cells, bool intervals, double level, Table *out, Filler *filler,
+                  Error *error);
+void filler_enter(Filler *filler, size_t row, const FilledCell *cell);
+bool filler_end(Filler *filler, const Table *out, Error *error);
+
+static inline void filler_set(Filler *filler, size_t row, const FilledCell *cell) {
+    const FilledCell *const last = &filler->last;
+    if (row != filler->end || cell->status != last->status || cell->value != last->value ||
+        cell->lower != last->lower || cell->upper != last->upper || filler->cells->redacted[row] ||
+        cells_is_censored(filler->cells, row)) {
+        filler_enter(filler, row, cell);
+    }
+    filler->end = row + 1;
+}
+
 /* Sets only the values again, as for a further draw. */
 void fill_values(const Cells *cells, const Fill *fill, Table *out);
 
