@@ -39,6 +39,10 @@ score_masks <- function(panel, baseline, filled, draws) {
         ranges <- fread(draws)[, .(lower = min(value), upper = max(value)),
                                by = .(replicate, host, origin, year, truth)]
         show(by_size(ranges, peaks, "draws"))
+        totals <- fread(draws)[, .(value = sum(value), truth = sum(truth), hosts = .N),
+                               by = .(replicate, origin, year, draw)][hosts >= 3]
+        totals <- totals[, .(held = min(value) <= truth[1] && truth[1] <= max(value)), by = .(replicate, origin, year)]
+        show(draws_by_origin = mean(totals$held))
     }
 }
 

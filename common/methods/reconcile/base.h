@@ -7,27 +7,36 @@
 
 enum { MOST_STATES = 160 };
 
+/* In state k the base is from least[k] to least[k + 1] - 1. The states are fine where the base is
+   small, and where the rest of the residual is. */
 typedef struct {
-    double time;
-    double residual;    /* a whole number */
-    double persistence; /* the correlation of the sum's normal score with that of the year before */
-    size_t nodes;
-    double sum[MOST_NODES]; /* the distribution of the gaps' sum, on the grid */
-    /* In state k the base is from least[k] to least[k + 1] - 1. The states are fine where the base
-       is small, and where the rest of the residual is. */
+    double residual; /* a whole number */
     size_t states;
-    double least[MOST_STATES + 1];
-    double more[MOST_STATES + 1];  /* the prior chance that the gaps hold more than in state k */
-    double score[MOST_STATES + 1]; /* its normal score */
-    double later[MOST_STATES];     /* the likelihood of the later years */
-    double chance[MOST_STATES];    /* the result, as running totals */
+    double *least;
+    double *chance; /* the result, as running totals */
+} Base;
+
+bool base_lay_out(double residual, Arena *arena, Base *base);
+
+typedef struct {
+    Base *base;
+    double time;
+    double persistence; /* the correlation of the sum's rank with that of the year before */
+    double more[MOST_STATES + 1]; /* the prior chance that the gaps hold more than in state k */
+    double later[MOST_STATES];    /* the likelihood of the later years */
 } BaseYear;
 
-/* Given the fields down to `sum`. */
-void base_infer(const Constants *constants, BaseYear *years, size_t count);
+/* Sets `more`, from the distribution of the gaps' sum on the grid. */
+void base_weigh(const Masses *sum, size_t nodes, BaseYear *year);
 
-/* The people in the year's gaps at a uniform, and at another the node of their sum. */
-double base_draw_total(const BaseYear *year, double uniform);
-uint8_t base_draw_node(const BaseYear *year, double total, double uniform);
+/* False if memory runs out. */
+bool base_infer(const Constants *constants, BaseYear *years, size_t count);
+
+/* The people in the year's gaps, at rising uniforms. */
+void base_draw_totals(const Base *base, const float *uniform, size_t samples, double *total);
+
+/* The node of each total's sum. */
+void base_draw_nodes(const Masses *sum, size_t nodes, const double *total, const float *uniform,
+                     size_t samples, int *node);
 
 #endif

@@ -5,14 +5,17 @@
 #include "call/operation.h"
 
 typedef struct {
-    double imputer;     /* the weight of the imputer's median, against the regression's */
-    double widening;    /* the factor by which a gap's size is less sure than a report's */
-    double ceiling;     /* the multiple of its signs that a stock cannot pass by itself */
-    double share;       /* the part of a residual that arrivals alone would share out */
-    double claim;       /* the factor on the odds that a gap's people are in the residual */
-    double unseen;      /* the factor on the odds that they are uncounted, if a report follows */
-    double spill;       /* a further factor on those, less 1, in a year whose residual has room */
-    double tilt;        /* the scale of the error of its minor gaps against its major ones */
+    double imputer;  /* the weight of the imputer's median, against the regression's */
+    double ceiling;  /* the multiple of its signs that a stock cannot pass by itself */
+    double remnant;  /* the same before a first report, which may be a remnant */
+    double bulk;     /* the room past which that of an uncounted stock grows only by its root */
+    double share;    /* the part of a residual that arrivals alone would share out */
+    double claim;    /* the factor on the odds that a gap's people are in the residual */
+    double unseen;   /* the factor on the odds that they are uncounted, if a report follows */
+    double spill;    /* a further factor on those, less 1, in a year whose residual has room */
+    double widening; /* the factor by which their size is then less sure */
+    double misdated; /* the chance that people who were there count as arrivals when first seen */
+    double sole;     /* the chance that a gap with most of their sum has all of it */
     double persistence; /* the correlation of a gap's errors in consecutive periods */
     double step;        /* the scale of the base's step in a period, in logarithms */
     double jump;        /* the chance that the base starts afresh in a period */

@@ -2,119 +2,105 @@
 
 #include "methods/reconcile/year.h"
 
-#include <string.h>
-
-/* The residual that the year's gaps share: 0 if there is none, or the host is silent. */
-static double shared_residual(const Stocks *stocks, size_t host, size_t period) {
-    return floor(stocks_year(stocks, host, period)->residual);
-}
-
-bool model_has_residual(const Model *model, size_t host) {
-    for (size_t t = 0; t < model->stocks->periods; t++) {
-        if (shared_residual(model->stocks, host, t) > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* How far a cell's error moves the sum of its host's gaps. */
-static double influence(const Model *model, size_t slot) {
-    const Prior *const prior = &model->priors[slot];
-    return model->stocks->kind[slot] != SLOT_GAP
-               ? 0
-               : prior->counted * math_exp(prior->size.centre) * prior->size.scale;
-}
-
-/* Errors persist along a gap, so two years' sums are alike as far as they have the same gaps. */
-static double persistence(const Model *model, size_t host, size_t before, size_t period) {
-    const Stocks *const stocks = model->stocks;
-    double shared = 0;
+/* Errors persist along a gap, so two years' sums are alike as far as they have the same gaps. This
+   is the cosine between the vectors of how far each pair's error moves them. */
+static double likeness(const Claims *then, const Claims *now) {
+    const Claims *const years[2] = {then, now};
+    size_t gap[2] = {0};
     double squares[2] = {1e-9, 1e-9};
-    for (size_t pair = stocks->first_pair[host]; pair < stocks->first_pair[host + 1]; pair++) {
-        const double then = influence(model, stocks_slot(stocks, pair, before));
-        const double now = influence(model, stocks_slot(stocks, pair, period));
-        shared += then * now;
-        squares[0] += then * then;
-        squares[1] += now * now;
+    double shared = 0;
+    while (gap[0] < then->count || gap[1] < now->count) {
+        uint32_t pair[2];
+        double influence[2] = {0};
+        for (size_t i = 0; i < 2; i++) {
+            pair[i] = gap[i] < years[i]->count ? claims_pair(years[i], gap[i]) : UINT32_MAX;
+        }
+        for (size_t i = 0; i < 2; i++) {
+            if (pair[i] <= pair[1 - i]) {
+                const Prior prior = claims_prior(years[i], gap[i]++);
+                influence[i] = prior.claim * prior.size.scale;
+                squares[i] += influence[i] * influence[i];
+            }
+        }
+        shared += influence[0] * influence[1];
     }
-    return model->constants.persistence * shared / sqrt(squares[0] * squares[1]);
+    return shared / sqrt(squares[0] * squares[1]);
 }
 
-/* Points to each of the host's years that has a residual. */
-static bool fit_base(size_t host, BaseYear *years, Model *model) {
+static bool fit_base(const Model *model, size_t host, Year *year) {
     const Stocks *const stocks = model->stocks;
+    const size_t first = host * stocks->periods;
     Arena arena = {0};
-    Year year;
-    const bool ok = year_allocate(stocks, host, 0, &arena, &year);
+    BaseYear *const chain = ARENA_ARRAY(&arena, BaseYear, stocks->periods);
     size_t count = 0;
-    for (size_t t = 0; ok && t < stocks->periods; t++) {
-        if (!stocks_year(stocks, host, t)->reporting) {
+    for (size_t at = first; chain != NULL && at < first + stocks->periods; at++) {
+        if (model->base[at].states == 0) {
             continue;
         }
-        BaseYear *const base = &years[count++];
-        *base = (BaseYear){.time = stocks->time[t],
-                           .residual = shared_residual(stocks, host, t),
-                           .nodes = 1,
-                           .sum = {1}};
-        if (base->residual > 0) {
-            year_open(model, host, t, base->residual, &year);
-            base->persistence = t > 0 && shared_residual(stocks, host, t - 1) > 0
-                                    ? persistence(model, host, t - 1, t)
-                                    : 0;
-            base->nodes = year.sum.nodes;
-            memcpy(base->sum, year.sum.rest, base->nodes * sizeof *base->sum);
-            model->base[host * stocks->periods + t] = base;
+        BaseYear *const link = &chain[count++];
+        link->base = &model->base[at];
+        link->time = stocks->time[at - first];
+        link->more[1] = 1;
+        if (model_base(model, at) != NULL) {
+            year_convolve(&model->grid, &model->claims[at], link->base->residual, year);
+            base_weigh(&year->sum.total[0], year->sum.nodes, link);
+            if (at > first && model_base(model, at - 1) != NULL) {
+                link->persistence = model->constants.persistence *
+                                    likeness(&model->claims[at - 1], &model->claims[at]);
+            }
         }
     }
-    base_infer(&model->constants, years, count);
+    const bool ok = chain != NULL && base_infer(&model->constants, chain, count);
     arena_free(&arena);
     return ok;
 }
 
-static bool fit_priors(Model *model) {
-    const Stocks *const stocks = model->stocks;
-    Arena arena = {0};
+typedef struct {
     Evidence evidence;
-    Coefficients coefficients[DIRECTIONS];
-    bool ok = evidence_gather(stocks, &model->constants, &arena, &evidence);
-    if (ok) {
-#pragma omp parallel for reduction(&& : ok)
-        for (int direction = 0; direction < DIRECTIONS; direction++) {
-            ok = learn(&evidence, &model->constants, (Direction)direction,
-                       &coefficients[direction]) &&
-                 ok;
+    Coefficients coefficients;
+} Learned;
+
+static bool fit_host(const Model *model, size_t host, Year *year, const void *context) {
+    const Learned *const learned = context;
+    claims_find(&learned->evidence, &learned->coefficients, &model->constants, host,
+                model->claims + host * model->stocks->periods);
+    return fit_base(model, host, year);
+}
+
+static bool lay_out_bases(const Stocks *stocks, Arena *arena, Base *base) {
+    bool ok = true;
+    for (size_t host = 0; host < stocks->hosts; host++) {
+        const HostYear *const years = stocks_year(stocks, host, 0);
+        bool any = false;
+        for (size_t t = 0; t < stocks->periods; t++) {
+            any |= years[t].residual >= 1;
+        }
+        for (size_t t = 0; ok && any && t < stocks->periods; t++) {
+            ok = !years[t].reporting ||
+                 base_lay_out(floor(years[t].residual), arena, &base[host * stocks->periods + t]);
         }
     }
-    if (ok) {
-#pragma omp parallel for schedule(dynamic, 64)
-        for (size_t pair = 0; pair < stocks->pairs; pair++) {
-            prior_of_pair(&evidence, coefficients, &model->constants, pair,
-                          model->priors + stocks_slot(stocks, pair, 0));
-        }
-    }
-    arena_free(&arena);
     return ok;
 }
 
 bool model_fit(const Stocks *stocks, const Constants *constants, Arena *arena, Model *model) {
     model->stocks = stocks;
     model->constants = *constants;
-    model->priors = ARENA_ARRAY(arena, Prior, stocks->pairs * stocks->periods);
-    model->base = ARENA_ARRAY(arena, BaseYear *, stocks->hosts * stocks->periods);
-    BaseYear **const chains = ARENA_ARRAY(arena, BaseYear *, stocks->hosts);
-    for (size_t host = 0; !arena->failed && host < stocks->hosts; host++) {
-        chains[host] =
-            model_has_residual(model, host) ? ARENA_ARRAY(arena, BaseYear, stocks->periods) : NULL;
-    }
     grid_prepare(&model->grid);
-    if (arena->failed || !fit_priors(model)) {
-        return false;
+    Arena scratch = {0};
+    Learned learned;
+    bool ok = evidence_gather(stocks, constants, &scratch, &learned.evidence);
+    if (ok) {
+#pragma omp parallel for reduction(&& : ok)
+        for (int direction = 0; direction < DIRECTIONS; direction++) {
+            ok = learn(&learned.evidence, constants, (Direction)direction, &learned.coefficients) &&
+                 ok;
+        }
     }
-    bool ok = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : ok)
-    for (size_t host = 0; host < stocks->hosts; host++) {
-        ok = (chains[host] == NULL || fit_base(host, chains[host], model)) && ok;
-    }
+    model->claims = claims_allocate(stocks, arena);
+    model->base = ARENA_ARRAY(arena, Base, stocks->hosts * stocks->periods);
+    ok = ok && !arena->failed && lay_out_bases(stocks, arena, model->base) &&
+         year_for_each_host(model, fit_host, &learned);
+    arena_free(&scratch);
     return ok;
 }

@@ -8,9 +8,14 @@ typedef struct {
     const Stocks *stocks;
     Constants constants;
     Grid grid;
-    Prior *priors;   /* of each slot */
-    BaseYear **base; /* host * periods + t; NULL unless the year has a residual to share */
+    Claims *claims; /* host * periods + t */
+    Base *base;     /* the same; laid out in the reporting years of hosts that have a residual */
 } Model;
+
+/* NULL unless the year has a residual to share. */
+static inline const Base *model_base(const Model *model, size_t year) {
+    return model->base[year].residual > 0 ? &model->base[year] : NULL;
+}
 
 /* By slot. */
 typedef struct {
@@ -22,9 +27,6 @@ typedef struct {
 
 /* These are false if memory runs out. The model keeps `stocks`. */
 bool model_fit(const Stocks *stocks, const Constants *constants, Arena *arena, Model *model);
-
-/* Whether the host has one to share in some year. */
-bool model_has_residual(const Model *model, size_t host);
 
 /* Medians, and central intervals at that level. */
 bool model_summarise(const Model *model, double level, const Estimates *estimates);

@@ -1,230 +1,168 @@
 #include "methods/reconcile/prior.h"
 
-#include "base/vector.h"
 #include "methods/reconcile/ceiling.h"
 
-/* "Few or none" is a few in one case out of ten. */
-static const double FEW_CHANCE = 0.1;
-/* No total restrains an uncounted stock, so its size is cut off at this quantile. */
-static const double UNCOUNTED_REACH = 0.99;
-/* The 90% interval then spans a factor of 18 on either side. */
-static const double MOST_SCALE = 1;
 /* A stock that is counted anew differs from the old count with this variance, whereas one that is
    new may be anywhere in this range. Both are in logarithms. */
-static const double RECOUNT_VARIANCE = 0.1;
-static const double NEW_RANGE = 6;
-/* The chance that people who were there already are recorded as arrivals when first counted. */
-static const double MISDATED = 0.2;
+static const float RECOUNT_VARIANCE = 0.1F;
+static const float NEW_RANGE = 6;
+/* The gaps' sum is scaled to its total, so before that a part may pass the residual by this much.
+ */
+static const float RESIDUAL_SLACK = 1.5F;
+
+/* No total restrains an uncounted stock, so its size ends at this quantile of what its ceiling
+ * allows. */
+static const float UNCOUNTED_REACH = 0.985F;
 
 /* What the reports around a cell say of it. */
 typedef struct {
-    double centre;   /* of ln(1 + size) */
-    double variance; /* the square of its scale */
-    double somebody; /* with gap.nobody, in proportion to their chances */
-    GapForecast gap;
-} Forecast;
+    Lanes centre;    /* of ln(1 + size) */
+    Lanes variance;  /* the square of its scale */
+    Lanes somebody;  /* with `nobody`, in proportion to their chances */
+    Lanes nobody;    /* few or none are there */
+    Lanes listed;    /* the chance that those few are reported */
+    Lanes uncounted; /* that people who are there are in no count */
+    Lanes unnamed;   /* that people who are counted are in the residual */
+    Lanes room;      /* as in the features */
+} Forecasts;
 
-static Forecast forecast_from(const Evidence *evidence, const Coefficients *coefficients,
-                              const Anchor *anchor, size_t period) {
+ALWAYS_INLINE void forecast_from(const Gaps *gaps, const Coefficients *coefficients,
+                                 Direction direction, Forecasts *restrict forecasts) {
     Features features;
-    features_find(evidence, anchor, period, &features);
-    const SizeForecast size = forecast_size(coefficients[anchor->direction].size, &features);
-    const GapForecast gap = forecast_gap(coefficients[anchor->direction].gap, &features);
-    return (Forecast){anchor->logarithm + size.change, size.scale * size.scale, 1 - gap.nobody,
-                      gap};
+    Lanes linear[PREDICTORS];
+    features_find(&gaps->anchors[direction], &gaps->targets, &features);
+    features_predict(&features, coefficients->of[direction], CENTRE, PREDICTORS, linear);
+    FOR_LANES(i) {
+        const float scale = scale_of_logit(linear[SCALE][i]);
+        const Chance nobody = chance_of_logit(linear[NOBODY][i]);
+        forecasts->centre[i] = features.logarithm[i] + linear[CENTRE][i];
+        forecasts->variance[i] = scale * scale;
+        forecasts->somebody[i] = nobody.no;
+        forecasts->nobody[i] = nobody.yes;
+        forecasts->listed[i] = chance_of_logit(linear[LISTED][i]).yes;
+        forecasts->uncounted[i] = chance_of_logit(linear[UNCOUNTED][i] + features.spell[i]).yes;
+        forecasts->unnamed[i] = features.room[i] * chance_of_logit(linear[UNNAMED][i]).yes;
+        forecasts->room[i] = features.room[i];
+    }
 }
 
 /* Where two estimates disagree, their average is as unsure as a mixture of them. The quarter turns
    that spread into the square of a t's scale. */
-static double discord(double weight, double difference) {
+ALWAYS_INLINE float discord(float weight, float difference) {
     return weight * (1 - weight) * difference * difference / 4;
 }
 
 /* The two sides are independent evidence. A stock that was there throughout must also make them
    agree, so its weight gains their difference's density. */
-static Forecast forecast_between(Forecast before, Forecast after) {
-    const double weight = before.variance / (before.variance + after.variance);
-    const double difference = after.centre - before.centre;
-    const double agreement =
-        t2_density(difference, sqrt(before.variance + after.variance + RECOUNT_VARIANCE));
-    return (Forecast){.centre = before.centre + weight * difference,
-                      .variance = weight * after.variance + discord(weight, difference),
-                      .somebody = before.somebody * after.somebody * agreement * NEW_RANGE,
-                      .gap = {.nobody = before.gap.nobody * after.gap.nobody,
-                              .room = (before.gap.room + after.gap.room) / 2,
-                              .listed = (before.gap.listed + after.gap.listed) / 2,
-                              .uncounted = (before.gap.uncounted + after.gap.uncounted) / 2,
-                              .unnamed = (before.gap.unnamed + after.gap.unnamed) / 2}};
-}
-
-/* The pair's part of the residual, if that were shared out by discounted arrivals alone. */
-static double arrivals_claim(const Evidence *evidence, size_t pair, size_t period) {
-    const Stocks *const stocks = evidence->stocks;
-    if (!evidence->arrivals) {
-        return 0;
+ALWAYS_INLINE void combine(const Forecasts *restrict other, Forecasts *restrict own) {
+    FOR_LANES(i) {
+        const float variance = own->variance[i] + other->variance[i];
+        const float weight = own->variance[i] / variance;
+        const float difference = other->centre[i] - own->centre[i];
+        const float agreement = t2_density(difference, sqrtf(variance + RECOUNT_VARIANCE));
+        own->centre[i] += weight * difference;
+        own->variance[i] = weight * other->variance[i] + discord(weight, difference);
+        own->somebody[i] *= other->somebody[i] * agreement * NEW_RANGE;
+        own->nobody[i] *= other->nobody[i];
+        own->listed[i] = (own->listed[i] + other->listed[i]) / 2;
+        own->uncounted[i] = (own->uncounted[i] + other->uncounted[i]) / 2;
+        own->unnamed[i] = (own->unnamed[i] + other->unnamed[i]) / 2;
+        own->room[i] = (own->room[i] + other->room[i]) / 2;
     }
-    const size_t year = stocks->host[pair] * stocks->periods + period;
-    const double residual = stocks->years[year].residual;
-    const double intake = evidence->intake[year];
-    const double recent = evidence->recent[stocks_slot(stocks, pair, period)];
-    return intake > residual ? recent * residual / intake : recent;
 }
 
-/* An average, not a product, since the imputer may have read the same evidence. */
-static Size pool_size(const Constants *constants, const Forecast *forecast, double imputed,
-                      double claim) {
-    const double difference = isnan(imputed) ? 0 : math_log(1 + imputed) - forecast->centre;
-    const double pooled = forecast->centre + constants->imputer * difference;
-    const double centre =
-        claim > 0 ? math_log(math_exp(pooled) + constants->share * claim) : pooled;
-    const double scale =
-        constants->widening * sqrt(forecast->variance + discord(constants->imputer, difference));
-    return (Size){(float)math_clamp(centre, 0, 30), (float)math_clamp(scale, 0, MOST_SCALE)};
-}
-
-static float rank_of(Size size, double people) {
-    return (float)size_cdf(size, size_knee(size), people, math_log(1 + people));
+/* An average, not a product, since the imputer may have read the same evidence. To it comes a share
+   of what the pair would get of the residual, if that went by discounted arrivals alone. */
+ALWAYS_INLINE void pool_sizes(const Gaps *restrict gaps, const Forecasts *restrict forecasts,
+                              const Constants *constants, float *restrict expected,
+                              Priors *restrict priors) {
+    const float imputer = (float)constants->imputer;
+    const float share = (float)constants->share;
+    FOR_LANES(i) {
+        const float apart = math_logf(1 + gaps->imputed[i]) - forecasts->centre[i];
+        const float difference = isnan(apart) ? 0 : apart;
+        const float pooled = math_expf(forecasts->centre[i] + imputer * difference);
+        const float staying = smaller(gaps->targets.residual[i] / (gaps->intake[i] + 1e-9F), 1);
+        expected[i] = within(pooled + share * staying * gaps->targets.at.recent[i], 1, 1e13F);
+        priors->centre[i] = math_logf(expected[i]);
+        priors->scale[i] = sqrtf(forecasts->variance[i] + discord(imputer, difference));
+    }
 }
 
 /* Bayes' rule, given that the cell is missing and below its ceiling. A silent host counts nobody.
  */
-static void weigh_states(const Constants *constants, const Forecast *forecast, bool reporting,
-                         bool trailing, double traced_reach, Prior *prior) {
-    const GapForecast gap = forecast->gap;
-    double nobody = gap.nobody;
-    double uncounted =
-        forecast->somebody * (MISDATED * prior->uncounted_reach + (1 - MISDATED) * traced_reach);
-    double counted = 0;
-    if (reporting) {
-        const double unseen =
-            (trailing ? 1 : constants->unseen) * (1 + constants->spill * gap.room);
-        nobody *= 1 - gap.listed * (1 - gap.unnamed);
-        uncounted *= constants->strict ? 0 : gap.uncounted * unseen;
-        counted = forecast->somebody * prior->reach * (1 - gap.uncounted) * gap.unnamed *
-                  constants->claim;
+ALWAYS_INLINE void weigh_states(const Gaps *restrict gaps, const Forecasts *restrict forecasts,
+                                const Ceilings *restrict ceilings, const Constants *constants,
+                                Priors *restrict priors) {
+    const float unseen = gaps->position == TRAILING ? 1 : (float)constants->unseen;
+    const float doubt = constants->strict ? 0 : unseen;
+    const float spill = (float)constants->spill;
+    const float claim = (float)constants->claim;
+    const float widening = (float)constants->widening;
+    const float misdated = (float)constants->misdated;
+    FOR_LANES(i) {
+        const Size size = {priors->centre[i], priors->scale[i]};
+        const float ceiling =
+            smaller(ceilings->counted[i], RESIDUAL_SLACK * gaps->targets.residual[i]);
+        const float top = math_logf(1 + ceiling);
+        const float reach = size_cdf(size, top);
+        const Size wider = {size.centre, widening * size.scale};
+        const float uncounted_reach = size_rank(wider, ceilings->uncounted[i]);
+        const float traced_reach = size_rank(wider, ceilings->traced[i]);
+        const float dated_reach = misdated * uncounted_reach + (1 - misdated) * traced_reach;
+        const float is_misdated = misdated * uncounted_reach / dated_reach; /* if they are there */
+        const float reporting = gaps->reporting[i];
+        const float overlooked = forecasts->uncounted[i] * doubt * (1 + spill * forecasts->room[i]);
+        const float nobody =
+            forecasts->nobody[i] *
+            (1 + 1e-6F - reporting * forecasts->listed[i] * (1 - forecasts->unnamed[i]));
+        const float uncounted =
+            forecasts->somebody[i] * dated_reach * (reporting * overlooked + (1 - reporting));
+        const float counted = forecasts->somebody[i] * reach * (1 - forecasts->uncounted[i]) *
+                              forecasts->unnamed[i] * claim;
+        priors->top[i] = top;
+        priors->uncounted_reach[i] =
+            UNCOUNTED_REACH * (traced_reach + is_misdated * (uncounted_reach - traced_reach));
+        /* Short of 1, so that a residual with room for nobody is never impossible. */
+        priors->counted[i] = (1 - 1e-6F) * counted / (counted + uncounted + nobody);
+        priors->uncounted[i] = uncounted / (uncounted + nobody);
     }
-    /* Short of 1, so that a residual with room for nobody is never impossible. */
-    prior->counted = (float)((1 - 1e-6) * counted / (counted + uncounted + nobody));
-    prior->uncounted = (float)(uncounted / (uncounted + nobody));
 }
 
-/* Believing the totals, a reporting host has nobody outside them. In a silent year before a pair's
-   first report, the pair has no more than the next residual could hold. */
-static float strict_limit(const Stocks *stocks, size_t host, size_t period, bool leading) {
-    if (stocks_year(stocks, host, period)->reporting) {
-        return 0;
-    }
-    for (size_t t = period; leading && t < stocks->periods; t++) {
-        if (stocks_year(stocks, host, t)->reporting) {
-            return (float)floor(stocks_year(stocks, host, t)->residual);
+/* The mean size is Gauss's sum over four of its quantiles. */
+ALWAYS_INLINE void find_claims(Priors *priors) {
+    static const float POINT[] = {0.0694F, 0.33F, 0.67F, 0.9306F};
+    static const float WEIGHT[] = {0.1739F, 0.3261F, 0.3261F, 0.1739F};
+    FOR_LANES(i) {
+        const Size size = {priors->centre[i], priors->scale[i]};
+        const float reach = size_cdf(size, priors->top[i]);
+        float mean = 0;
+#pragma GCC unroll 4
+        for (size_t k = 0; k < 4; k++) {
+            mean += WEIGHT[k] * size_quantile(size, POINT[k] * reach);
         }
-    }
-    return INFINITY;
-}
-
-/* The reports around the periods first..end-1. A pair that has none is taken as 0 at its end. */
-static size_t find_anchors(const Stocks *stocks, size_t pair, size_t first, size_t end,
-                           Anchor anchors[DIRECTIONS]) {
-    size_t count = 0;
-    if (first > 0) {
-        anchors[count++] = anchor_at(stocks, pair, first - 1, FORWARD);
-    }
-    if (end < stocks->periods) {
-        anchors[count++] = anchor_at(stocks, pair, end, BACKWARD);
-    }
-    if (count == 0) {
-        anchors[count++] = anchor_at(stocks, pair, end - 1, BACKWARD);
-    }
-    return count;
-}
-
-static void prior_of_gap(const Evidence *evidence, const Coefficients *coefficients,
-                         const Constants *constants, size_t pair, size_t first, size_t end,
-                         Prior *priors) {
-    const Stocks *const stocks = evidence->stocks;
-    const size_t host = stocks->host[pair];
-    Anchor anchors[DIRECTIONS];
-    const size_t count = find_anchors(stocks, pair, first, end, anchors);
-    for (size_t t = first; t < end; t++) {
-        const size_t slot = stocks_slot(stocks, pair, t);
-        if (stocks->kind[slot] != SLOT_GAP) {
-            continue;
-        }
-        Forecast forecast = forecast_from(evidence, coefficients, &anchors[0], t);
-        if (count == 2) {
-            forecast =
-                forecast_between(forecast, forecast_from(evidence, coefficients, &anchors[1], t));
-        }
-        priors[t] = (Prior){.size = pool_size(constants, &forecast, stocks->count[slot],
-                                              arrivals_claim(evidence, pair, t)),
-                            .most = constants->strict ? strict_limit(stocks, host, t, first == 0)
-                                                      : INFINITY,
-                            .gap = (uint32_t)first};
-        const Ceilings ceilings =
-            ceilings_find(evidence, constants, anchors, count, t, math_exp(priors[t].size.centre));
-        priors[t].reach = rank_of(priors[t].size, ceilings.counted);
-        priors[t].uncounted_reach = rank_of(priors[t].size, ceilings.uncounted);
-        weigh_states(constants, &forecast, stocks_year(stocks, host, t)->reporting,
-                     end == stocks->periods, rank_of(priors[t].size, ceilings.traced), &priors[t]);
+        priors->claim[i] = priors->counted[i] * mean;
     }
 }
 
-void prior_of_pair(const Evidence *evidence, const Coefficients coefficients[DIRECTIONS],
-                   const Constants *constants, size_t pair, Prior *priors) {
-    const Stocks *const stocks = evidence->stocks;
-    const uint8_t *const kind = stocks->kind + stocks_slot(stocks, pair, 0);
-    for (size_t first = 0, end = 0; first < stocks->periods; first = ++end) {
-        while (end < stocks->periods && kind[end] != SLOT_REPORTED) {
-            end++;
-        }
-        if (end > first) {
-            prior_of_gap(evidence, coefficients, constants, pair, first, end, priors);
-        }
+VECTOR_CLONES static void find_all(const Gaps *gaps, const Coefficients *coefficients,
+                                   const Constants *constants, Priors *restrict priors) {
+    Forecasts forecasts;
+    forecast_from(gaps, coefficients, gaps->position == LEADING ? BACKWARD : FORWARD, &forecasts);
+    if (gaps->position == BETWEEN) {
+        Forecasts from_next;
+        forecast_from(gaps, coefficients, BACKWARD, &from_next);
+        combine(&from_next, &forecasts);
     }
+    Lanes expected;
+    Ceilings ceilings;
+    pool_sizes(gaps, &forecasts, constants, expected, priors);
+    ceilings_find(gaps, constants, expected, &ceilings);
+    weigh_states(gaps, &forecasts, &ceilings, constants, priors);
+    find_claims(priors);
 }
 
-/* Without branches, for the vector loop. */
-ALWAYS_INLINE double outside(Prior prior, double p) {
-    const double nobody = 1.0 - prior.uncounted;
-    const double few =
-        ceil(FEW_MOST * (p - nobody * (1 - FEW_CHANCE)) / (nobody * FEW_CHANCE + 1e-300));
-    const double rank = math_clamp((p - nobody) / (prior.uncounted + 1e-300), 1e-12, 1);
-    const double size =
-        floor(size_quantile(prior.size, UNCOUNTED_REACH * prior.uncounted_reach * rank) + 0.5);
-    const double people = p <= nobody ? few : math_clamp(size, FEW_MOST, INFINITY);
-    return people > 0 ? math_clamp(people, 0, prior.most) : 0;
-}
-
-static double chance_of_nobody(const Prior *prior) {
-    return (1.0 - prior->uncounted) * (1 - FEW_CHANCE);
-}
-
-double prior_outside(const Prior *prior, double p) {
-    return p <= chance_of_nobody(prior) ? 0 : outside(*prior, p);
-}
-
-VECTOR_CLONES static void fill_outside(Prior prior, const double *restrict uniform, size_t count,
-                                       double *restrict people) {
-    for (size_t i = 0; i < count; i++) {
-        people[i] = outside(prior, uniform[i]);
-    }
-}
-
-/* Most samples are counted or have nobody, so the others are gathered first. */
-void prior_add_outside(const Prior *prior, size_t samples, const double *p, const bool *counted,
-                       double *people) {
-    const double nobody = chance_of_nobody(prior);
-    uint8_t sample[MOST_SAMPLES] = {0};
-    double uniform[MOST_SAMPLES] = {0};
-    double found[MOST_SAMPLES];
-    size_t count = 0;
-    for (size_t i = 0; i < samples; i++) {
-        sample[count] = (uint8_t)i;
-        uniform[count] = p[i];
-        count += (size_t)(p[i] > nobody) & (size_t)!counted[i];
-    }
-    fill_outside(*prior, uniform, count, found);
-    for (size_t i = 0; i < count; i++) {
-        people[sample[i]] = found[i];
-    }
+void priors_find(const Gaps *gaps, const Coefficients *coefficients, const Constants *constants,
+                 Priors *priors) {
+    find_all(gaps, coefficients, constants, priors);
 }

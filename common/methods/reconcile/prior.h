@@ -2,30 +2,44 @@
 #ifndef LACUNA_METHODS_RECONCILE_PRIOR_H
 #define LACUNA_METHODS_RECONCILE_PRIOR_H
 
+#include "methods/reconcile/gaps.h"
 #include "methods/reconcile/learn.h"
 #include "methods/reconcile/size.h"
 
 typedef struct {
     Size size;
-    float reach;           /* the quantile at which its size is cut off */
-    float uncounted_reach; /* the same, if its people are uncounted */
+    float top;             /* ln(1 + the ceiling of its people in the residual) */
+    float uncounted_reach; /* the quantile of the size at the ceiling of uncounted people */
     float counted;         /* the chance that its people are in the residual */
     float uncounted;       /* if they are not, the chance that they are there all the same */
-    float most;            /* of people outside the residual */
-    uint32_t gap;          /* the period in which its run of missing cells begins */
+    float claim;           /* the people that it is expected to have in the residual */
 } Prior;
 
-/* Sets the prior of each of the pair's gaps; `priors` has a place for each period. */
-void prior_of_pair(const Evidence *evidence, const Coefficients coefficients[DIRECTIONS],
-                   const Constants *constants, size_t pair, Prior *priors);
+/* The same fields. */
+typedef struct {
+    Lanes centre, scale, top, uncounted_reach, counted, uncounted, claim;
+} Priors;
 
-/* The quantile of a cell whose people are not in the residual: few or none, or uncounted. */
-double prior_outside(const Prior *prior, double p);
+void priors_find(const Gaps *gaps, const Coefficients *coefficients, const Constants *constants,
+                 Priors *priors);
 
-enum { MOST_SAMPLES = 191 };
+static inline Prior prior_at(const Priors *priors, size_t lane) {
+    return (Prior){{priors->centre[lane], priors->scale[lane]},
+                   priors->top[lane],
+                   priors->uncounted_reach[lane],
+                   priors->counted[lane],
+                   priors->uncounted[lane],
+                   priors->claim[lane]};
+}
 
-/* Sets the people of each sample that is not counted to that quantile. They must be 0 before. */
-void prior_add_outside(const Prior *prior, size_t samples, const double *p, const bool *counted,
-                       double *people);
+static inline void prior_set(const Prior *prior, size_t lane, Priors *priors) {
+    priors->centre[lane] = prior->size.centre;
+    priors->scale[lane] = prior->size.scale;
+    priors->top[lane] = prior->top;
+    priors->uncounted_reach[lane] = prior->uncounted_reach;
+    priors->counted[lane] = prior->counted;
+    priors->uncounted[lane] = prior->uncounted;
+    priors->claim[lane] = prior->claim;
+}
 
 #endif

@@ -161,8 +161,9 @@ static const Option OPTIONS[] = {
      "the probability between lower and upper (default: that of the input's intervals, or 0.9)",
      0.01, 0.999},
     {"constant", OPTION_LIST, AT(constants), "NAME=VALUE",
-     "change one of the model's constants, to see what it does: imputer, widening, ceiling, share, "
-     "claim, unseen, spill, tilt, persistence, step, jump, toll, elsewhere or learning"},
+     "change one of the model's constants, to see what it does: imputer, ceiling, remnant, bulk, "
+     "share, claim, unseen, spill, widening, misdated, sole, persistence, step, jump, toll, "
+     "elsewhere or learning"},
     {0}};
 
 const Operation RECONCILE = {

@@ -50,35 +50,35 @@ static const char **marked_statuses(const Column *status, Arena *arena) {
    any other, unless a total that is believed or its successor's report leaves no room. */
 static double unseen_upper(const Findings *findings, size_t row) {
     const Layout *const layout = findings->layout;
-    const uint32_t slot = layout->slot[row];
-    const HostYear *const year = &layout->stocks.years[layout_host_year(findings->keys, row)];
-    const bool closed = findings->strict && year->reporting && year->residual < 1;
-    return closed || slot != NO_SLOT ? 0 : 1;
+    const HostYear *const year =
+        findings->strict ? &layout->stocks.years[layout_host_year(findings->keys, row)] : NULL;
+    const bool closed = year != NULL && year->reporting && year->residual < 1;
+    return closed || layout->slot[row] != NO_SLOT ? 0 : 1;
 }
 
-static Mark set_open_cell(const Findings *findings, size_t row, Fill *fill, double *median) {
+static Mark set_open_cell(const Findings *findings, size_t row, FilledCell *cell, double *median) {
     const uint32_t slot = findings->layout->slot[row];
     const bool modelled = slot != NO_SLOT && findings->layout->stocks.kind[slot] == SLOT_GAP;
-    fill->value[row] = modelled ? findings->shown->value[slot] : 0;
-    fill->lower[row] = modelled ? findings->summary->lower[slot] : 0;
-    fill->upper[row] = modelled ? findings->summary->upper[slot] : unseen_upper(findings, row);
+    cell->value = modelled ? findings->shown->value[slot] : 0;
+    cell->lower = modelled ? findings->summary->lower[slot] : 0;
+    cell->upper = modelled ? findings->summary->upper[slot] : unseen_upper(findings, row);
     *median = modelled ? findings->summary->value[slot] : 0;
     if (modelled && findings->shown->unbounded[slot]) {
         return MARK_UNBOUNDED;
     }
-    return fill->value[row] != findings->keys->panel->cells.value[row] ? MARK_RECONCILED
-                                                                       : MARK_NONE;
+    return cell->value != findings->keys->panel->cells.value[row] ? MARK_RECONCILED : MARK_NONE;
 }
 
 /* Its people were counted. A user's own imputer may not know how many it can hold. */
-static Mark set_withheld_cell(const Findings *findings, size_t row, Fill *fill, double *median) {
+static Mark set_withheld_cell(const Findings *findings, size_t row, FilledCell *cell,
+                              double *median) {
     const Cells *const cells = &findings->keys->panel->cells;
     const Range range = cells_range(cells, row);
-    fill->value[row] = range_clamp(range, cells->value[row]);
-    fill->lower[row] = range.least;
-    fill->upper[row] = isinf(range.most) ? NAN : range.most;
+    cell->value = range_clamp(range, cells->value[row]);
+    cell->lower = range.least;
+    cell->upper = isinf(range.most) ? NAN : range.most;
     *median = range_clamp(range, findings->layout->imputed.median[row]);
-    return fill->value[row] != cells->value[row] ? MARK_RECONCILED : MARK_NONE;
+    return cell->value != cells->value[row] ? MARK_RECONCILED : MARK_NONE;
 }
 
 bool result_write(const Findings *findings, Arena *arena, Table *out, Error *error) {
@@ -89,30 +89,34 @@ bool result_write(const Findings *findings, Arena *arena, Table *out, Error *err
     const bool has_status = cells->columns.status != NO_COLUMN;
     const char **const marked = has_status ? marked_statuses(status_column(cells), arena) : NULL;
     double *const placed = host_year_array(findings->keys, arena);
-    double *const medians = ARENA_ARRAY(arena, double, has_median ? rows : 1);
-    Fill fill;
-    if (!fill_create(rows, true, arena, &fill, error)) {
+    Filler filler;
+    if (arena->failed) {
+        return error_memory(error);
+    }
+    if (!filler_begin(cells, true, findings->level, out, &filler, error)) {
         return false;
     }
-    fill.level = findings->level;
+    Column *const medians = has_median ? table_change_column(out, MEDIAN_COLUMN) : NULL;
     for (size_t row = 0; has_status && row < rows; row++) {
         if (cells->kind[row] != CELL_FILLED) {
             continue;
         }
-        double *const median = &medians[has_median ? row : 0];
+        FilledCell cell;
+        double median = 0;
         const bool open = is_open(cells, row);
-        const Mark mark = open ? set_open_cell(findings, row, &fill, median)
-                               : set_withheld_cell(findings, row, &fill, median);
-        fill.status[row] = marked[column_code(status_column(cells), row) * MARKS + mark];
-        if (open && mark != MARK_UNBOUNDED && fill.value[row] > 0) {
-            placed[layout_host_year(findings->keys, row)] += fill.value[row];
+        const Mark mark = open ? set_open_cell(findings, row, &cell, &median)
+                               : set_withheld_cell(findings, row, &cell, &median);
+        cell.status = marked[column_code(status_column(cells), row) * MARKS + mark];
+        filler_set(&filler, row, &cell);
+        if (medians != NULL) {
+            column_set(medians, row, column_enter_number(medians, median));
+        }
+        if (open && mark != MARK_UNBOUNDED && cell.value > 0) {
+            placed[layout_host_year(findings->keys, row)] += cell.value;
         }
     }
-    if (!fill_apply(cells, &fill, out, error)) {
+    if (!filler_end(&filler, out, error)) {
         return false;
-    }
-    if (has_median) {
-        fill_column(&fill, medians, MEDIAN_COLUMN, out);
     }
     write_unplaced(findings->keys, placed, out);
     return table_check(out, error);

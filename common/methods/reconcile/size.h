@@ -1,53 +1,44 @@
-/* The distribution of a stock's size x, given that it is there. ln(1 + x) is Student's t with two
-   degrees of freedom. Past its 95th percentile
-   x follows the tangent, so that the tail is a power of x, and not of its logarithm. */
+/* The distribution of a stock's size x, given that it is there: ln(1 + x) is Student's t with two
+   degrees of freedom. Its tail is so heavy that it is only ever used below a ceiling. */
 #ifndef LACUNA_METHODS_RECONCILE_SIZE_H
 #define LACUNA_METHODS_RECONCILE_SIZE_H
 
-#include "stats/elementary.h"
-
-#include <math.h>
-
-#define T2_PERCENTILE_95 2.919985580353726
+#include "methods/reconcile/lanes.h"
 
 typedef struct {
     float centre; /* the median of ln(1 + x) */
     float scale;
 } Size;
 
-static inline double t2_cdf(double z) {
-    return 0.5 + 0.5 * z / sqrt(2 + z * z);
+ALWAYS_INLINE float t2_density(float x, float scale) {
+    const float square = 2 * scale * scale + x * x;
+    return scale * scale / (square * sqrtf(square));
 }
 
-static inline double t2_density(double x, double scale) {
-    const double square = 2 * scale * scale + x * x;
-    return scale * scale / (square * sqrt(square));
+ALWAYS_INLINE float t2_quantile(float p) {
+    const float rank = within(p, 1e-9F, 1 - 1e-7F);
+    return (2 * rank - 1) / sqrtf(2 * rank * (1 - rank));
 }
 
-static inline double t2_quantile(double p) {
-    return (2 * p - 1) / sqrt(2 * p * (1 - p));
+/* At ln(1 + x). The tail is written so that nothing cancels. */
+ALWAYS_INLINE float size_cdf(Size size, float logarithm) {
+    const float distance = logarithm - size.centre;
+    const float square = size.scale * size.scale;
+    const float root = sqrtf(2 * square + distance * distance);
+    const float tail = square / (root * (root + fabsf(distance)));
+    return distance < 0 ? tail : 1 - tail;
 }
 
-/* 1 + x where the tangent begins. */
-static inline double size_knee(Size size) {
-    return math_exp(size.centre + size.scale * T2_PERCENTILE_95);
+ALWAYS_INLINE float size_rank(Size size, float x) {
+    return size_cdf(size, math_logf(1 + x));
 }
 
-/* `logarithm` is ln(1 + x). */
-static inline double size_cdf(Size size, double knee, double x, double logarithm) {
-    const double deviation = logarithm - size.centre;
-    const double tangent = size.scale * T2_PERCENTILE_95 + (1 + x) / knee - 1;
-    const double distance = 1 + x > knee ? tangent : deviation;
-    const double scale = size.scale;
-    return 0.5 + 0.5 * distance / sqrt(2 * scale * scale + distance * distance);
+ALWAYS_INLINE float size_at(Size size, float t) {
+    return larger(0, math_expf(smaller(size.centre + size.scale * t, 40)) - 1);
 }
 
-static inline double size_quantile(Size size, double p) {
-    const double z = t2_quantile(p);
-    const double scale = size.scale;
-    const double within = z < T2_PERCENTILE_95 ? z : T2_PERCENTILE_95;
-    const double x = math_exp(size.centre + scale * within) * (1 + scale * (z - within)) - 1;
-    return x > 0 ? x : 0;
+ALWAYS_INLINE float size_quantile(Size size, float p) {
+    return size_at(size, t2_quantile(p));
 }
 
 #endif

@@ -1,8 +1,5 @@
 #include "methods/reconcile/step.h"
 
-#include "base/vector.h"
-#include "stats/normal.h"
-
 /* The base walks on ln(OFFSET + people). A fresh one is nobody half of the time, and otherwise
    uniform over FRESH_RANGE on that scale. */
 static const double OFFSET = 3;
@@ -12,56 +9,111 @@ static const double LARGE_BASE = 30000;
 /* The chance that the gaps' sum forgets its error of the year before. */
 static const double SUM_JUMP = 0.2;
 
-void step_prepare(const Constants *constants, const BaseYear *before, const BaseYear *year,
-                  Step *step) {
-    const double elapsed = before != NULL ? year->time - before->time : 1;
-    step->year = year;
-    step->scale = constants->step * sqrt(elapsed);
-    step->jump = 1 - math_pow(1 - constants->jump, elapsed);
-    for (size_t k = 0; k <= year->states; k++) {
-        step->edge[k] = math_log(OFFSET + year->least[k] - 0.5);
-    }
-    for (size_t k = 0; k < year->states; k++) {
-        const double toll = math_exp(-constants->toll * math_log(1 + year->least[k] / LARGE_BASE));
-        step->fresh[k] = 0.5 * (step->edge[k + 1] - step->edge[k]) / FRESH_RANGE;
-        step->alone[k] = math_clamp(year->more[k + 1] - year->more[k], 1e-100, 1);
-        step->weight[k] = toll / (year->least[k + 1] - year->least[k]);
-    }
-    step->fresh[0] = 0.5;
+enum { ROOM = MOST_STATES + LANES };
+
+/* A state can be a millionth as wide as its distance from another. So the chance of a step into it
+   is found from its width, and not as a difference. */
+typedef struct {
+    float edge[ROOM];      /* its lower one, on the scale of the base's walk */
+    float width[ROOM];     /* on that scale */
+    float logit[ROOM];     /* of the sum's rank at that edge */
+    float logit_gap[ROOM]; /* to the next */
+    float fresh[ROOM];     /* its chance for a base that starts afresh */
+    float alone[ROOM];     /* and for a sum that does */
+    float weight[ROOM];    /* the toll on its size, over its width in people */
+} States;
+
+ALWAYS_INLINE double logit_of(double chance) {
+    const double bounded = math_clamp(chance, 1e-15, 1 - 1e-15);
+    return math_log(bounded / (1 - bounded));
 }
 
-/* The sums of the two years are joined by a Gaussian copula. */
-VECTOR_CLONES static void walk(const Step *step, double base, double score,
-                               double *restrict chance) {
-    const BaseYear *const year = step->year;
-    const double expected = year->persistence * score;
-    const double sharpness = 1 / sqrt(1 - year->persistence * year->persistence);
-    const double per_step = 1 / step->scale;
-    double base_below[MOST_STATES + 1];
-    double sum_above[MOST_STATES + 1];
-    for (size_t k = 0; k <= year->states; k++) {
-        base_below[k] = t2_cdf((step->edge[k] - base) * per_step);
-        sum_above[k] = normal_cdf((year->score[k] - expected) * sharpness);
+ALWAYS_INLINE void describe(const Constants *constants, const BaseYear *year, States *states) {
+    const size_t count = year->base->states;
+    const double *const least = year->base->least;
+    double edge[MOST_STATES + 1];
+    double logit[MOST_STATES + 1];
+    for (size_t k = 0; k <= count; k++) {
+        edge[k] = math_log(OFFSET + least[k] - 0.5);
+        logit[k] = logit_of(year->more[k]);
     }
-    base_below[0] = 0;
-    for (size_t k = 0; k < year->states; k++) {
-        const double of_base = (1 - step->jump) * fabs(base_below[k + 1] - base_below[k]) +
-                               step->jump * step->fresh[k];
-        const double of_sum =
-            (1 - SUM_JUMP) * fabs(sum_above[k + 1] - sum_above[k]) + SUM_JUMP * step->alone[k];
-        chance[k] = of_base * of_sum * step->weight[k];
+    for (size_t k = 0; k < count; k++) {
+        const float toll =
+            math_expf((float)-constants->toll * math_logf((float)(1 + least[k] / LARGE_BASE)));
+        states->edge[k] = (float)edge[k];
+        states->width[k] = (float)(edge[k + 1] - edge[k]);
+        states->logit[k] = (float)logit[k];
+        states->logit_gap[k] = (float)fabs(logit[k + 1] - logit[k]);
+        states->fresh[k] = states->width[k] / (float)(2 * FRESH_RANGE);
+        states->alone[k] = (float)math_clamp(year->more[k + 1] - year->more[k], 1e-20, 1);
+        states->weight[k] = toll / (float)(least[k + 1] - least[k]);
     }
+    states->fresh[0] = 0.5F;
 }
 
-void step_from(const Step *step, const BaseYear *before, size_t state, double *chance) {
+/* The mass of Student's t with two degrees of freedom from a to a + width. */
+ALWAYS_INLINE float t2_mass(float a, float width) {
+    const float b = a + width;
+    const float root_a = sqrtf(2 + a * a);
+    const float root_b = sqrtf(2 + b * b);
+    const float across = b * root_a - a * root_b;
+    const bool straddles = a * b <= 0;
+    return (straddles ? across / 2 : width * (a + b)) /
+           (root_a * root_b * (straddles ? 1 : b * root_a + a * root_b));
+}
+
+/* The logits of the two years' sums follow an autoregression with logistic errors, whose mass from
+   a to b is F(b) (1 - F(a)) (1 - exp(a - b)). */
+VECTOR_CLONES static void walk(const Constants *constants, const BaseYear *before,
+                               const BaseYear *year, double *restrict chances) {
+    const size_t count = year->base->states;
+    States to = {0};
+    describe(constants, year, &to);
     if (before == NULL) {
-        for (size_t k = 0; k < step->year->states; k++) {
-            chance[k] = step->fresh[k] * step->alone[k] * step->weight[k];
+        for (size_t k = 0; k < count; k++) {
+            chances[k] = (double)to.fresh[k] * to.alone[k] * to.weight[k];
         }
         return;
     }
-    const double base = (before->least[state] + before->least[state + 1] - 1) / 2;
-    const double more = (before->more[state] + before->more[state + 1]) / 2;
-    walk(step, math_log(OFFSET + base), normal_quantile(math_clamp(more, 1e-15, 1 - 1e-15)),
-         chance);
+    const double elapsed = year->time - before->time;
+    const float per_step = (float)(1 / (constants->step * sqrt(elapsed)));
+    const float stays = math_expf((float)elapsed * math_logf((float)(1 - constants->jump)));
+    const float sharpness = (float)(1 / sqrt(1 - year->persistence * year->persistence));
+    float opening[ROOM] = {0};
+    for (size_t k = 0; k < count; k++) {
+        opening[k] = (float)((SUM_JUMP - 1) * math_expm1(-sharpness * to.logit_gap[k]));
+    }
+    /* The lowest state also has all steps below it. */
+    to.edge[0] -= 1000;
+    to.width[0] += 1000;
+    float base[MOST_STATES];
+    float expected[MOST_STATES];
+    const double *const least = before->base->least;
+    for (size_t k = 0; k < before->base->states; k++) {
+        base[k] = math_logf((float)(OFFSET + (least[k] + least[k + 1] - 1) / 2));
+        expected[k] =
+            (float)(year->persistence * logit_of((before->more[k] + before->more[k + 1]) / 2));
+    }
+    for (size_t from = 0; from < before->base->states; from++) {
+        for (size_t first = 0; first < count; first += LANES) {
+            double *const row = chances + from * count + first;
+            FOR_LANES(i) {
+                const size_t k = first + i;
+                const float stepped =
+                    t2_mass((to.edge[k] - base[from]) * per_step, to.width[k] * per_step);
+                const float low = (to.logit[k] - expected[from]) * sharpness;
+                const float high = low + to.logit_gap[k] * sharpness;
+                const float followed = opening[k] / ((1 + math_expf(within(low, -20, 30))) *
+                                                     (1 + math_expf(within(-high, -20, 30))));
+                const float of_base = stays * stepped + (1 - stays) * to.fresh[k];
+                const float of_sum = followed + (float)SUM_JUMP * to.alone[k];
+                row[i] = (double)(of_base * to.weight[k]) * of_sum;
+            }
+        }
+    }
+}
+
+void step_chances(const Constants *constants, const BaseYear *before, const BaseYear *year,
+                  double *chances) {
+    walk(constants, before, year, chances);
 }

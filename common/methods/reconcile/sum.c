@@ -1,88 +1,102 @@
 #include "methods/reconcile/sum.h"
 
-#include "base/vector.h"
-#include "methods/reconcile/choose.h"
-
 #include <string.h>
+
+static const Lanes ONES = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 
 /* The two moves whose parts are equal begin here. */
 enum { MIDDLE = MOVES / 2 - 1 };
 
 void grid_prepare(Grid *grid) {
     for (size_t node = 0; node < MOST_NODES; node++) {
-        grid->edge[node] = node == 0 ? 0.5 : math_exp(((double)node - 0.5) * GRID_STEP);
-        grid->log_edge[node] = math_log(1 + grid->edge[node]);
+        const double edge = node == 0 ? 0.5 : math_exp(((double)node - 0.5) * GRID_STEP);
+        grid->log_edge[node] = (float)math_log(1 + edge);
     }
     for (int apart = 0; apart < MOST_NODES; apart++) {
         const double sum = 1 + math_exp(-apart * GRID_STEP);
         const int rise = (int)(math_log(sum) / GRID_STEP);
         const double upper_share = (sum / math_exp(rise * GRID_STEP) - 1) / math_expm1(GRID_STEP);
         for (int upper = 0; upper < 2; upper++) {
-            const int larger = rise + upper;
-            const double weight = upper ? upper_share : 1 - upper_share;
-            grid->moves[MIDDLE - 2 * apart + upper] = (Move){larger + apart, larger, weight};
-            grid->moves[MIDDLE + 2 * apart + upper] = (Move){larger, larger + apart, weight};
+            const int greater = rise + upper;
+            const float weight = (float)(upper ? upper_share : 1 - upper_share);
+            grid->moves[MIDDLE - 2 * apart + upper] = (Move){greater + apart, greater, weight};
+            grid->moves[MIDDLE + 2 * apart + upper] = (Move){greater, greater + apart, weight};
         }
     }
 }
 
-/* The sum may exceed the residual, since its error may scale it down. */
+/* The sum is blurred over the nodes beside it, so it may exceed the residual. */
 size_t grid_nodes(double residual) {
-    const double nodes = 2 + (math_log(residual) + 1.5) / GRID_STEP;
+    const double nodes = 3 + math_log(residual) / GRID_STEP;
     return nodes < MOST_NODES ? (size_t)nodes : MOST_NODES;
 }
 
-ALWAYS_INLINE void spread_over_grid(const Grid *grid, const Prior *prior, size_t nodes,
-                                    double *own) {
+/* The shape of each part's table of ways. */
+typedef struct {
+    size_t rows;
+    size_t width;
+    const Move *moves; /* of the rows but the first and the last */
+} Shape;
+
+static inline Shape shape_of(const Grid *grid, size_t nodes) {
+    return (Shape){4 * nodes - 4, LANES * blocks_for(nodes),
+                   grid->moves + MIDDLE - 2 * (nodes - 2)};
+}
+
+size_t sum_ways(size_t nodes) {
+    return 4 * nodes * LANES * blocks_for(nodes);
+}
+
+ALWAYS_INLINE void spread_over_grid(const Grid *restrict grid, const Prior *prior, size_t width,
+                                    float *restrict below, Masses *restrict own) {
     const Size size = prior->size;
-    const double counted = prior->counted;
-    const double per_reach = counted / prior->reach;
-    const double knee = size_knee(size);
-    double below[MOST_NODES];
-    below[0] = 0;
-    for (size_t node = 0; node < nodes; node++) {
-        below[node] = math_clamp(
-            per_reach * size_cdf(size, knee, grid->edge[node], grid->log_edge[node]), 0, counted);
+    const float counted = prior->counted;
+    const float per_reach = counted / size_cdf(size, prior->top);
+    for (size_t node = 0; node < width; node++) {
+        below[node] = smaller(per_reach * size_cdf(size, grid->log_edge[node]), counted);
     }
-    for (size_t node = 1; node < nodes; node++) {
-        const double mass = below[node] - below[node - 1];
-        own[node] = mass > 0 ? mass : 0;
+    for (size_t node = 1; node < width; node++) {
+        own->at[PADDING + node] = larger(below[node] - below[node - 1], 0);
     }
-    own[0] = 1 - counted + below[0];
+    own->nobody = 1 - counted + below[0];
 }
 
-ALWAYS_INLINE void convolve(const Grid *grid, const double *restrict own,
-                            const double *restrict rest, size_t nodes, double *restrict total) {
-    for (size_t node = 1; node < nodes; node++) {
-        total[node] = own[0] * rest[node] + own[node] * rest[0];
+ALWAYS_INLINE void add_way(float weight, const float *restrict own, const float *restrict rest,
+                           float *restrict running, float *restrict row) {
+    FOR_LANES(i) {
+        running[i] += weight * own[i] * rest[i];
+        row[i] = running[i];
     }
-    total[0] = own[0] * rest[0];
-    size_t filled = nodes; /* a small gap has no chance at the higher nodes */
-    while (filled > 1 && own[filled - 1] == 0) {
-        filled--;
-    }
-    for (size_t i = 0; i + 2 < 2 * nodes; i++) {
-        const Move move = grid->moves[MIDDLE + i];
-        const double weight = i < 2 ? move.weight / 2 : move.weight;
-        const size_t larger = (size_t)move.own;
-        const size_t smaller = (size_t)move.rest;
-        const size_t end = smaller + filled < nodes ? smaller + filled : nodes;
-        for (size_t node = smaller + 1; node < end; node++) {
-            total[node] += weight * (own[node - larger] * rest[node - smaller] +
-                                     own[node - smaller] * rest[node - larger]);
+}
+
+ALWAYS_INLINE void convolve(Shape shape, const Masses *own, const Masses *rest, float *ways,
+                            Masses *total) {
+    for (size_t first = 0; first < shape.width; first += LANES) {
+        const float *const own_at = own->at + PADDING + first;
+        const float *const rest_at = rest->at + PADDING + first;
+        float *row = ways + first;
+        Lanes running = {0};
+        add_way(own->nobody, ONES, rest_at, running, row);
+        for (const Move *move = shape.moves; move < shape.moves + shape.rows - 2; move++) {
+            row += shape.width;
+            add_way(move->weight, own_at - move->own, rest_at - move->rest, running, row);
         }
+        add_way(rest->nobody, own_at, ONES, running, row + shape.width);
+        memcpy(total->at + PADDING + first, running, sizeof running);
     }
+    total->nobody = own->nobody * rest->nobody;
 }
 
-VECTOR_CLONES static void convolve_all(const Grid *grid, const Sum *sum) {
-    const size_t nodes = sum->nodes;
-    double *const none = sum->rest + sum->count * nodes;
-    memset(none, 0, nodes * sizeof *none);
-    none[0] = 1;
-    for (size_t gap = sum->count; gap-- > 0;) {
-        double *const own = sum->own + gap * nodes;
-        spread_over_grid(grid, sum->priors[gap], nodes, own);
-        convolve(grid, own, sum->rest + (gap + 1) * nodes, nodes, sum->rest + gap * nodes);
+VECTOR_CLONES static void convolve_all(const Grid *grid, Sum *sum) {
+    const Shape shape = shape_of(grid, sum->nodes);
+    for (size_t part = sum->parts; part-- > 0;) {
+        spread_over_grid(grid, &sum->prior[part], shape.width, sum->below[part], &sum->own[part]);
+        if (part + 1 == sum->parts) {
+            sum->total[part] = sum->own[part];
+        } else {
+            convolve(shape, &sum->own[part], &sum->total[part + 1],
+                     sum->ways + part * shape.rows * shape.width, &sum->total[part]);
+        }
     }
 }
 
@@ -90,90 +104,53 @@ void sum_convolve(const Grid *grid, Sum *sum) {
     convolve_all(grid, sum);
 }
 
-/* The ways to a node are: the gap has nobody, each move that can reach it, and the gap has all.
-   Lists their running totals as far as the target, and gives the length of the list. */
-static size_t list_ways(const Grid *grid, const double *own, const double *rest, int node,
-                        double target, size_t length, double *running) {
-    const Move *const moves = grid->moves + MIDDLE - 2 * (node - 1);
-    const size_t last = 4 * (size_t)node - 1;
-    if (length == 0) {
-        running[length++] = own[0] * rest[node];
-    }
-    double total = running[length - 1];
-    for (; total < target && length < last; length++) {
-        const Move move = moves[length - 1];
-        if (move.own < node && move.rest < node) {
-            total += move.weight * own[node - move.own] * rest[node - move.rest];
-        }
-        running[length] = total;
-    }
-    if (total < target && length == last) {
-        running[length++] = total + own[node] * rest[0];
-    }
-    return length;
-}
-
-/* The node of the gap's own part, given that of the sum, which becomes that of the rest. */
-static int take_node(const Grid *grid, const double *own, const double *rest, double target,
-                     Ways *ways, uint8_t *node, double *uniform) {
-    const int at = *node;
-    double *const running = ways->running[at];
-    const size_t length = list_ways(grid, own, rest, at, target, ways->length[at], running);
-    ways->length[at] = length;
-    *uniform = math_clamp(target / running[length - 1], 0, 1);
-    const size_t way = choose(running, length, uniform);
-    if (way == 0) {
-        return 0;
-    }
-    const bool all = way == 4 * (size_t)at - 1;
-    const Move move = all ? (Move){0, at, 1} : grid->moves[MIDDLE - 2 * (at - 1) + (int)way - 1];
-    *node = (uint8_t)(at - move.rest);
-    return at - move.own;
-}
-
-/* Turns probabilities into people. */
-VECTOR_CLONES static void take_quantiles(Size size, size_t count, double *part) {
-    for (size_t i = 0; i < count; i++) {
-        part[i] = size_quantile(size, math_clamp(part[i], 1e-15, 1 - 1e-15));
-    }
-}
-
-/* Within its bin a part follows the gap's own distribution, so the grid does not blur a narrow one.
- */
-void sum_take(const Grid *grid, const Sum *sum, size_t gap, Ways *ways, size_t samples,
-              uint8_t *node, double *uniform, double *part) {
-    const Prior *const prior = sum->priors[gap];
-    const double *const own = sum->own + gap * sum->nodes;
-    const double *const total = sum->rest + gap * sum->nodes;
-    const double *const rest = total + sum->nodes;
-    const double per_counted = prior->reach / (double)prior->counted;
-    double below[MOST_NODES]; /* the chance of being counted and below each node */
-    below[1] = own[0] - (1.0 - prior->counted);
-    for (size_t at = 2; at < sum->nodes; at++) {
-        below[at] = below[at - 1] + own[at - 1];
-    }
-    memset(ways->length, 0, sum->nodes * sizeof *ways->length);
-    /* A branch on whether the gap has anybody would be a coin toss, so those samples are listed. */
-    size_t takers[MOST_SAMPLES];
-    size_t count = 0;
+/* Gives each sample the node of the part itself, and replaces the uniform by its place within the
+   chosen way. The samples take each step of the search together, so that none waits for memory. */
+static void choose_ways(Shape shape, const float *ways, size_t samples, int *node, float *uniform,
+                        int *taken) {
+    const int width = (int)shape.width;
+    const int last = (int)shape.rows - 1;
+    float target[MOST_SAMPLES];
+    int at[MOST_SAMPLES];
     for (size_t i = 0; i < samples; i++) {
-        const double nobody = own[0] * rest[node[i]];
-        const double target = uniform[i] * total[node[i]];
-        const bool takes = (node[i] > 0) & (target > nobody);
-        const double divisors[2] = {nobody + 1e-300, 1};
-        uniform[i] = target / divisors[takes];
-        part[i] = 0;
-        takers[count] = i;
-        count += takes;
+        target[i] = uniform[i] * ways[last * width + node[i]];
+        at[i] = node[i];
     }
-    double people[MOST_SAMPLES] = {0};
-    for (size_t k = 0; k < count; k++) {
-        const size_t i = takers[k];
-        const int taken = take_node(grid, own, rest, uniform[i], ways, &node[i], &uniform[i]);
-        people[k] = taken > 0 ? (below[taken] + uniform[i] * own[taken]) * per_counted : 0;
+    for (int left = last + 1; left > 1; left -= left / 2) {
+        const int stride = left / 2 * width;
+        for (size_t i = 0; i < samples; i++) {
+            at[i] += stride & -(ways[at[i] + stride - width] < target[i]);
+        }
     }
-    take_quantiles(prior->size, count, people);
-    for (size_t k = 0; k < count; k++) {
-        part[takers[k]] = people[k];
+    for (size_t i = 0; i < samples; i++) {
+        const int way = at[i] / width;
+        const float before = way > 0 ? ways[at[i] - width] : 0;
+        const float chance = ways[at[i]] - before;
+        const Move move = way == 0      ? (Move){node[i], 0}
+                          : way == last ? (Move){0, node[i]}
+                                        : shape.moves[way - 1];
+        uniform[i] = chance > 0 ? (target[i] - before) / chance : uniform[i];
+        taken[i] = node[i] - move.own;
+        node[i] -= move.rest;
+    }
+}
+
+/* Within its bin a part follows its own distribution, so the grid does not blur a narrow one. */
+void sum_take(const Grid *grid, const Sum *sum, size_t part, size_t samples, int *node,
+              float *uniform, int *taken) {
+    const Shape shape = shape_of(grid, sum->nodes);
+    if (part + 1 < sum->parts) {
+        choose_ways(shape, sum->ways + part * shape.rows * shape.width, samples, node, uniform,
+                    taken);
+    } else {
+        memcpy(taken, node, samples * sizeof *taken);
+    }
+    const Masses *const own = &sum->own[part];
+    const float counted = sum->prior[part].counted;
+    const float per_side[2] = {0.5F / (1 - counted), 0.5F / (counted + 1e-30F)};
+    for (size_t i = 0; i < samples; i++) {
+        const float mass = own->at[PADDING + taken[i]] + (float)(taken[i] == 0) * own->nobody;
+        const float below = sum->below[part][taken[i]] - (1 - uniform[i]) * mass;
+        uniform[i] = 0.5F + below * per_side[below > 0];
     }
 }

@@ -1,36 +1,33 @@
-/* The gaps of one host in one year, and samples of how they share its residual. */
+/* Samples of the people in the gaps of one host in one year. */
 #ifndef LACUNA_METHODS_RECONCILE_YEAR_H
 #define LACUNA_METHODS_RECONCILE_YEAR_H
 
 #include "methods/reconcile/model.h"
 
-typedef struct {
-    float claim;
-    uint32_t pair;
-} Claimant;
+/* A sample has a uniform for each of these, and then for each major gap and for the pool. */
+enum { FOR_TOTAL, FOR_NODE, FOR_SOLE, FOR_PARTS };
 
-/* The uniforms of a sample that are of no one gap. */
-enum { FOR_TOTAL, FOR_NODE, FOR_TILT, SHARED_UNIFORMS };
-
-/* One thread's, with room for any year of one host. */
+/* One thread's, with room for any year. */
 typedef struct {
     Sum sum;
-    Claimant *claimants; /* of each gap, the largest claim first */
     size_t samples;
-    uint8_t *node;   /* of each sample */
-    double *total;   /* of each sample: the people in the gaps */
-    double *uniform; /* by samples: for each gap, and then for each of the shared ones */
-    double *people;  /* gaps by samples */
-    bool *counted;   /* gaps by samples: whether they are in the residual */
-    Ways *ways;
+    float uniform[FOR_PARTS + MOST_PARTS][MOST_SAMPLES]; /* those for the total must rise */
+    double total[MOST_SAMPLES];                          /* the people in the gaps */
+    float factor[MOST_SAMPLES]; /* that scales the counted people to that total */
+    /* Block by sample: each gap's uniform, and then its people, negative outside the residual. */
+    Lanes *people;
 } Year;
 
-bool year_allocate(const Stocks *stocks, size_t host, size_t samples, Arena *arena, Year *year);
+/* What is done with each host. */
+typedef bool HostWork(const Model *model, size_t host, Year *year, const void *context);
 
-/* Lists the gaps, and finds the distribution of their sum. */
-void year_open(const Model *model, size_t host, size_t period, double residual, Year *year);
+/* False if memory runs out, or the work fails. */
+bool year_for_each_host(const Model *model, HostWork *work, const void *context);
 
-/* Turns the uniforms into people. */
-void year_sample(const Model *model, const BaseYear *base, Year *year);
+/* Finds the distribution of the gaps' sum, in a year with a residual. */
+void year_convolve(const Grid *grid, const Claims *claims, double residual, Year *year);
+
+/* Turns the uniforms into people. `base` is NULL in a year without a residual. */
+void year_sample(const Model *model, size_t at, Year *year);
 
 #endif

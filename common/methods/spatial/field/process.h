@@ -15,7 +15,7 @@ typedef struct {
     Ground ground;
     Covariance covariance;
     double sill_doubt; /* the posterior variance of the sill's logarithm */
-    Kriging near; /* of every unit, from the nearest others that say something */
+    Kriging near;      /* of every unit, from the nearest others that say something */
     Coefficients bent;
     Coefficients straight;   /* without the waves */
     const Coefficients *fit; /* the one in use */

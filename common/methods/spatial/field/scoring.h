@@ -12,9 +12,9 @@ typedef struct {
     size_t parameters;
     double centre[COVARIANCE_PARAMETERS]; /* of the priors, on logarithms and logits */
     double theta[COVARIANCE_PARAMETERS];
-    double sill_doubt;                    /* the posterior variance of the sill's logarithm */
-    double *errors; /* scratch, by conditional */
-    double *slopes; /* likewise, as kriging_differentiate leaves them */
+    double sill_doubt; /* the posterior variance of the sill's logarithm */
+    double *errors;    /* scratch, by conditional */
+    double *slopes;    /* likewise, as kriging_differentiate leaves them */
 } Scoring;
 
 /* What the priors are centred on. `sampling` is false if all units are equally precise. */

@@ -1,0 +1,23 @@
+/* Missing cells of one host, with the evidence around them. */
+#ifndef LACUNA_METHODS_RECONCILE_GAPS_H
+#define LACUNA_METHODS_RECONCILE_GAPS_H
+
+#include "methods/reconcile/evidence.h"
+
+/* UNHCR hides or rounds counts up to this, so any pair may hold as many. */
+#define FEW_MOST 4.0F
+
+/* Where a cell lies among its pair's reports. A pair that has none is taken as 0 at its end. */
+typedef enum { LEADING, BETWEEN, TRAILING, POSITIONS } Position;
+
+typedef struct {
+    Position position;
+    Targets targets;
+    Anchors anchors[DIRECTIONS]; /* FORWARD unless they are leading, BACKWARD unless trailing */
+    Lanes imputed;               /* or NAN */
+    Lanes intake;                /* the host's discounted arrivals from all origins */
+    Lanes recorded;              /* the time since the host first recorded arrivals */
+    Lanes reporting;             /* 1 unless the host is silent */
+} Gaps;
+
+#endif
