@@ -2,7 +2,6 @@
 
 #include "frame/limits.h"
 #include "frame/table.h"
-#include "io/text/inflate.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,14 +16,10 @@ struct Source {
     char *name;
     int descriptor; /* -1 for memory */
     Text memory;
-    Inflater *inflater; /* NULL unless it is gzip */
-    enum { BETWEEN_MEMBERS, IN_HEADER, IN_BODY, IN_TRAILER } place;
-    z_stream header; /* zlib reads that, and no more */
-    uLong crc;
-    uint32_t length;
+    bool gzip;
+    bool in_member; /* a gzip member has begun and not ended */
+    z_stream inflater;
     Buffer packed;
-    Text unread;  /* the end of `packed` */
-    bool drained; /* `packed` has the file's last byte */
     Buffer ahead; /* peeked at, and not yet taken */
 };
 
@@ -50,117 +45,56 @@ static bool read_raw(Source *source, size_t count, Buffer *out, Error *error) {
     return true;
 }
 
-/* Leaves as much unread as a step wants, and zeros for it to read beyond. */
-static bool top_up(Source *source, Error *error) {
-    Buffer *const packed = &source->packed;
-    if (source->drained || source->unread.length >= INFLATE_MARGIN) {
-        return true;
-    }
-    buffer_drop(packed, packed->length - source->unread.length);
-    do {
-        const size_t before = packed->length;
-        if (!read_raw(source, PACKED_BYTES, packed, error)) {
-            return false;
-        }
-        source->drained = packed->length == before;
-    } while (!source->drained && packed->length < INFLATE_MARGIN);
-    if (!buffer_reserve(packed, INFLATE_MARGIN)) {
+static void offer_packed(Source *source) {
+    source->inflater.next_in = (const Bytef *)source->packed.bytes;
+    source->inflater.avail_in = (uInt)source->packed.length;
+}
+
+/* Like read_raw, for gzip. Several members are read as one, as `cat a.gz b.gz` makes them. */
+static bool read_gzip(Source *source, size_t count, Buffer *out, Error *error) {
+    z_stream *const inflater = &source->inflater;
+    if (!buffer_reserve(out, count)) {
         return error_memory(error);
     }
-    memset(buffer_end(packed), 0, INFLATE_MARGIN);
-    source->unread = buffer_text(packed);
-    return true;
-}
-
-static bool refuse_truncated(const Source *source, Error *error) {
-    return error_set(error,
-                     "%s: the gzip stream is truncated; the step that wrote it failed, or the copy "
-                     "was cut off",
-                     source->name);
-}
-
-static bool refuse_damaged(const Source *source, const char *how, Error *error) {
-    return error_set(error, "%s: the gzip stream is damaged (%s); write or fetch it again",
-                     source->name, how);
-}
-
-static bool read_header(Source *source, Error *error) {
-    const unsigned at_first_block = 128;
-    z_stream *const header = &source->header;
-    Bytef nothing = 0;
-    header->next_in = (const Bytef *)source->unread.start;
-    header->avail_in = (uInt)source->unread.length;
-    header->next_out = &nothing;
-    const int status = inflate(header, Z_BLOCK);
-    if (status != Z_OK) {
-        return status == Z_BUF_ERROR
-                   ? refuse_truncated(source, error)
-                   : refuse_damaged(source, header->msg != NULL ? header->msg : zError(status),
-                                    error);
-    }
-    source->unread = (Text){(const char *)header->next_in, header->avail_in};
-    source->place = ((unsigned)header->data_type & at_first_block) != 0 ? IN_BODY : IN_HEADER;
-    return true;
-}
-
-static bool read_body(Source *source, Buffer *out, Error *error) {
-    Text text = {0};
-    const InflateStatus status =
-        inflater_step(source->inflater, &source->unread, source->drained, &text);
-    if (status == INFLATE_TRUNCATED) {
-        return refuse_truncated(source, error);
-    }
-    if (status == INFLATE_DAMAGED) {
-        return refuse_damaged(source, "invalid code", error);
-    }
-    source->crc = crc32_z(source->crc, (const Bytef *)text.start, text.length);
-    source->length += (uint32_t)text.length;
-    source->place = status == INFLATE_END ? IN_TRAILER : IN_BODY;
-    buffer_add(out, text);
-    return !out->failed || error_memory(error);
-}
-
-static bool read_trailer(Source *source, Error *error) {
-    if (source->unread.length < WORD) {
-        return refuse_truncated(source, error);
-    }
-    if (field_word(source->unread, 0) != ((uint64_t)source->length << 32U | source->crc)) {
-        return refuse_damaged(source, "incorrect data check", error);
-    }
-    source->unread = text_after(source->unread, WORD);
-    source->place = BETWEEN_MEMBERS;
-    source->crc = source->length = 0;
-    inflateReset(&source->header);
-    return true;
-}
-
-/* Appends some of the text; none only at its end. Several members are read as one, as
-   `cat a.gz b.gz` makes them. */
-static bool read_gzip(Source *source, Buffer *out, Error *error) {
-    bool ok = true;
-    for (const size_t before = out->length; ok && out->length == before;) {
-        if (!top_up(source, error)) {
-            return false;
+    inflater->next_out = (Bytef *)out->bytes + out->length;
+    inflater->avail_out = (uInt)count;
+    while (inflater->avail_out == count) {
+        if (inflater->avail_in == 0) {
+            source->packed.length = 0;
+            if (!read_raw(source, PACKED_BYTES, &source->packed, error)) {
+                return false;
+            }
+            offer_packed(source);
         }
-        if (source->place == BETWEEN_MEMBERS && source->unread.length == 0) {
+        if (inflater->avail_in == 0 && !source->in_member) {
             break;
         }
-        if (source->place == IN_BODY) {
-            ok = read_body(source, out, error);
-        } else {
-            ok = (source->place == IN_TRAILER ? read_trailer : read_header)(source, error);
+        const int status = inflate(inflater, Z_NO_FLUSH);
+        if (status == Z_BUF_ERROR) {
+            return error_set(error,
+                             "%s: the gzip stream is truncated; the step that wrote it failed, or "
+                             "the copy was cut off",
+                             source->name);
+        }
+        if (status != Z_OK && status != Z_STREAM_END) {
+            return error_set(error, "%s: the gzip stream is damaged (%s); write or fetch it again",
+                             source->name, inflater->msg != NULL ? inflater->msg : zError(status));
+        }
+        source->in_member = status == Z_OK;
+        if (status == Z_STREAM_END) {
+            inflateReset(inflater);
         }
     }
-    return ok;
+    out->length += count - inflater->avail_out;
+    return true;
 }
 
-/* Appends until `out` holds `length` bytes or the input ends. Gzip may give more. */
+/* Appends until `out` holds `length` bytes or the input ends. */
 static bool read_until(Source *source, size_t length, Buffer *out, Error *error) {
     for (size_t before = SIZE_MAX; out->length < length && out->length != before;) {
         before = out->length;
         const size_t step = length - before < STEP_BYTES ? length - before : STEP_BYTES;
-        if (!(source->inflater != NULL ? read_gzip(source, out, error)
-                                       : read_raw(source, step, out, error))) {
+        if (!(source->gzip ? read_gzip : read_raw)(source, step, out, error)) {
             return false;
         }
     }
@@ -177,10 +111,9 @@ static bool detect_gzip(Source *source, Error *error) {
     }
     source->packed = source->ahead;
     source->ahead = (Buffer){0};
-    source->unread = buffer_text(&source->packed);
-    source->inflater = inflater_create();
-    return (source->inflater != NULL && inflateInit2(&source->header, GZIP_WINDOW) == Z_OK) ||
-           error_memory(error);
+    offer_packed(source);
+    source->gzip = inflateInit2(&source->inflater, GZIP_WINDOW) == Z_OK;
+    return source->gzip || error_memory(error);
 }
 
 static Source *create(const char *name, int descriptor, Text memory, Error *error) {
@@ -231,14 +164,7 @@ bool source_read(Source *source, size_t count, Buffer *out, Error *error) {
     const size_t peeked = source->ahead.length < count ? source->ahead.length : count;
     buffer_add(out, (Text){source->ahead.bytes, peeked});
     buffer_drop(&source->ahead, peeked);
-    if (!(out->failed ? error_memory(error) : read_until(source, length, out, error))) {
-        return false;
-    }
-    if (out->length > length) {
-        buffer_add(&source->ahead, text_after(buffer_text(out), length));
-        out->length = length;
-    }
-    return !source->ahead.failed || error_memory(error);
+    return out->failed ? error_memory(error) : read_until(source, length, out, error);
 }
 
 bool source_read_all(Source *source, Buffer *out, Error *error) {
@@ -253,9 +179,8 @@ void source_close(Source *source) {
     if (source == NULL) {
         return;
     }
-    if (source->inflater != NULL) {
-        inflateEnd(&source->header);
-        free(source->inflater);
+    if (source->gzip) {
+        inflateEnd(&source->inflater);
     }
     if (source->descriptor >= 0) {
         close(source->descriptor);

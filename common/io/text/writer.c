@@ -1,7 +1,6 @@
 #include "io/text/writer.h"
 
 #include "io/text/comma.h"
-#include "io/text/deflate.h"
 #include "io/text/outfile.h"
 
 #include <fcntl.h>
@@ -14,14 +13,14 @@
 
 /* Blocks are deflated apart and laid end to end in one gzip member. They are cut at fixed offsets,
    so the bytes do not depend on the threads, nor on how the text was handed over. */
-enum { BLOCK_BYTES = 1 << 17, BATCH_BLOCKS = 16, PIPE_BYTES = 1 << 20 };
+enum { BLOCK_BYTES = 1 << 17, BATCH_BLOCKS = 16, PIPE_BYTES = 1 << 20, RAW_WINDOW = -15 };
 enum { STEP_FIELDS = 4096 };
 
 struct Writer {
     Outfile file;
     bool csv;
     bool gzip;
-    bool stores; /* in gzip, without packing */
+    int level;
     bool begun;
     bool headed;
     bool finished;
@@ -82,7 +81,7 @@ Writer *writer_open(Destination destination, Error *error) {
     /* In a pipe gzip only has to show that the stream is whole, so the text is stored as it is. */
     struct stat status;
     const bool pipe = fstat(writer->file.descriptor, &status) == 0 && S_ISFIFO(status.st_mode);
-    writer->stores = pipe && standard;
+    writer->level = pipe && standard ? Z_NO_COMPRESSION : Z_BEST_SPEED;
 #ifdef F_SETPIPE_SZ
     if (pipe) {
         fcntl(writer->file.descriptor, F_SETPIPE_SZ, PIPE_BYTES);
@@ -93,6 +92,29 @@ Writer *writer_open(Destination destination, Error *error) {
 
 bool writer_is_terminal(const Writer *writer) {
     return isatty(writer->file.descriptor);
+}
+
+static bool deflate_block(Text block, int level, bool last, Buffer *out) {
+    enum { MEMORY_LEVEL = 8, FLUSH_BYTES = 16 };
+    z_stream deflater = {0};
+    if (deflateInit2(&deflater, level, Z_DEFLATED, RAW_WINDOW, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) !=
+        Z_OK) {
+        return false;
+    }
+    const size_t bound = deflateBound(&deflater, block.length) + FLUSH_BYTES;
+    out->length = 0;
+    bool ok = buffer_reserve(out, bound);
+    if (ok) {
+        deflater.next_in = (const Bytef *)block.start;
+        deflater.avail_in = (uInt)block.length;
+        deflater.next_out = (Bytef *)out->bytes;
+        deflater.avail_out = (uInt)bound;
+        ok = deflate(&deflater, last ? Z_FINISH : Z_SYNC_FLUSH) == (last ? Z_STREAM_END : Z_OK) &&
+             deflater.avail_out > 0;
+        out->length = bound - deflater.avail_out;
+    }
+    deflateEnd(&deflater);
+    return ok;
 }
 
 /* At most a batch of blocks: all full, or one that is the `last`. */
@@ -107,13 +129,10 @@ static bool write_blocks(Writer *writer, const Text *blocks, size_t count, bool 
     uLong crcs[BATCH_BLOCKS] = {0};
     bool ok = true;
     if (writer->gzip) {
-#pragma omp parallel for schedule(dynamic) reduction(&& : ok) if (count > 1 && !writer->stores)
+#pragma omp parallel for schedule(dynamic) reduction(&& : ok) if (count > 1 && writer->level > 0)
         for (size_t i = 0; i < count; i++) {
             crcs[i] = crc32_z(0, (const Bytef *)blocks[i].start, blocks[i].length);
-            writer->packed[i].length = 0;
-            ok = (writer->stores ? deflate_store : deflate_pack)(blocks[i], last,
-                                                                 &writer->packed[i]) &&
-                 ok;
+            ok = deflate_block(blocks[i], writer->level, last, &writer->packed[i]) && ok;
         }
     }
     ok = ok || error_memory(error);
@@ -187,7 +206,7 @@ bool writer_table(Writer *writer, const Table *table, Error *error) {
     }
     /* Deflating takes long enough to share a batch among threads; all else wants the cache. */
     const size_t enough =
-        writer->gzip && !writer->stores ? BATCH_BLOCKS * BLOCK_BYTES : BLOCK_BYTES;
+        writer->gzip && writer->level > 0 ? BATCH_BLOCKS * BLOCK_BYTES : BLOCK_BYTES;
     const size_t step = STEP_FIELDS / (table->columns + 1) + 1;
     bool ok = true;
     for (size_t row = 0; ok && row < table->rows; row += step) {

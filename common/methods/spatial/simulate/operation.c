@@ -113,7 +113,7 @@ static bool work(void *state, Part *part, Error *error) {
         column->type = COLUMN_NUMBER;
         column->repeats = true;
         for (size_t unit = 0; unit < units; unit++) {
-            column_push(column, column_enter_number(column, *values++));
+            column_add(column, column_enter_number(column, *values++), 1);
         }
     }
     return true;
