@@ -184,3 +184,15 @@ test_too_large_a_job_is_refused() {
         for (i = 1; i <= 8000; i++) print i ",1,1" }' >in.csv
     expect_error 1 'in.csv, line 2.*8000 periods.*too much.*--unit' impute-lasso --unit id in.csv
 }
+
+test_a_percentage_stays_below_100() {
+    awk 'BEGIN { srand(1); print "id,year,value"
+        for (id = 1; id <= 30; id++) {
+            level = 80 + 16 * rand()
+            for (year = 1; year <= 30; year++) {
+                value = level + 0.45 * year + 2 * sin(year) + 0.2 * rand()
+                print id "," year "," (rand() < 0.2 ? "" : value > 100 ? 100 : value)
+            }
+        } }' | impute-lasso --quiet --unit id | field value status=lasso | sort -g | tail -n 1 >out
+    expect_equal "$(<out)" 100
+}

@@ -265,7 +265,8 @@ static void describe_stock(const HierView *view, unsigned without, const HierSto
 static float doubt_of(const HierView *view) {
     const float rarity = hier_smaller(view->reach / (float)view->track->anchor_count, 1);
     const float student = hier_is_watched(view, BY_NOTHING) ? 1 : 1 + 2 * rarity;
-    /* The error of a trend that is carried on grows with the distance, and not with its root. Only networks that had much to learn from are too sure of it. */
+    /* The error of a trend that is carried on grows with the distance, and not with its root. Only
+     * networks that had much to learn from are too sure of it. */
     const float trend = view->inner || view->track->stocks ? 0 : view->near.history->steadiness;
     const float weight = TREND_DOUBT * view->track->scale->variable->experience * trend;
     const float drift = sqrtf(1 + weight * view->reach / (float)view->track->anchor_count);

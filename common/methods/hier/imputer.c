@@ -52,12 +52,17 @@ static void fill_track(ImputeJob *job, const HierTrack *track, double level) {
 
 static void fill_unseen(ImputeJob *job, const HierUnseen *unseen, double logit) {
     const HierUnseenSet *const set = &((const Filling *)job->model)->unseen;
+    const bool flat = hier_unseen_is_flat(set, unseen, logit);
+    double value = 0;
+    Range limits = {0};
     for (size_t cell = 0; cell < unseen->series->cells; cell++) {
+        if (cell == 0 || !flat) {
+            value = hier_unseen_value(set, unseen, cell, 0);
+            limits = (Range){hier_unseen_value(set, unseen, cell, -logit),
+                             hier_unseen_value(set, unseen, cell, logit)};
+        }
         if (panel_is_gap(job->panel, unseen->series->first + cell)) {
-            set_cell(job, unseen->series, &unseen->scale, cell,
-                     hier_unseen_value(set, unseen, cell, 0),
-                     (Range){hier_unseen_value(set, unseen, cell, -logit),
-                             hier_unseen_value(set, unseen, cell, logit)});
+            set_cell(job, unseen->series, &unseen->scale, cell, value, limits);
         }
     }
 }
@@ -171,9 +176,13 @@ static void draw_unseen(ImputeJob *job, uint64_t draw, const HierUnseen *unseen)
     const HierSeries *const series = unseen->series;
     Random random = random_start(job->seed, "hier unseen", job->replicate, draw, series->key);
     const double logit = logit_of(random_uniform(&random));
+    const bool flat = hier_unseen_is_flat(&filling->unseen, unseen, logit);
+    double value = 0;
     for (size_t cell = 0; cell < series->cells; cell++) {
-        impute_cell(job, series->first + cell,
-                    hier_unseen_value(&filling->unseen, unseen, cell, logit), "hier");
+        if (cell == 0 || !flat) {
+            value = hier_unseen_value(&filling->unseen, unseen, cell, logit);
+        }
+        impute_cell(job, series->first + cell, value, "hier");
     }
 }
 

@@ -15,9 +15,9 @@ typedef struct {
     const char *name;
     Domain domain;
     Transformation transformation;
-    Range support;  /* see domain_support; RANGE_ALL if the scale itself keeps within it */
-    double ceiling; /* see transformation_ceiling */
-    double step;    /* the mean change of a transformed value in one period, where it changes */
+    Range support;    /* see domain_support; RANGE_ALL if the scale itself keeps within it */
+    double ceiling;   /* see transformation_ceiling */
+    double step;      /* the mean change of a transformed value in one period, where it changes */
     float experience; /* from 0 to 1, by the number of such changes */
     /* Of a dichotomy, how often a cell differs from one neighbour [0] or two alike [1], by their
        value. */

@@ -164,3 +164,11 @@ double hier_unseen_value(const HierUnseenSet *set, const HierUnseen *unseen, siz
     }
     return hier_cell_value(series, &unseen->scale, cell, &quantiles, logit);
 }
+
+bool hier_unseen_is_flat(const HierUnseenSet *set, const HierUnseen *unseen, double logit) {
+    const double level = hier_quantile(&unseen->quantiles, 0, logit);
+    return unseen->peers == NULL ||
+           (unseen->series->arrivals == NULL &&
+            (level < NOBODY ||
+             (unseen->quantiles.knot[HIER_GAPS] <= set->few && level <= set->few + NOBODY)));
+}

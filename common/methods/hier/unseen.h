@@ -24,5 +24,7 @@ bool hier_unseen_fit(const HierFit *fit, Arena *arena, HierUnseenSet *set);
 /* The value of a cell at the logit of a probability. */
 double hier_unseen_value(const HierUnseenSet *set, const HierUnseen *unseen, size_t cell,
                          double logit);
+/* Whether all its cells have one value, there and at lower probabilities. */
+bool hier_unseen_is_flat(const HierUnseenSet *set, const HierUnseen *unseen, double logit);
 
 #endif

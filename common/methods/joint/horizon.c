@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST_TRIALS = 512, PRIOR_TRIALS = 20 };
+enum { MOST_TRIALS = 256, PRIOR_TRIALS = 20 };
 static const double COVERED = 0.9;
 static const double FEW = 0.1;         /* imagined changes of the series' usual size */
 static const double QUIETEST = 0.25;   /* as a part of the usual scale */
@@ -108,6 +108,25 @@ static void hide_end(Trial *trial, size_t p, bool early, double share) {
     trial->calm[p] = math_exp(grid->adaptation[p] * math_log(ratio) / 2);
 }
 
+static void add_checks(Trial *trial, size_t series, size_t p) {
+    const Grid *const grid = &trial->model->grid;
+    const Holes *const holes = &trial->residual.holes;
+    const Spread spread = trial->model->spreads[series];
+    double student = 0;
+    for (size_t a = 0; a < holes->count; a++) {
+        const size_t cell = holes->cell[a];
+        if (trial->beyond[cell] > 0 && cell % grid->variables == p) {
+            student = student > 0 ? student : student_quantile((1 + COVERED) / 2, spread.df);
+            const double variance = band_row(holes->covariance, a)[a];
+            const double reach = student * sqrt(variance) * trial->calm[p] *
+                                 spread_at(spread, variance / grid->step[p]);
+            const double miss = fabs(trial->truth[cell] - trial->residual.value[cell]) / reach;
+            trial->needs[p * trial->room + trial->checks[p]++] =
+                (miss - 1) / exposure(grid, series, trial->calm[p], (double)trial->beyond[cell]);
+        }
+    }
+}
+
 static void check_unit(Trial *trial, size_t unit, bool early, Random *random) {
     const Model *const model = trial->model;
     const Grid *const grid = &model->grid;
@@ -129,19 +148,8 @@ static void check_unit(Trial *trial, size_t unit, bool early, Random *random) {
     holes_factor(&residual->holes, trial->precision, residual->certainty);
     holes_fill(holes, trial->precision, residual->value);
     holes_invert(holes);
-    for (size_t a = 0; a < holes->count; a++) {
-        const size_t cell = holes->cell[a];
-        const size_t p = cell % grid->variables;
-        if (trial->beyond[cell] > 0) {
-            const Spread spread = model->spreads[unit * grid->variables + p];
-            const double variance = band_row(holes->covariance, a)[a];
-            const double reach = student_quantile((1 + COVERED) / 2, spread.df) * sqrt(variance) *
-                                 trial->calm[p] * spread_at(spread, variance / grid->step[p]);
-            const double miss = fabs(trial->truth[cell] - residual->value[cell]) / reach;
-            trial->needs[p * trial->room + trial->checks[p]++] =
-                (miss - 1) / exposure(grid, unit * grid->variables + p, trial->calm[p],
-                                      (double)trial->beyond[cell]);
-        }
+    for (size_t p = 0; p < grid->variables; p++) {
+        add_checks(trial, unit * grid->variables + p, p);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "methods/lasso/guard.h"
 #include "methods/lasso/select.h"
 #include "stats/random.h"
+#include "variable/domain.h"
 
 #include <stdatomic.h>
 
@@ -22,6 +23,7 @@ typedef struct {
     ImputeJob *job;
     LassoRule rule;
     bool guarded;
+    Range range; /* of the whole column, under the guarded rules */
     LassoSources sources;
     size_t count;
     uint32_t *targets; /* the series to regress */
@@ -145,6 +147,27 @@ static void withdraw_negatives(const double *y, size_t rows, double *predicted) 
     }
 }
 
+static Range range_of(const Panel *panel, size_t first, size_t count) {
+    const Cells *const cells = &panel->cells;
+    return domain_find(&(Observations){.values = panel->observed + first,
+                                       .count = count,
+                                       .counts = cells->columns.counts,
+                                       .name = cells->table->header->names[cells->columns.value]})
+        .range;
+}
+
+/* Of a share or a scale. Under several key columns, it may be one variable among others. */
+static void keep_to_top(const Plan *plan, size_t series, double *predicted) {
+    const Panel *const panel = plan->job->panel;
+    const size_t rows = panel_series_length(panel, series);
+    const Range range = isinf(plan->range.most) && panel->unit.columns.count > 1
+                            ? range_of(panel, panel->first[series], rows)
+                            : plan->range;
+    for (size_t i = 0; isfinite(range.most) && i < rows; i++) {
+        predicted[i] = range_clamp(range, predicted[i]);
+    }
+}
+
 /* False if memory is short. A series without predictors stays interpolated. */
 static bool regress(const Plan *plan, size_t series, Worker *worker) {
     LassoProblem problem;
@@ -186,6 +209,9 @@ static bool regress(const Plan *plan, size_t series, Worker *worker) {
     }
     if (!plan->job->panel->cells.columns.counts) {
         withdraw_negatives(problem.y, problem.rows, worker->predicted);
+    }
+    if (plan->guarded) {
+        keep_to_top(plan, series, worker->predicted);
     }
     for (size_t i = 0; i < problem.rows; i++) {
         impute_cell(plan->job, plan->job->panel->first[series] + i, worker->predicted[i], "lasso");
@@ -249,6 +275,7 @@ bool lasso_fill(void *state, ImputeJob *job, Error *error) {
     Plan plan = {.job = job,
                  .rule = (LassoRule)imputer->options->lambda,
                  .guarded = is_guarded(imputer->options, job->panel)};
+    plan.range = plan.guarded ? range_of(job->panel, 0, job->panel->cell_count) : RANGE_ALL;
     LassoPool stream;
     const bool filled = lasso_pool_build(job->panel, (PredictorRule)imputer->options->predictors,
                                          job->arena, &stream, error) &&
