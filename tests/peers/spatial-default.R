@@ -157,7 +157,7 @@ check_patches <- function() {
   filled <- fill(states, "tfr ~ anc + unmet", district_map)
   say("coverage with each Indian state left out", tapply(covers(filled), filled$replicate, mean))
   say("of the states' means", patch_coverage(fill(states, "tfr ~ anc + unmet", district_map, "--draws 100"), "tfr"))
-  stopifnot(mean(coverage) > 0.8)
+  stopifnot(mean(coverage) > 0.85)
 }
 
 check_scales <- function() {

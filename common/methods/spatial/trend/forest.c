@@ -89,7 +89,7 @@ static Bunch part(Bunch *bunch, Split split) {
 static void grow(Grove *grove, Bunch learners, Bunch riders, double sum, int depth) {
     const bool splits = learners.count > LEAF && riders.count > 0 && depth < MOST_DEPTH;
     const Split best = splits ? best_split(grove, learners, sum) : (Split){0};
-    if (!(best.gain > 0)) {
+    if (!splits || !(best.gain > 0)) {
         const double mean = sum / (double)learners.count;
         for (size_t i = 0; i < riders.count; i++) {
             grove->sum[riders.unit[i]] += mean;
