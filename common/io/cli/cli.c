@@ -129,21 +129,23 @@ static bool execute(Command *command, const Observer *observer, Error *error) {
 
 /* Fresh pages take a third of a filter's time. Once glibc has seen a block of this size freed, it
    serves the next from memory that it keeps, for which Linux may be asked to use large pages. */
-static void prepare_memory(void) {
+static void prepare_memory(const Tool *tool) {
     enum { BLOCK_BYTES = 31 << 20, PAGE = 4096 };
     char *volatile block = malloc(BLOCK_BYTES);
     free(block);
 #ifdef MADV_HUGEPAGE
-    /* It keeps twice that size. */
-    char *blocks[2];
+    /* It keeps up to twice that size. Large pages are used whole, which a filter cannot afford. */
+    char *blocks[2] = {NULL, NULL};
     const size_t bytes = BLOCK_BYTES - (1U << 20U);
-    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+    for (size_t i = 0; i < (tool->fills_matrices ? COUNT_OF(blocks) : 1); i++) {
         if ((blocks[i] = malloc(bytes)) != NULL) {
             madvise(blocks[i] - (uintptr_t)blocks[i] % PAGE, bytes + PAGE, MADV_HUGEPAGE);
         }
     }
     free(blocks[1]);
     free(blocks[0]);
+#else
+    (void)tool;
 #endif
 }
 
@@ -152,7 +154,7 @@ int cli_main(const Tool *tool, int argc, char **argv) {
        is an error like a full disk. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
-    prepare_memory();
+    prepare_memory(tool);
     const Observer *const observer = messages_start(tool->operation->name);
     Command command = {tool};
     Settings *const settings = &command.settings;
