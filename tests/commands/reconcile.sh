@@ -140,6 +140,21 @@ test_people_who_came_later_were_not_there_before() {
     expect_between "$(cell value 3 2001)" 4000 5000
 }
 
+test_a_stock_that_arrivals_explain_hardly_exceeds_all_who_came() {
+    awk -v OFS='\t' 'BEGIN {
+        print "host", "origin", "year", "value", "status", "arrivals"
+        for (year = 1970; year <= 2002; year++) {
+            for (origin = 2; origin <= 5; origin++) {
+                print 1, origin, year, year < 2002 ? "" : 90000, year < 2002 ? "missing" : "reported", (origin == 2 && year <= 1990) ? 250 : 9000
+                print 900, origin, year, 500000, "reported", ""
+            }
+            print 1, 9999, year, year < 2002 ? 800000 : 0, "residual", ""
+        }
+    }' | impute-hier --quiet | reconcile --plain >out
+    expect_between "$(cell value 2 1990)" 500 8000
+    expect_between "$(cell upper 2 1990)" 3000 16000
+}
+
 test_a_state_goes_on_under_its_successors_code() {
     { pair 260 2 7000 7000 _ - && pair 255 2 - - _ _ && pair 255 9999 - - 7000 7000; } | reconciled >out
     expect_near "$(field value host=255 origin=2 year=2003 <out)" 7000 100
@@ -234,6 +249,25 @@ test_values_intervals_and_draws_are_of_one_distribution() {
     read -r below within <out
     expect_between "$below" 0.46 0.54
     expect_between "$within" 0.87 0.95
+}
+
+test_a_high_level_has_its_own_limits_and_the_same_values() {
+    random_panel >in
+    impute-hier --level 0.99 --draws 100 in | reconcile --plain >draws
+    expect_between "$(awk -F '\t' 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i } $5 ~ /^hier/ && $at["median"] > 100 { n++; within += $6 <= $4 && $4 <= $7 }
+        END { print within / n }' draws)" 0.98 0.999
+    cmp <(impute-hier --level 0.99 in | reconcile --plain | cut -f 1-5) <(impute-hier in | reconcile --plain | cut -f 1-5)
+}
+
+test_counts_of_any_size_give_ordered_numbers_within_the_totals() {
+    local power
+    for power in 0.1 1 2.4; do
+        random_panel | awk -F '\t' -v OFS='\t' -v power=$power 'NR > 1 && $4 != "" { $4 = sprintf("%.0f", ($4 > 60000 ? 60000 : $4) ^ power) } 1' >in
+        impute-interp --quiet in | reconcile --plain >out
+        expect_equal "$(awk -F '\t' '$5 ~ /^interp/ && !($4 ~ /^[0-9]/ && 0 <= $6 && $6 <= $4 && $4 <= $7)' out)" ''
+        expect_equal "$(excesses <out)" ''
+        expect_equal "$(impute-hier --quiet --draws 3 in | reconcile | excesses)" ''
+    done
 }
 
 test_the_level_changes_the_intervals_alone() {

@@ -48,9 +48,9 @@ VECTOR_CLONES static void before_any_report(const Gaps *restrict gaps, const Con
         const float sign = larger(FEW_MOST + expected[i], first->count[i]);
         const float explained = smaller(first->at.came[i] / (1 + first->count[i]), 1);
         const float fresh = smaller(first->arrivals[i] / (1 + first->count[i]), 1);
-        const float unrecorded = math_expf(2 * LOG_RETENTION * gaps->recorded[i]);
+        const float unrecorded = math_expf(3 * LOG_RETENTION * gaps->recorded[i]);
         const float peers = fresh * now->reported[i] + (1 - fresh) * now->filled[i];
-        const float older = smaller(unrecorded * larger(unrecorded * sign, expected[i]), peers);
+        const float older = smaller(unrecorded * sign, peers);
         const float own = FEW_MOST + (1 - explained) * sign + explained * older;
 
         /* The pair may also have had a like of its origin's stock elsewhere. */
