@@ -7,7 +7,7 @@
 typedef struct {
     Lanes counted;   /* if they are in the residual */
     Lanes uncounted; /* if no total vouches for them */
-    Lanes traced;    /* the same, if the arrivals before a first report are dated rightly */
+    Lanes traced; /* the same, if the arrivals in a first report's own period are dated rightly */
 } Ceilings;
 
 void ceilings_find(const Gaps *gaps, const Constants *constants, const Lanes expected,
