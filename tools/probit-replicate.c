@@ -34,6 +34,6 @@ int main(int argc, char **argv) {
         "--margins logref1 dyads.csv\n"
         "probit-replicate --formula 'war ~ logref1 + logref2' --where 'year >= 1989' "
         "--stocks draws.tsv.gz --cluster dyad dyads.csv",
-        .run = fit, .fills_matrices = true};
+        .run = fit, .needs_much_memory = true};
     return cli_main(&tool, argc, argv);
 }

@@ -137,7 +137,7 @@ static void prepare_memory(const Tool *tool) {
     /* It keeps up to twice that size. Large pages are used whole, which a filter cannot afford. */
     char *blocks[2] = {NULL, NULL};
     const size_t bytes = BLOCK_BYTES - (1U << 20U);
-    for (size_t i = 0; i < (tool->fills_matrices ? COUNT_OF(blocks) : 1); i++) {
+    for (size_t i = 0; i < (tool->needs_much_memory ? COUNT_OF(blocks) : 1); i++) {
         if ((blocks[i] = malloc(bytes)) != NULL) {
             madvise(blocks[i] - (uintptr_t)blocks[i] % PAGE, bytes + PAGE, MADV_HUGEPAGE);
         }

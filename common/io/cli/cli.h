@@ -30,7 +30,7 @@ typedef struct {
        output open. The files of options are always open. */
     bool (*run)(const Run *run, const Files *files, void *options, Error *error);
     bool opens_files;
-    bool fills_matrices; /* it writes to all the memory that it asks for, and asks for much */
+    bool needs_much_memory; /* it writes to all the memory that it asks for, and asks for much */
 } Tool;
 
 /* Parses, runs, prints any error and gives the exit status. */

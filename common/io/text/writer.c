@@ -13,7 +13,7 @@
 
 /* Blocks are deflated apart and laid end to end in one gzip member. They are cut at fixed offsets,
    so the bytes do not depend on the threads, nor on how the text was handed over. */
-enum { BLOCK_BYTES = 1 << 17, BATCH_BLOCKS = 16, PIPE_BYTES = 1 << 20, RAW_WINDOW = -15 };
+enum { BLOCK_BYTES = 1 << 17, BATCH_BLOCKS = 8, PIPE_BYTES = 1 << 20, RAW_WINDOW = -15 };
 enum { STEP_FIELDS = 4096 };
 
 struct Writer {

@@ -3,8 +3,9 @@
 
 /* A larger residual gets more samples, and limits beyond the usual level get the most. Each number
    is prime, and its generator a primitive root. */
-typedef enum { FOR_SMALL, FOR_LARGE, FOR_TAILS, EXACT, LATTICES } LatticeKind;
-static const size_t SAMPLES[EXACT][2] = {{53, 20}, {131, 50}, {MOST_SAMPLES, 193}};
+typedef enum { FOR_SMALL, FOR_MIDDLE, FOR_LARGE, FOR_TAILS, EXACT, LATTICES } LatticeKind;
+static const size_t SAMPLES[EXACT][2] = {{31, 12}, {53, 20}, {131, 50}, {MOST_SAMPLES, 193}};
+static const double SMALL_RESIDUAL = 100;
 static const double LARGE_RESIDUAL = 10000;
 static const double USUAL_LEVEL = 0.9;
 
@@ -133,8 +134,8 @@ static bool summarise_host(const Model *model, size_t host, Year *year, const vo
             summarise_year(model, at, &self->lattice[EXACT], true, year, self->estimates);
             continue;
         }
-        summarise_year(model, at, &self->lattice[residual < LARGE_RESIDUAL ? FOR_SMALL : FOR_LARGE],
-                       true, year, self->estimates);
+        const size_t kind = (size_t)(residual >= SMALL_RESIDUAL) + (residual >= LARGE_RESIDUAL);
+        summarise_year(model, at, &self->lattice[kind], true, year, self->estimates);
         if (self->lattice[FOR_TAILS].samples > 0) {
             summarise_year(model, at, &self->lattice[FOR_TAILS], false, year, self->estimates);
         }
