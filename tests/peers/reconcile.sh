@@ -4,7 +4,7 @@
 # MASK_SEED choose other masks, and CONSTANT=NAME=VALUE changes the model.
 
 REPLICATES=${REPLICATES:-24}
-MASK_SEED=${MASK_SEED:-5}
+MASK_SEED=${MASK_SEED:-6}
 
 reconcile_changed() {
     reconcile --plain ${CONSTANT:+--constant "$CONSTANT"}
@@ -33,10 +33,10 @@ release_of_2025() {
         "$MIRROR/unhcr-2025-population.rda" -o panel.tsv
 }
 
-# Fills masked.tsv, and draws for its first six replicates.
+# Fills masked.tsv, and draws for its first twelve replicates.
 fill_masks() {
     impute-hier --plain masked.tsv | reconcile_changed | masked_cells >filled.tsv
-    convert-table --where 'replicate <= 6' masked.tsv | impute-hier --draws 19 | reconcile_changed | masked_cells >draws.tsv
+    convert-table --where 'replicate <= 12' masked.tsv | impute-hier --draws 19 | reconcile_changed | masked_cells >draws.tsv
 }
 
 panel_of_the_paper() {
