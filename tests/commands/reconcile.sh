@@ -148,11 +148,22 @@ test_a_stock_that_arrivals_explain_hardly_exceeds_all_who_came() {
                 print 1, origin, year, year < 2002 ? "" : 90000, year < 2002 ? "missing" : "reported", (origin == 2 && year <= 1990) ? 250 : 9000
                 print 900, origin, year, 500000, "reported", ""
             }
-            print 1, 9999, year, year < 2002 ? 800000 : 0, "residual", ""
+            print 1, 9999, year, year < 2002 ? 25000 * (year - 1969) : 0, "residual", ""
         }
     }' | impute-hier --quiet | reconcile --plain >out
     expect_between "$(cell value 2 1990)" 500 8000
     expect_between "$(cell upper 2 1990)" 3000 16000
+}
+
+test_arrivals_that_fall_short_of_the_total_set_no_ceiling() {
+    awk -v OFS='\t' 'BEGIN {
+        print "host", "origin", "year", "value", "status", "arrivals"
+        for (year = 1980; year <= 2010; year++) {
+            print 1, 2, year, year < 2010 ? "" : 30000, year < 2010 ? "missing" : "reported", 1200
+            print 1, 9999, year, year == 2010 ? 0 : year == 2007 ? 260000 : 900 * (year - 1979), "residual", ""
+        }
+    }' | impute-interp --quiet | reconcile --plain >out
+    expect_between "$(cell upper 2 2007)" 250000 260000
 }
 
 test_a_state_goes_on_under_its_successors_code() {

@@ -4,7 +4,7 @@
 # MASK_SEED choose other masks, and CONSTANT=NAME=VALUE changes the model.
 
 REPLICATES=${REPLICATES:-24}
-MASK_SEED=${MASK_SEED:-6}
+MASK_SEED=${MASK_SEED:-7}
 
 reconcile_changed() {
     reconcile --plain ${CONSTANT:+--constant "$CONSTANT"}

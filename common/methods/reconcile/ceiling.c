@@ -36,7 +36,7 @@ VECTOR_CLONES static void after_a_report(const Gaps *restrict gaps, const Consta
 }
 
 /* A first report is no sign of earlier people as far as arrivals account for it, unless they may
-   have come before any record. If it arrived in its own period, others must have been reported. */
+   have come unrecorded. If it arrived in its own period, others must have been reported. */
 VECTOR_CLONES static void before_any_report(const Gaps *restrict gaps, const Constants *constants,
                                             const float *restrict expected,
                                             Ceilings *restrict ceilings) {
@@ -48,7 +48,10 @@ VECTOR_CLONES static void before_any_report(const Gaps *restrict gaps, const Con
         const float sign = larger(FEW_MOST + expected[i], first->count[i]);
         const float explained = smaller(first->at.came[i] / (1 + first->count[i]), 1);
         const float fresh = smaller(first->arrivals[i] / (1 + first->count[i]), 1);
-        const float unrecorded = math_expf(3 * LOG_RETENTION * gaps->recorded[i]);
+        /* Arrivals were not all recorded if the records are young, or fall short of the total. */
+        const float total = gaps->targets.residual[i] + gaps->targets.named[i];
+        const float unrecorded = larger(math_expf(3 * LOG_RETENTION * gaps->recorded[i]),
+                                        1 - gaps->admitted[i] / (total + 1e-9F));
         const float peers = fresh * now->reported[i] + (1 - fresh) * now->filled[i];
         const float older = smaller(unrecorded * sign, peers);
         const float own = FEW_MOST + (1 - explained) * sign + explained * older;

@@ -77,6 +77,7 @@ static void add_run(Host *host, size_t pair, size_t first, size_t end) {
         gaps->imputed[i] = stocks->count[slot];
         gaps->intake[i] = (float)evidence->intake[year];
         gaps->recorded[i] = larger(0, (float)(stocks->time[t] - host->first_flows));
+        gaps->admitted[i] = (float)evidence->admitted[year];
         gaps->reporting[i] = stocks->years[year].reporting;
 
         const size_t gap = host->years[t].count++;

@@ -11,6 +11,7 @@ static void add_arrivals(size_t pair, const double *retained, Evidence *evidence
         evidence->came[slot] = (float)came;
         evidence->recent[slot] = (float)recent;
         evidence->intake[stocks->host[pair] * stocks->periods + t] += recent;
+        evidence->admitted[stocks->host[pair] * stocks->periods + t] += came;
     }
 }
 
@@ -53,6 +54,7 @@ bool evidence_gather(const Stocks *stocks, const Constants *constants, Arena *ar
                            .reported = ARENA_ARRAY(arena, double, origin_years),
                            .filled = ARENA_ARRAY(arena, double, origin_years),
                            .intake = ARENA_ARRAY(arena, double, stocks->hosts * stocks->periods),
+                           .admitted = ARENA_ARRAY(arena, double, stocks->hosts * stocks->periods),
                            .elsewhere = constants->elsewhere > 0};
     double *const retained = ARENA_ARRAY(arena, double, stocks->periods);
     if (arena->failed) {

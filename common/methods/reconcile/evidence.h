@@ -20,6 +20,7 @@ typedef struct {
     double *reported; /* origin * periods + t: the sum of `own` over hosts */
     double *filled;   /* the same, of the reports and the imputer's medians */
     double *intake;   /* host * periods + t: the sum of `recent` over origins */
+    double *admitted; /* the same, of `came` */
     bool elsewhere;
 } Evidence;
 

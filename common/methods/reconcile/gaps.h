@@ -17,6 +17,7 @@ typedef struct {
     Lanes imputed;               /* or NAN */
     Lanes intake;                /* the host's discounted arrivals from all origins */
     Lanes recorded;              /* the time since the host first recorded arrivals */
+    Lanes admitted;              /* all of its arrivals so far */
     Lanes reporting;             /* 1 unless the host is silent */
 } Gaps;
 
