@@ -1,5 +1,6 @@
 #include "variable/unreported.h"
 
+#include "stats/elementary.h"
 #include "stats/order.h"
 
 #include <math.h>
@@ -39,4 +40,11 @@ void unreported_quantiles(const PairCounts *pairs, double probability, double *s
     for (size_t pair = 0; pair < pairs->count; pair++) {
         quantiles[pair] = isinf(quantiles[pair]) ? of_all : quantiles[pair];
     }
+}
+
+double unreported_share_of_upper(double probability) {
+    const double somebody = 0.25;
+    return probability <= 1 - somebody ? 0
+                                       : math_log((1 - probability) / somebody) /
+                                             math_log((1 - UNREPORTED_UPPER) / somebody);
 }

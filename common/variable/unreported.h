@@ -18,4 +18,9 @@ double unreported_few(const PairCounts *pairs, double *scratch);
 void unreported_quantiles(const PairCounts *pairs, double probability, double *scratch,
                           double *quantiles);
 
+/* The probability of such a pair's upper quantile. */
+#define UNREPORTED_UPPER 0.95
+/* Another of its quantiles, over that one: mostly 0, and otherwise exponential. */
+double unreported_share_of_upper(double probability);
+
 #endif

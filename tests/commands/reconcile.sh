@@ -160,10 +160,10 @@ test_arrivals_that_fall_short_of_the_total_set_no_ceiling() {
         print "host", "origin", "year", "value", "status", "arrivals"
         for (year = 1980; year <= 2010; year++) {
             print 1, 2, year, year < 2010 ? "" : 30000, year < 2010 ? "missing" : "reported", 1200
-            print 1, 9999, year, year == 2010 ? 0 : year == 2007 ? 260000 : 900 * (year - 1979), "residual", ""
+            print 1, 9999, year, year == 2010 ? 0 : (year > 1995 && year < 2008) ? 100000 : 900 * (year - 1979), "residual", ""
         }
     }' | impute-interp --quiet | reconcile --plain >out
-    expect_between "$(cell upper 2 2007)" 250000 260000
+    expect_between "$(cell upper 2 2003)" 90000 100000
 }
 
 test_a_state_goes_on_under_its_successors_code() {

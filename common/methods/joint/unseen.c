@@ -3,8 +3,6 @@
 #include "stats/elementary.h"
 #include "variable/unreported.h"
 
-static const double NOBODY = 0.75; /* the chance of 0 */
-static const double UPPER = 0.95;
 static const Domain COUNTS = {KIND_COUNT, {0, INFINITY}, true};
 
 static void find_first_counts(const Layout *layout, uint32_t *when, double *first) {
@@ -46,7 +44,7 @@ bool unseen_fit(const Factor *pairs, const Factor *keys, Layout *layout, Error *
             return false;
         }
     }
-    unreported_quantiles(&counts, UPPER, scratch, upper);
+    unreported_quantiles(&counts, UNREPORTED_UPPER, scratch, upper);
     const double few = fmax(unreported_few(&counts, scratch), 1);
     for (size_t pair = 0; pair < pairs->levels; pair++) {
         upper[pair] = fmax(upper[pair], few);
@@ -54,20 +52,12 @@ bool unseen_fit(const Factor *pairs, const Factor *keys, Layout *layout, Error *
     return true;
 }
 
-/* An exponential distribution's quantile, over the one at UPPER. */
-static double share_of_upper(double probability) {
-    if (probability <= NOBODY) {
-        return 0;
-    }
-    return math_log((1 - probability) / (1 - NOBODY)) / math_log((1 - UPPER) / (1 - NOBODY));
-}
-
 static bool is_unseen(const Layout *layout, size_t row) {
     return layout->unit[row] == NO_LEVEL && layout->cells->kind[row] == CELL_MISSING;
 }
 
 void unseen_summarize(const Layout *layout, const Fill *fill) {
-    const double share = share_of_upper((1 + fill->level) / 2);
+    const double share = unreported_share_of_upper((1 + fill->level) / 2);
     for (size_t row = 0; layout->pair != NULL && row < layout->table->rows; row++) {
         if (is_unseen(layout, row)) {
             const Range limits = {0, rint(share * layout->pair_upper[layout->pair[row]])};
@@ -89,7 +79,8 @@ void unseen_draw(const Layout *layout, DrawKey key, const Fill *fill) {
         if (pair != layout->pair[row]) {
             pair = layout->pair[row];
             Random random = random_start(key.seed, "joint unseen", key.replicate, key.draw, pair);
-            count = rint(share_of_upper(random_uniform(&random)) * layout->pair_upper[pair]);
+            count =
+                rint(unreported_share_of_upper(random_uniform(&random)) * layout->pair_upper[pair]);
         }
         fill->value[row] = count;
     }

@@ -3,17 +3,6 @@
 #include "stats/elementary.h"
 #include "variable/unreported.h"
 
-static const double NOBODY = 0.75; /* the chance of 0 */
-static const double UPPER = 0.95;
-
-/* An exponential distribution's quantile, over the one at UPPER. */
-static double share_of_upper(double probability) {
-    if (probability <= NOBODY) {
-        return 0;
-    }
-    return math_log((1 - probability) / (1 - NOBODY)) / math_log((1 - UPPER) / (1 - NOBODY));
-}
-
 bool unreported_read(Job *job, Error *error) {
     const Placement *const placement = &job->placement;
     const Factor *const pairs = &placement->panel.unit;
@@ -47,7 +36,7 @@ bool unreported_read(Job *job, Error *error) {
             return false;
         }
     }
-    unreported_quantiles(&counts, UPPER, scratch, job->unreported);
+    unreported_quantiles(&counts, UNREPORTED_UPPER, scratch, job->unreported);
     const double few = fmax(unreported_few(&counts, scratch), 1);
     for (size_t pair = 0; pair < pairs->levels; pair++) {
         job->unreported[pair] = fmax(job->unreported[pair], few);
@@ -61,12 +50,13 @@ static void fill_pair(const Job *job, size_t group, Rows rows, GroupResult *resu
     const double upper = job->unreported[pair];
     for (size_t draw = 0; draw < job->draws; draw++) {
         Random random = job_random(job, group, draw, factor_hash(&job->placement.panel.unit, pair));
-        const double count = rint(upper * share_of_upper(random_uniform(&random)));
+        const double count = rint(upper * unreported_share_of_upper(random_uniform(&random)));
         for (size_t i = 0; i < rows.count; i++) {
             result->draws[draw * result->gaps + job->slot[rows.index[i]]] = count;
         }
     }
-    const double limit = fmax(rint(upper * share_of_upper((1 + job->fill.level) / 2)), 1);
+    const double limit =
+        fmax(rint(upper * unreported_share_of_upper((1 + job->fill.level) / 2)), 1);
     for (const uint32_t *row = rows.index; job->draws == 0 && row < rows.index + rows.count;
          row++) {
         job->fill.status[*row] = "spatial";
