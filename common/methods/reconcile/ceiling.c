@@ -53,7 +53,7 @@ VECTOR_CLONES static void before_any_report(const Gaps *restrict gaps, const Con
         const float unrecorded = larger(math_expf(3 * LOG_RETENTION * gaps->recorded[i]),
                                         1 - gaps->admitted[i] / (total + 1e-9F));
         const float peers = fresh * now->reported[i] + (1 - fresh) * now->filled[i];
-        const float older = smaller(unrecorded * sign, peers);
+        const float older = smaller(unrecorded * sign, larger(peers, total - gaps->admitted[i]));
         const float own = FEW_MOST + (1 - explained) * sign + explained * older;
 
         /* The pair may also have had a like of its origin's stock elsewhere. */
