@@ -57,7 +57,8 @@ VECTOR_CLONES static void before_any_report(const Gaps *restrict gaps, const Con
         const float own = FEW_MOST + (1 - explained) * sign + explained * older;
 
         /* The pair may also have had a like of its origin's stock elsewhere. */
-        const float most = multiple * multiple * own * (1 - explained * (1 - unrecorded));
+        const float most =
+            multiple * (float)constants->ceiling * own * (1 - explained * (1 - unrecorded));
         ceilings->counted[i] = multiple * own + smaller(peers, most) + now->came[i];
         ceilings->uncounted[i] =
             uncounted_ceiling(larger(own, (2 * fresh - 1) * sign), multiple, bulk) + now->came[i];
