@@ -258,9 +258,17 @@ static void draw_lines(const Multiples *multiples, const Trace *trace, const Axe
     }
     page_lift(page, PEN_LINE);
     for (size_t other = 0; other < multiples->compared.count; other++) {
+        const double *const values = multiples->others[other];
+        const unsigned colour = COMPARED_COLOURS[other % COUNT_OF(COMPARED_COLOURS)];
         for (size_t i = 0; i < trace->count; i++) {
-            line_to(page, axes, PEN_DASHES, COMPARED_COLOURS[other % COUNT_OF(COMPARED_COLOURS)],
-                    trace->x[i], multiples->others[other][trace->rows[i]]);
+            /* A value with no neighbour gets a dash as wide as its period. */
+            const bool lone = (i == 0 || isnan(values[trace->rows[i - 1]])) &&
+                              (i + 1 == trace->count || isnan(values[trace->rows[i + 1]]));
+            const double half = lone ? multiples->spacing / 2 : 0;
+            line_to(page, axes, PEN_DASHES, colour, trace->x[i] - half, values[trace->rows[i]]);
+            if (lone) {
+                line_to(page, axes, PEN_DASHES, colour, trace->x[i] + half, values[trace->rows[i]]);
+            }
         }
         page_lift(page, PEN_DASHES);
     }
