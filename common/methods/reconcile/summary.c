@@ -3,10 +3,16 @@
 
 /* A larger residual gets more samples, and limits beyond the usual level get the most. Each number
    is prime, and its generator a primitive root. */
-typedef enum { FOR_SMALL, FOR_MIDDLE, FOR_LARGE, FOR_TAILS, EXACT, LATTICES } LatticeKind;
-static const size_t SAMPLES[EXACT][2] = {{31, 12}, {53, 20}, {131, 50}, {MOST_SAMPLES, 193}};
-static const double SMALL_RESIDUAL = 100;
-static const double LARGE_RESIDUAL = 10000;
+enum { FOR_TAILS = 4, EXACT, LATTICES };
+static const struct {
+    double most_residual;
+    size_t samples;
+    size_t generator;
+} SAMPLING[EXACT] = {{100, 31, 12},
+                     {10000, 53, 20},
+                     {100000, 101, 38},
+                     {INFINITY, 251, 96},
+                     [FOR_TAILS] = {0, MOST_SAMPLES, 193}};
 static const double USUAL_LEVEL = 0.9;
 
 typedef struct {
@@ -134,7 +140,10 @@ static bool summarise_host(const Model *model, size_t host, Year *year, const vo
             summarise_year(model, at, &self->lattice[EXACT], true, year, self->estimates);
             continue;
         }
-        const size_t kind = (size_t)(residual >= SMALL_RESIDUAL) + (residual >= LARGE_RESIDUAL);
+        size_t kind = 0;
+        while (residual > SAMPLING[kind].most_residual) {
+            kind++;
+        }
         summarise_year(model, at, &self->lattice[kind], true, year, self->estimates);
         if (self->lattice[FOR_TAILS].samples > 0) {
             summarise_year(model, at, &self->lattice[FOR_TAILS], false, year, self->estimates);
@@ -148,8 +157,9 @@ bool model_summarise(const Model *model, double level, const Estimates *estimate
     Arena arena = {0};
     Summarising *const self = ARENA_ARRAY(&arena, Summarising, 1);
     bool ok = self != NULL && lattice_build_exact(level, &arena, &self->lattice[EXACT]);
-    for (LatticeKind kind = 0; ok && kind < (level > USUAL_LEVEL ? EXACT : FOR_TAILS); kind++) {
-        ok = lattice_build(SAMPLES[kind][0], SAMPLES[kind][1], level, &arena, &self->lattice[kind]);
+    for (size_t kind = 0; ok && kind < (level > USUAL_LEVEL ? EXACT : FOR_TAILS); kind++) {
+        ok = lattice_build(SAMPLING[kind].samples, SAMPLING[kind].generator, level, &arena,
+                           &self->lattice[kind]);
     }
     if (ok) {
         self->estimates = estimates;
