@@ -8,7 +8,7 @@ static const double PRIOR_DF = 4;
 /* In degrees of freedom: neighbouring errors are correlated, and their tails heavy. */
 static const double ERROR_WORTH = 0.5;
 /* About how many parameters a variable's fit uses up: of its own, and with each variable. */
-static const double OWN_PARAMETERS = 4;
+static const double OWN_PARAMETERS = 12;
 static const double PAIR_PARAMETERS = 2;
 static const double PRIOR_SCATTER = 0.1; /* draws a slope towards 1 */
 /* At the variance of this many steps, a series' own errors count half. */
