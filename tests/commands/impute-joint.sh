@@ -288,8 +288,44 @@ test_intervals_and_draws_cover_where_most_cells_are_censored() {
     local method
     for method in joint hier; do
         "impute-$method" --quiet --unit id --value y --draws 39 in >out
-        expect_metric coverage 0.85 0.97 <out
-        expect_metric draw_coverage 0.85 0.97 <out
+        # The logit holds inside the range here, which the data cannot show, so limits are wide.
+        expect_metric coverage 0.85 0.99 <out
+        expect_metric draw_coverage 0.85 0.99 <out
+    done
+}
+
+test_intervals_and_draws_cover_where_censored_cells_leave_the_scale() {
+    awk "$NORMAL"' BEGIN { srand(1); print "replicate,id,year,y,truth"
+        for (series = 0; series < 400; series++) {
+            level = 96 + 2.5 * normal()
+            for (year = 1; year <= 15; year++) {
+                level += 0.1 + 0.5 * normal()
+                y = level > 100 ? 200 - level : level
+                print 1 + int(series / 50) "," series % 50 "," year "," (y > 95 ? ">95," y : y ",")
+            }
+        } }' >in
+    local method
+    for method in joint hier; do
+        "impute-$method" --quiet --unit id --value y --bounds 0:100 --draws 39 in >out
+        expect_metric coverage 0.85 0.95 <out
+        expect_metric draw_coverage 0.85 0.95 <out
+        expect_near "$(paste <(field y status="$method+censored" <out) <(field upper status="$method+censored" <out) |
+            awk '{ above += $1 > $2 } END { print above / NR }')" 0.05 0.02
+    done
+}
+
+test_intervals_cover_small_panels_with_heavy_tails() {
+    awk "$NORMAL"' BEGIN { srand(1); print "replicate,id,year,y,truth"
+        for (series = 0; series < 1200; series++) {
+            y = normal(); size = exp(normal()); last = rand() < 0.4 ? 4 + int(4 * rand()) : 8
+            for (year = 1; year <= 8; year++) {
+                y += size * normal() * (rand() < 0.1 ? 3 : 1)
+                print 1 + int(series / 6) "," series % 6 "," year "," (year > last || rand() < 0.1 ? "," y : y ",")
+            }
+        } }' >in
+    local method
+    for method in joint hier; do
+        "impute-$method" --quiet --unit id --value y --bounds none in | expect_metric coverage 0.88 0.94
     done
 }
 

@@ -85,6 +85,7 @@ static double draw_cell(const Drawing *drawing, size_t cell, Normal joint, Norma
     drawing->value[cell] = drawn_value(model, cell, normal.mean, latent, probability);
     const double kept =
         transformation_apply(&model->scalings[p].transformation, drawing->value[cell]);
+    flat_redraw(model, drawing->key, cell, latent, &drawing->value[cell]);
     return isfinite(kept) ? kept : latent;
 }
 
@@ -192,8 +193,14 @@ static void place_empty_series(const Drawing *drawing, size_t unit, size_t p, Sk
         stretch_mean(model->conditional.mean + first + p, grid->variables, grid->span[unit]);
     for (size_t own = p; own < grid_unit_cells(grid); own += grid->variables) {
         const double probability = random_uniform(&sketch->random);
-        const double latent = sketch->row[p] + grid->size[series] * (path[own] - offset);
+        double latent = sketch->row[p] + grid->size[series] * (path[own] - offset);
+        /* A path that leaves a censored cell's range is drawn again, lest it pile up at the end. */
+        if (problem_is_censored(&model->problem, first + own) &&
+            range_clamp(joint_latent_range(model, first + own), latent) != latent) {
+            latent = truncated_draw(joint_truncated(model, first + own), &sketch->random);
+        }
         drawing->value[first + own] = drawn_value(model, first + own, latent, latent, probability);
+        flat_redraw(model, drawing->key, first + own, latent, &drawing->value[first + own]);
     }
 }
 

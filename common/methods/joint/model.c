@@ -6,7 +6,7 @@
 #include "stats/special.h"
 #include "variable/truncated.h"
 
-enum { SWEEPS = 5, MOST_LEVEL_ROUNDS = 30 };
+enum { SWEEPS = 4, MOST_LEVEL_ROUNDS = 30 };
 static const double SETTLED = 0.002; /* a stand-in's move, in its standard deviations */
 /* Nothing shows that a scale holds where cells are censored, so errors grow by this times their
  * share. */
@@ -75,12 +75,13 @@ Range joint_latent_range(const Model *model, size_t cell) {
 double joint_value(const Model *model, size_t cell, double latent) {
     const size_t p = cell % model->problem.variables;
     const Scaling *const scaling = &model->scalings[p];
-    if (transformation_is_high(scaling->ceiling, latent)) {
-        latent = transformation_rein(scaling->ceiling, joint_predict(model, cell).location, latent);
+    /* A range with two ends needs no other rein. */
+    const double ceiling = flat_weight(model, cell) > 0 ? INFINITY : scaling->ceiling;
+    if (transformation_is_high(ceiling, latent)) {
+        latent = transformation_rein(ceiling, joint_predict(model, cell).location, latent);
     }
-    return domain_keep(
-        &model->problem.domains[p], problem_said(&model->problem, cell),
-        transformation_undo_tamely(&scaling->transformation, scaling->ceiling, latent));
+    return domain_keep(&model->problem.domains[p], problem_said(&model->problem, cell),
+                       transformation_undo_tamely(&scaling->transformation, ceiling, latent));
 }
 
 double joint_spread(const Model *model, size_t cell) {
@@ -125,13 +126,14 @@ Student joint_predict(const Model *model, size_t cell) {
     if (!grid_is_empty(grid, series)) {
         return (Student){grid->centre[series] + deviation, sqrt(variance), spread.df};
     }
-    Student level = model->level[series];
-    if (range_is_limited(model->level_range[series])) {
-        const TruncatedMoments cut = truncated_moments(joint_level_within(model, series, level));
-        level = (Student){cut.mean, sqrt(cut.variance), level.df};
-    }
+    const Student level = model->level[series];
     return (Student){level.location + deviation, sqrt(variance + level.scale * level.scale),
                      level.df};
+}
+
+Truncated joint_truncated(const Model *model, size_t cell) {
+    const Student prediction = joint_predict(model, cell);
+    return (Truncated){prediction.location, prediction.scale, joint_latent_range(model, cell)};
 }
 
 /* A Gaussian process takes a leap, as from 0 to thousands, for the start of a trend, which a
@@ -282,7 +284,18 @@ static bool fit_levels(Model *model, Arena *arena, Error *error) {
         moved = ok ? censoring_update_levels(model) : 0;
         arena_free(&scratch);
     }
-    return ok && joint_fit_levels(model, arena, error);
+    ok = ok && joint_fit_levels(model, arena, error);
+    const Grid *const grid = &model->grid;
+    for (size_t series = 0; ok && grid->periods > 1 && series < grid->units * grid->variables;
+         series++) {
+        if (range_is_limited(model->level_range[series])) {
+            Student *const level = &model->level[series];
+            const TruncatedMoments cut =
+                truncated_moments(joint_level_within(model, series, *level));
+            *level = (Student){cut.mean, sqrt(cut.variance), level->df};
+        }
+    }
+    return ok;
 }
 
 bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, Model *model,
@@ -301,7 +314,8 @@ bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, M
     }
     return (problem->periods > 1 ? fit_paths(model, observer, arena, error)
                                  : start_grid(model, arena) || error_memory(error)) &&
-           fit_levels(model, arena, error);
+           fit_levels(model, arena, error) &&
+           (flat_find_weights(model, arena) || error_memory(error));
 }
 
 double dichotomy_chance(const Model *model, size_t p, double mean, double sd) {
@@ -350,7 +364,7 @@ static void summarize_series(const Model *model, size_t series, double level, do
         for (size_t i = 0; i < COUNT_OF(probabilities); i++) {
             const double latent = domain_is_dichotomy(&problem->domains[p])
                                       ? dichotomy_quantile(model, p, normal, probabilities[i])
-                                      : truncated_quantile(normal, probabilities[i]);
+                                      : flat_mixed_quantile(model, cell, normal, probabilities[i]);
             out[i][cell] = joint_value(model, cell, latent);
         }
         const Range limits = domain_open(&problem->domains[p], problem_said(problem, cell),

@@ -66,11 +66,12 @@ typedef struct {
     double *overshoot; /* by cell: what is taken off its mean, on its variable's scale */
     Levels levels;
     /* By series. In a cross-section, a series is one cell. */
-    Student *level; /* predicted, unless it is known */
+    Student *level; /* predicted, unless it is known; in a panel, within its range */
     Range
         *level_range; /* what the cells say, if all say the same, as <10; such a series is empty */
     StandIn *level_said;
     StandIn *stand_ins; /* by cell, for the other censored series; NULL if no cell is censored */
+    double *flat;       /* likewise: the part of its distribution that is flat over its range */
 } Model;
 
 bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, Model *model,
@@ -96,8 +97,20 @@ Truncated joint_level_within(const Model *model, size_t series, Student level);
 Student joint_predict(const Model *model, size_t cell);
 /* Where a cell's latent value may lie. */
 Range joint_latent_range(const Model *model, size_t cell);
+/* Those two together, with a normal for Student's distribution. */
+Truncated joint_truncated(const Model *model, size_t cell);
 /* From the latent value to one that the cell can take. */
 double joint_value(const Model *model, size_t cell, double latent);
+
+/* Sets `flat`, once all else is fitted. False if memory ran out. */
+bool flat_find_weights(Model *model, Arena *arena);
+static inline double flat_weight(const Model *model, size_t cell) {
+    return model->flat != NULL ? model->flat[cell] : 0;
+}
+/* A latent quantile of `normal` mixed with the cell's flat part. */
+double flat_mixed_quantile(const Model *model, size_t cell, Truncated normal, double probability);
+/* Turns the model's draw of a cell into the mixture's. */
+void flat_redraw(const Model *model, DrawKey key, size_t cell, double latent, double *value);
 
 /* How much wider than the model's a cell's own error is. */
 double joint_spread(const Model *model, size_t cell);
