@@ -51,7 +51,8 @@ bool lattice_build(size_t samples, size_t generator, double level, Arena *arena,
                          .rank = {tail, samples / 2, samples - 1 - tail},
                          .of_gaps = ARENA_ARRAY(arena, Lanes, 2 * samples)};
     size_t stride = 1;
-    for (size_t d = 0; !arena->failed && d < COUNT_OF(lattice->uniform) + LANES; d++) {
+    for (size_t d = 0; samples > 0 && !arena->failed && d < COUNT_OF(lattice->uniform) + LANES;
+         d++) {
         for (size_t n = 0; n < samples; n++) {
             const float uniform =
                 ((float)((n * stride + 7 * d * d) % samples) + 0.5F) / (float)samples;
