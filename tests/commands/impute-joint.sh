@@ -314,6 +314,18 @@ test_intervals_and_draws_cover_where_censored_cells_leave_the_scale() {
     done
 }
 
+test_intervals_cover_past_the_end_of_a_trend_that_bends() {
+    awk "$NORMAL"' BEGIN { srand(1); print "replicate,id,year,y,truth"
+        for (series = 0; series < 300; series++) {
+            y = 100; slope = 1; last = rand() < 0.4 ? 15 + int(15 * rand()) : 30
+            for (year = 1; year <= 30; year++) {
+                y += slope += 0.3 * normal()
+                print 1 + int(series / 30) "," series % 30 "," year "," (year > last ? "," y : y ",")
+            }
+        } }' >in
+    impute-hier --quiet --unit id --value y --bounds none in | expect_metric coverage 0.84 0.95
+}
+
 test_intervals_cover_small_panels_with_heavy_tails() {
     awk "$NORMAL"' BEGIN { srand(1); print "replicate,id,year,y,truth"
         for (series = 0; series < 1200; series++) {

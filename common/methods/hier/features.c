@@ -12,7 +12,7 @@ static const float MOST_PACE = 10;
 /* A host that has recorded arrivals from this many origins is half believed to record them all. */
 static const float MANY_ORIGINS = 5;
 /* What a steady trend adds to the variance, once it is carried as far as it was seen. */
-static const float TREND_DOUBT = 3;
+static const float TREND_DOUBT = 7;
 
 /* The places at which the next feature and the next predictor go. */
 typedef struct {
