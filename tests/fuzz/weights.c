@@ -43,8 +43,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         Table links;
         Map map = {0};
         error.message[0] = '\0';
-        if (links_parse(text, "fuzz", values, &links, &error) &&
-            map_from_links(&links, &map, &error)) {
+        const bool parsed = links_parse(text, "fuzz", values, &links, &error);
+        /* A few bytes of GWT can declare millions of islands, which the sanitizers take long over.
+         */
+        if (parsed && links.rows > 100000) {
+            table_free(&links);
+            return 0;
+        }
+        if (parsed && map_from_links(&links, &map, &error)) {
             for (size_t unit = 0; unit < map.weights.units; unit++) {
                 check_row(&map, unit);
             }
