@@ -73,8 +73,8 @@ static float step_into(Walker *walker, size_t cell) {
                 track->path[cell].watched & track->path[cell - 1].watched & 1U << g;
             const float known =
                 watched ? hier_peer_change(track, cell - 1, cell, g, PEER_EVIDENCE) : 0;
-            const float share = copula->common[g] * (1 - REVEALED * hier_smaller(known, 1)) +
-                                SHARED_ERROR[g] * rest;
+            const float share =
+                copula->common[g] * (1 - REVEALED * smaller(known, 1)) + SHARED_ERROR[g] * rest;
             step += sqrtf(share) *
                     copula->shocks[g][walker->group[g] * copula->peers->periods + walker->period];
             own -= share;

@@ -168,7 +168,7 @@ static void add_elsewhere(const HierView *view, const HierStock *stock, Pen *pen
     feature(pen, stock->origin_change);
     feature(pen, stock->carried_change);
     feature(pen, stock->elsewhere - view->near.level);
-    predictor(pen, hier_smaller(stock->origin_change, 0));
+    predictor(pen, smaller(stock->origin_change, 0));
     predictor(pen, stock->carried_change);
 }
 
@@ -207,11 +207,10 @@ static float trend_share(const HierView *view, unsigned without) {
    been standing still. A trend goes on for as many periods as it has been seen. */
 static float stock_base(const HierView *view, const HierStock *stock, unsigned without) {
     const HierHistory *const near = view->near.history;
-    const float trend = near->usual_change * hier_smaller(view->near.distance, near->changes);
+    const float trend = near->usual_change * smaller(view->near.distance, near->changes);
     const float pace = hier_between(view, near->pace, view->far.history->pace);
     const float most = without & WITHOUT_ELSEWHERE ? 0 : MOST_PACE * pace * view->near.distance;
-    const float following =
-        hier_smaller(hier_larger(stock->largeness * stock->carried_change, -most), most);
+    const float following = smaller(larger(stock->largeness * stock->carried_change, -most), most);
     const float share = trend_share(view, without);
     return view->line + share * trend + (1 - share) * following;
 }
@@ -220,28 +219,27 @@ static float stock_base(const HierView *view, const HierStock *stock, unsigned w
    median is carried back to no more than its peak, its base, or the arrivals who had stayed. Later
    on it may also rise to all that its origin has elsewhere, and to twice the most of these. */
 static float ceiling_of(const HierView *view, const HierStock *stock, float base) {
-    const float peak = hier_larger(view->near.level + view->near.history->to_highest,
-                                   view->far.level + view->far.history->to_highest);
-    const float own = hier_larger(hier_larger(peak, base), stock->staying);
+    const float peak = larger(view->near.level + view->near.history->to_highest,
+                              view->far.level + view->far.history->to_highest);
+    const float own = larger(larger(peak, base), stock->staying);
     if (!view->inner && !view->forward) {
         return own;
     }
-    return hier_larger(own, stock->elsewhere_now) + doubling_of(view);
+    return larger(own, stock->elsewhere_now) + doubling_of(view);
 }
 
 /* A pair's own people are its anchors', fewer if its origin had fewer, or its
    arrivals. A later crisis is not among them. The room above reaches halfway between the origin's
    people elsewhere and the panel's largest stock. */
 static void set_top(const HierView *view, const HierStock *stock, HierCase *description) {
-    const float anchors = hier_larger(view->near.level, view->far.level);
-    const float shrinking = hier_smaller(stock->origin_change, 0);
-    const float own =
-        hier_larger(hier_larger(anchors, description->base) + shrinking, stock->staying);
-    const float origin = hier_larger(own, stock->elsewhere_now);
+    const float anchors = larger(view->near.level, view->far.level);
+    const float shrinking = smaller(stock->origin_change, 0);
+    const float own = larger(larger(anchors, description->base) + shrinking, stock->staying);
+    const float origin = larger(own, stock->elsewhere_now);
     const float doubling = doubling_of(view);
     description->own = own;
     description->doubling = doubling;
-    description->room = (origin + hier_larger(origin, view->track->highest)) / 2 - own + doubling;
+    description->room = (origin + larger(origin, view->track->highest)) / 2 - own + doubling;
 }
 
 static void describe_stock(const HierView *view, unsigned without, const HierStock *stock,
@@ -263,10 +261,10 @@ static void describe_stock(const HierView *view, unsigned without, const HierSto
 /* Where no peer is observed, a shock that all series share is part of the error. It has been seen
    only anchors / reach times, so the interval is wider, about as Student's is. */
 static float doubt_of(const HierView *view) {
-    const float rarity = hier_smaller(view->reach / (float)view->track->anchor_count, 1);
+    const float rarity = smaller(view->reach / (float)view->track->anchor_count, 1);
     /* Otherwise a short series is flattered by its lessons, whose hidden cells helped to set its
        unit. Stocks share one unit. */
-    const float flattery = hier_smaller(sqrtf(view->reach) / (float)view->track->anchor_count, 1);
+    const float flattery = smaller(sqrtf(view->reach) / (float)view->track->anchor_count, 1);
     const float watched = view->track->stocks ? 1 : 1 + flattery;
     const float student = hier_is_watched(view, BY_NOTHING) ? watched : 1 + 2 * rarity;
     /* The error of a trend that is carried on grows with the distance, and not with its root. Only

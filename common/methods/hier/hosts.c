@@ -33,9 +33,9 @@ static void limit_track(const HierTrack *track, const double *totals, HierQuanti
     for (size_t cell = 0; cell < track->series->cells; cell++) {
         HierQuantiles *const own = &quantiles[cell];
         if (isnan(track->levels[cell])) {
-            const float top = hier_larger((float)totals[track->series->period[cell]],
-                                          hier_larger(peak, own->knot[HIER_MEDIAN]) + margin);
-            own->most = hier_smaller(own->most, top);
+            const float top = larger((float)totals[track->series->period[cell]],
+                                     larger(peak, own->knot[HIER_MEDIAN]) + margin);
+            own->most = smaller(own->most, top);
         }
     }
 }

@@ -32,12 +32,12 @@ typedef struct {
     double scratch[MOST_CHECK_BATCHES * NETWORK_BATCH];
 } Course;
 
-static size_t smaller(size_t a, size_t b) {
+static size_t fewer(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
 static size_t batches_for(size_t lessons, size_t most) {
-    return smaller((lessons + NETWORK_BATCH - 1) / NETWORK_BATCH, most);
+    return fewer((lessons + NETWORK_BATCH - 1) / NETWORK_BATCH, most);
 }
 
 /* Half of the lessons have the shapes of the real gaps, and all of the checks. */
@@ -111,13 +111,13 @@ static void teach_class(const HierClass *class, size_t member, float rate, float
 static bool teach(Course *course, size_t lessons, float rate, float decay) {
     const size_t steps = batches_for(lessons, MOST_STEPS);
     for (size_t first = 0; first < steps; first += ROUND) {
-        const size_t count = smaller(steps - first, ROUND);
+        const size_t count = fewer(steps - first, ROUND);
         prepare_round(course, false, first, count);
 #pragma omp parallel for if (course->lessons.cells > CELLS_FOR_THREADS)
         for (size_t member = 0; member < HIER_MEMBERS; member++) {
             for (size_t step = first; step < first + count; step++) {
                 const float ramp =
-                    hier_smaller((float)(step + 1) / WARMING_STEPS, 1 - (float)step / (float)steps);
+                    smaller((float)(step + 1) / WARMING_STEPS, 1 - (float)step / (float)steps);
                 teach_class(&course->classes[step - first], member, rate * ramp, decay, course);
             }
         }
@@ -132,7 +132,7 @@ static void check(Course *course) {
     const size_t cells = course->lessons.cells;
     const size_t batches = batches_for(CHECKS_PER_CELL * cells, MOST_CHECK_BATCHES);
     for (size_t first = 0; first < batches; first += ROUND) {
-        const size_t count = smaller(batches - first, ROUND);
+        const size_t count = fewer(batches - first, ROUND);
         prepare_round(course, true, first, count);
         for (size_t i = 0; i < count; i++) {
             hier_examine(course->model, &course->classes[i],
@@ -148,7 +148,7 @@ static bool run_course(Course *course, bool adapting) {
     float decay = DECAY;
     if (!adapting) {
         fit_standards(course);
-        lessons += smaller(EXTRA_LESSONS_PER_CELL * cells, MOST_EXTRA_LESSONS);
+        lessons += fewer(EXTRA_LESSONS_PER_CELL * cells, MOST_EXTRA_LESSONS);
         decay += SMALL_PANEL_DECAY / (float)(cells + 50);
     }
     if (!teach(course, lessons, adapting ? ADAPTING_RATE : LEARNING_RATE, decay)) {

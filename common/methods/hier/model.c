@@ -91,14 +91,13 @@ void hier_batch_predict(const HierModel *model, const HierBatch *batch, size_t c
         const HierCase *const description = &batch->cases[row];
         const HierHead head = head_of(description, mean.output[row]);
         const float median =
-            hier_smaller(description->base + model->trust * head.correction, description->ceiling);
-        const float top =
-            description->doubling +
-            hier_larger(description->own + model->headroom * description->room, median);
+            smaller(description->base + model->trust * head.correction, description->ceiling);
+        const float top = description->doubling +
+                          larger(description->own + model->headroom * description->room, median);
         quantiles[row] = quantiles_of(median, head.gap, model->widening * description->doubt);
         quantiles[row].most = top;
         for (size_t k = 0; k < HIER_KNOTS; k++) {
-            quantiles[row].knot[k] = hier_smaller(quantiles[row].knot[k], top);
+            quantiles[row].knot[k] = smaller(quantiles[row].knot[k], top);
         }
     }
 }

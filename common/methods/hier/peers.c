@@ -202,8 +202,8 @@ static void set_present(const double *sum, size_t grouping, const Walk *walk, Pe
         path->flows = (uint8_t)(pairs < UINT8_MAX ? pairs : UINT8_MAX);
     }
     if (grouping == BY_ORIGIN && walk->stocks) {
-        path->elsewhere = hier_larger((float)sum[SUM_PEOPLE], 0);
-        path->carried = hier_larger((float)sum[SUM_CARRIED], 0);
+        path->elsewhere = larger((float)sum[SUM_PEOPLE], 0);
+        path->carried = larger((float)sum[SUM_CARRIED], 0);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "frame/factor.h"
 #include "frame/range.h"
+#include "stats/extremes.h"
 
 #include <stdint.h>
 
@@ -77,13 +78,5 @@ size_t hier_group_place(HierGroups groups, uint64_t key);
 /* The series of each group, all of which `groups` must have. False if memory ran out. */
 bool hier_group_members(HierSample sample, size_t grouping, HierGroups groups, Arena *arena,
                         Grouping *members);
-
-static inline float hier_larger(float a, float b) {
-    return a > b ? a : b;
-}
-
-static inline float hier_smaller(float a, float b) {
-    return a < b ? a : b;
-}
 
 #endif

@@ -51,7 +51,7 @@ ALWAYS_INLINE void count_arrivals(const HierView *view, float *people) {
     people[STAYING + HERE] = here.staying;
     people[STAYING + NEAR] = arrivals[view->near.cell].staying;
     people[STAYING + FAR] = arrivals[view->far.cell].staying;
-    people[BALANCE] = hier_larger(view->near.value + (here.all - arrivals[view->near.cell].all), 0);
+    people[BALANCE] = larger(view->near.value + (here.all - arrivals[view->near.cell].all), 0);
 }
 
 ALWAYS_INLINE float change_of(const HierView *view, const float *levels) {
@@ -72,17 +72,17 @@ VECTOR_CLONES HierStock hier_stock(const HierView *view) {
         levels[i] = math_logf(1 + people[i]) * per_unit;
     }
     const float periods = (float)view->track->series->period[view->query->cell] + 1;
-    return (HierStock){
-        .linear = view->inner ? levels[OWN] - view->line : 0,
-        .largeness = people[OWN] / (people[OWN] + LARGE_STOCK),
-        .elsewhere = levels[ELSEWHERE],
-        .abroad = hier_smaller((people[ELSEWHERE_NOW] + 1) / (people[ELSEWHERE] + 1), 1),
-        .origin_change = change_of(view, levels + ORIGIN),
-        .carried_change = change_of(view, levels + CARRIED),
-        .staying = levels[STAYING + HERE],
-        .staying_change = change_of(view, levels + STAYING),
-        .explained = hier_smaller(people[STAYING + NEAR] / (view->near.value + 1), 1),
-        .complete = has_arrivals ? 1 - math_expf(periods * math_logf(HIER_STAYING)) : 0,
-        .balance = has_arrivals ? levels[BALANCE] - view->near.level : 0,
-        .elsewhere_now = levels[ELSEWHERE_NOW]};
+    return (HierStock){.linear = view->inner ? levels[OWN] - view->line : 0,
+                       .largeness = people[OWN] / (people[OWN] + LARGE_STOCK),
+                       .elsewhere = levels[ELSEWHERE],
+                       .abroad = smaller((people[ELSEWHERE_NOW] + 1) / (people[ELSEWHERE] + 1), 1),
+                       .origin_change = change_of(view, levels + ORIGIN),
+                       .carried_change = change_of(view, levels + CARRIED),
+                       .staying = levels[STAYING + HERE],
+                       .staying_change = change_of(view, levels + STAYING),
+                       .explained = smaller(people[STAYING + NEAR] / (view->near.value + 1), 1),
+                       .complete =
+                           has_arrivals ? 1 - math_expf(periods * math_logf(HIER_STAYING)) : 0,
+                       .balance = has_arrivals ? levels[BALANCE] - view->near.level : 0,
+                       .elsewhere_now = levels[ELSEWHERE_NOW]};
 }

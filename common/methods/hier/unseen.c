@@ -67,7 +67,7 @@ static bool fit_pairs(const HierFit *fit, double *scratch, Arena *arena, HierUns
         unreported_quantiles(&pairs, HIER_KNOT_PROBABILITY[k], scratch, knots);
         for (size_t i = 0; i < set->count; i++) {
             HierQuantiles *const quantiles = &set->list[i].quantiles;
-            quantiles->knot[k] = hier_larger((float)knots[seen + i], k == HIER_GAPS ? set->few : 0);
+            quantiles->knot[k] = larger((float)knots[seen + i], k == HIER_GAPS ? set->few : 0);
             quantiles->most = INFINITY;
         }
     }
@@ -133,18 +133,18 @@ static HierQuantiles pair_quantiles(const HierUnseenSet *set, const HierUnseen *
     const double people = hier_peers_people(unseen->peers, series, cell);
     const HierArrivals come = series->arrivals != NULL ? series->arrivals[cell] : (HierArrivals){0};
     const float elsewhere =
-        hier_larger(people > 0 ? (float)hier_level(&unseen->scale, cell, people) : 0, set->few);
+        larger(people > 0 ? (float)hier_level(&unseen->scale, cell, people) : 0, set->few);
     quantiles.most = elsewhere;
     for (size_t k = 0; k < HIER_KNOTS; k++) {
-        quantiles.knot[k] = hier_smaller(quantiles.knot[k], elsewhere);
+        quantiles.knot[k] = smaller(quantiles.knot[k], elsewhere);
     }
     if (come.all > 0) {
         const float staying = (float)hier_level(&unseen->scale, cell, come.staying);
         const float all = (float)hier_level(&unseen->scale, cell, come.all);
-        quantiles.most = hier_larger(elsewhere, all);
+        quantiles.most = larger(elsewhere, all);
         for (size_t k = 1; k < HIER_KNOTS; k++) {
-            const float level = hier_smaller(staying + set->per_arrival.knot[k], all);
-            quantiles.knot[k] = hier_larger(quantiles.knot[k], level);
+            const float level = smaller(staying + set->per_arrival.knot[k], all);
+            quantiles.knot[k] = larger(quantiles.knot[k], level);
         }
     }
     return quantiles;

@@ -4,6 +4,7 @@
 #define LACUNA_METHODS_RECONCILE_LANES_H
 
 #include "stats/elementary.h"
+#include "stats/extremes.h"
 
 #include <stddef.h>
 
@@ -15,14 +16,6 @@ typedef float Lanes[LANES];
 
 static inline size_t blocks_for(size_t count) {
     return (count + LANES - 1) / LANES;
-}
-
-ALWAYS_INLINE float larger(float a, float b) {
-    return a > b ? a : b;
-}
-
-ALWAYS_INLINE float smaller(float a, float b) {
-    return a < b ? a : b;
 }
 
 ALWAYS_INLINE float within(float x, float low, float high) {
