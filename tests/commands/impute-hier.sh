@@ -351,3 +351,46 @@ test_a_small_pair_is_not_drawn_above_its_hosts_total() {
     done | with_walks | impute-hier --draws 200 | field value host=99 status=hier | sort -n | tail -n 1 >out
     expect_near "$(<out)" 450 0
 }
+
+# stock HOST ORIGIN FIRST LAST COUNT: reported in those years of 2000-2019, and missing in the others.
+stock() {
+    local year
+    for year in {2000..2019}; do
+        if ((year < $3 || year > $4)); then rows "$1 $2 $year _ missing"; else rows "$1 $2 $year $(($5 + year % 3 * 500)) reported"; fi
+    done
+}
+
+test_a_stock_is_not_carried_to_before_its_exodus_or_past_its_end() {
+    local host
+    {
+        rows '1 9999 2000 7 residual'
+        for host in 1 2 3; do
+            stock "$host" 50 2012 2019 150000 && stock "$host" 51 2000 2007 150000
+        done
+    } | with_walks >in
+    impute-hier --quiet --plain in >out
+    expect_equal "$(field value status=hier <out | sort -u)" 0
+    # The year next to a report is in doubt all the same.
+    (($(field upper host=1 origin=50 year=2011 <out) > 50000))
+    (($(field upper host=1 origin=51 year=2008 <out) > 50000))
+    impute-hier --quiet --draws 100 in | field value host=2 origin=50 year=2005 | grep -cx 0 >zeros
+    expect_near "$(<zeros)" 90 10
+    impute-hier --quiet --without absence in | field value host=1 origin=50 year=2005 >carried
+    (($(<carried) > 50000))
+}
+
+test_a_stock_is_carried_where_something_vouches_for_it() {
+    local year
+    {
+        # Its origin has long had people in another host.
+        stock 1 50 2005 2019 150000 && stock 2 50 2000 2019 900000
+        # Its host's residual has room for it.
+        stock 3 51 2015 2019 150000
+        for year in {2000..2014}; do rows "3 9999 $year 160000 residual"; done
+        # Nothing is published for the last year.
+        stock 4 52 2000 2019 150000 && stock 5 52 2000 2019 150000
+        rows '4 52 2020 _ missing' '5 52 2020 _ missing'
+    } | with_walks | impute-hier --quiet | convert-table --where 'origin >= 50 and status == "hier"' | field value >out
+    expect_equal "$(wc -l <out | tr -d ' ')" 22
+    (($(sort -n out | head -n 1) > 50000))
+}

@@ -82,6 +82,15 @@ test_block_masks_of_2016_to_2025() {
         exit !(median < 1 && ours["coverage"] >= 0.85) }' line.tsv ours.tsv
 }
 
+test_the_coefficients_of_absence_are_those_of_a_logistic_regression() {
+    need_r data.table
+    need_file "$MIRROR"/unhcr-2025-{population,unrwa}.rda
+    harmonize --quiet --unrwa "$MIRROR"/unhcr-2025-{unrwa,population}.rda -o panel.tsv
+    grep 'WARD = ' "$ROOT/common/methods/hier/absence.c" | grep -oE -- '-?[0-9]\.[0-9]+' >ours
+    Rscript "$ROOT/tests/peers/hier-absence.R" panel.tsv | paste ours - |
+        awk '{ print; good += ($1 - $2) ^ 2 < 0.05 ^ 2 } END { exit good != 10 }'
+}
+
 # The table of what each part is worth. ABLATION is its number of masks, which was 40.
 test_what_each_part_is_worth() {
     [[ -n ${ABLATION:-} ]] || skip "give ABLATION=40"

@@ -1,12 +1,19 @@
 #include "methods/hier/hosts.h"
 
+#include "methods/hier/absence.h"
 #include "stats/elementary.h"
 
 /* Totals leave people out, so a pair may always have this many times its own count. */
 static const double UNCOUNTED = 4;
 
-/* By host and period. Says whether any row is a residual. */
-static bool add_totals(const Panel *panel, HierGroups hosts, size_t *host_of, double *totals) {
+/* By host and period. */
+typedef struct {
+    double *all;
+    double *residual;
+} Totals;
+
+/* Says whether any row is a residual. */
+static bool add_totals(const Panel *panel, HierGroups hosts, size_t *host_of, Totals totals) {
     const Cells *const cells = &panel->cells;
     const size_t part = panel_host_part(cells->table->header, panel->unit.columns);
     for (size_t series = 0; series < panel->series_count; series++) {
@@ -19,7 +26,9 @@ static bool add_totals(const Panel *panel, HierGroups hosts, size_t *host_of, do
         if ((residual || cells->kind[row] == CELL_REPORTED) && cells->value[row] > 0) {
             const size_t host = host_of[panel->unit.level[row]];
             if (host != SIZE_MAX) {
-                totals[host * panel->period_count + panel->row_period[row]] += cells->value[row];
+                const size_t at = host * panel->period_count + panel->row_period[row];
+                totals.all[at] += cells->value[row];
+                totals.residual[at] += residual ? cells->value[row] : 0;
             }
             residuals = residuals || residual;
         }
@@ -40,21 +49,31 @@ static void limit_track(const HierTrack *track, const double *totals, HierQuanti
     }
 }
 
-bool hier_hosts_limit(const HierFit *fit, const Panel *panel, HierQuantiles *quantiles) {
+bool hier_hosts_apply(const HierFit *fit, const Panel *panel, HierQuantiles *quantiles) {
     const HierGroups hosts = fit->tracks.peers.groups[BY_HOST];
+    const size_t host_periods = hosts.count * panel->period_count;
     Arena arena = {0};
     size_t *const host_of = ARENA_ARRAY(&arena, size_t, panel->series_count);
-    double *const totals = ARENA_ARRAY(&arena, double, (hosts.count * panel->period_count));
+    const Totals totals = {ARENA_ARRAY(&arena, double, host_periods),
+                           ARENA_ARRAY(&arena, double, host_periods)};
     const bool ok = !arena.failed;
-    if (ok && add_totals(panel, hosts, host_of, totals)) {
+    if (ok && hosts.count > 0 && add_totals(panel, hosts, host_of, totals)) {
         const HierScale scale = {fit->scales.variables, 0, fit->scales.scales->unit};
-        for (size_t i = 0; i < hosts.count * panel->period_count; i++) {
-            totals[i] = hier_level(&scale, 0, totals[i]);
+        for (size_t i = 0; i < host_periods; i++) {
+            totals.all[i] = hier_level(&scale, 0, totals.all[i]);
         }
+#pragma omp parallel for schedule(dynamic, 128) if (host_periods > 1000)
         for (size_t s = 0; s < fit->panel.seen.count; s++) {
             const HierTrack *const track = &fit->tracks.tracks[s];
-            const size_t host = hier_group_place(hosts, track->series->group[BY_HOST]);
-            limit_track(track, totals + host * panel->period_count, quantiles + track->first);
+            const size_t first =
+                hier_group_place(hosts, track->series->group[BY_HOST]) * panel->period_count;
+            if (!(fit->model.without & WITHOUT_CEILINGS)) {
+                limit_track(track, totals.all + first, quantiles + track->first);
+            }
+            if (!(fit->model.without & WITHOUT_ABSENCE)) {
+                hier_absence(&(HierPair){track, totals.residual + first, hosts.count},
+                             quantiles + track->first);
+            }
         }
     }
     arena_free(&arena);

@@ -124,8 +124,7 @@ static bool predict(const HierImputer *imputer, ImputeJob *job, Filling *filling
     }
     job->model = filling;
     hier_predict(&fit->model, fit->tracks.tracks, fit->panel.seen.count, filling->quantiles);
-    if (fit->panel.stocks && !(imputer->settings.without & WITHOUT_CEILINGS) &&
-        !hier_hosts_limit(fit, job->panel, filling->quantiles)) {
+    if (fit->panel.stocks && !hier_hosts_apply(fit, job->panel, filling->quantiles)) {
         return error_memory(error);
     }
     fill_cells(job, imputer->level);

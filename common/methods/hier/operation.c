@@ -28,7 +28,7 @@ static const Option OPTIONS[] = {
      1, 366},
     /* In the order of the WITHOUT_ bits. */
     {"without", OPTION_CHOICE, AT(without),
-     "nothing|history|peers|elsewhere|arrivals|damping|ceilings|network|checks",
+     "nothing|history|peers|elsewhere|arrivals|damping|ceilings|network|checks|absence",
      "leave out one part of the model, to see what it is worth (default nothing)"},
     {0}};
 
@@ -61,8 +61,8 @@ const Operation IMPUTE_HIER = {
         "host and origin it also reads the column arrivals, if there is one. value is the median "
         "of a cell's predictive distribution, and does not depend on the seed; lower and upper "
         "are its quantiles, in draws too. All three keep to the kind of the values: counts, "
-        "shares, 0 and 1, or a short scale. It takes a gap to be like the cells that were "
-        "observed: for UNHCR's counts, where a gap often means nobody, follow it with reconcile.",
+        "shares, 0 and 1, or a short scale. In UNHCR's counts it also weighs whether a pair "
+        "had anybody at all. To weigh them against their hosts' totals, follow it with reconcile.",
     .options = OPTIONS,
     OPTION_DEFAULTS(DEFAULTS),
     .takes = TAKES_IMPUTER | TAKES_SEED,

@@ -158,6 +158,9 @@ double hier_cell_value(const HierSeries *series, const HierScale *scale, size_t 
         return domain_keep(&variable->domain, says,
                            censored_value(scale, cell, quantiles, range, logit));
     }
+    if (quantiles->nobody > 0 && !hier_has_somebody(quantiles, &logit)) {
+        return domain_keep(&variable->domain, says, 0);
+    }
     const double median = quantiles->knot[HIER_MEDIAN];
     double value = hier_quantile_value(scale, cell, median,
                                        hier_quantile(quantiles, log_unit_of(scale), logit));

@@ -43,3 +43,16 @@ double hier_logit(const HierQuantiles *quantiles, double log_unit, double level)
     }
     return KNOT_LOGIT[gap] + (level - quantiles->knot[gap]) / slope_of(quantiles, gap);
 }
+
+bool hier_has_somebody(const HierQuantiles *quantiles, double *logit) {
+    const double nobody = quantiles->nobody;
+    const double above = math_logistic(-*logit);
+    if (above >= 1 - nobody) {
+        return false;
+    }
+    if (nobody > 0.5) {
+        const double stretched = above * nobody / (1 - nobody);
+        *logit = math_log((1 - stretched) / stretched);
+    }
+    return true;
+}

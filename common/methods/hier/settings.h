@@ -14,6 +14,7 @@ enum {
     WITHOUT_CEILINGS = 1 << 5,
     WITHOUT_NETWORK = 1 << 6,
     WITHOUT_CHECKS = 1 << 7,
+    WITHOUT_ABSENCE = 1 << 8,
 };
 
 typedef struct {

@@ -3,9 +3,6 @@
 #include "base/vector.h"
 #include "stats/elementary.h"
 
-/* The stock whose largeness is one half. */
-static const float LARGE_STOCK = 30000;
-
 /* Numbers of people, whose logarithms are taken at once. Each of the first three is there for the
    cell, the near anchor and the far one. */
 enum { HERE, NEAR, FAR, PLACES };
@@ -73,7 +70,7 @@ VECTOR_CLONES HierStock hier_stock(const HierView *view) {
     }
     const float periods = (float)view->track->series->period[view->query->cell] + 1;
     return (HierStock){.linear = view->inner ? levels[OWN] - view->line : 0,
-                       .largeness = people[OWN] / (people[OWN] + LARGE_STOCK),
+                       .largeness = hier_largeness(people[OWN]),
                        .elsewhere = levels[ELSEWHERE],
                        .abroad = smaller((people[ELSEWHERE_NOW] + 1) / (people[ELSEWHERE] + 1), 1),
                        .origin_change = change_of(view, levels + ORIGIN),

@@ -8,7 +8,7 @@
 
 typedef struct {
     float linear;         /* the straight line through the counts, less that through the levels */
-    float largeness;      /* from 0 for a few people, towards 1 */
+    float largeness;      /* of the people on that line */
     float elsewhere;      /* at the near anchor */
     float elsewhere_now;  /* at the cell */
     float abroad;         /* the one over the other, in people, and at most 1 */
@@ -20,6 +20,12 @@ typedef struct {
     float complete;  /* the weight in `staying` of the periods since the panel began */
     float balance;   /* the near anchor's change if all who came in between had stayed */
 } HierStock;
+
+/* From 0 for a few people, towards 1. */
+static inline float hier_largeness(float people) {
+    const float large = 30000;
+    return people / (people + large);
+}
 
 HierStock hier_stock(const HierView *view);
 
