@@ -77,7 +77,8 @@ test_other_codes_and_no_flows() {
 test_well_known_cases() {
     need_file "$MIRROR"/unhcr-2025-{population,unrwa,flows}.rda
     harmonize --quiet --unrwa "$MIRROR"/unhcr-2025-unrwa.rda --flows "$MIRROR"/unhcr-2025-{flows,population}.rda |
-        impute-hier --quiet | reconcile --quiet | convert-table --where 'year >= 1989 and status ~= "reported" and upper > 10' -o out.tsv
+        impute-hier --quiet -o hier.tsv.gz
+    reconcile --quiet hier.tsv.gz | convert-table --where 'status ~= "reported" and upper > 10' -o out.tsv
     # within HOST ORIGIN FIRST LAST LEAST MOST. A cell that was filtered out is below 10.
     within() {
         awk -F '\t' -v spec="$*" 'BEGIN { split(spec, s, " ") }
@@ -102,5 +103,18 @@ test_well_known_cases() {
     within 517 500 1993 1993 0 2000 # Ugandans in Rwanda
     within 370 700 1995 1996 0 5000 # Afghans in Belarus
     within 345 310 1993 1995 0 5000 # Hungarians in Serbia
+    within 750 710 1989 1991 30000 150000 # Tibetans in India
+    # Before their wars and after their return, also without reconcile.
+    local filled
+    for filled in reconciled hier; do
+        [[ $filled == reconciled ]] || convert-table --where 'status == "hier" and upper > 10' hier.tsv.gz -o out.tsv
+        within 770 700 1951 1977 0 10 # Afghans in Pakistan
+        within 750 780 1951 1982 0 10 # Sri Lankans in India
+        within 2 811 1953 1969 0 10   # Cambodians in the United States
+        within 452 461 1970 1992 0 10 # Togolese in Ghana
+        within 700 770 1951 2000 0 10 # Pakistanis in Afghanistan
+        within 490 235 1975 2025 0 10 # Angolans in Congo, under Portugal's code
+        within 490 211 1983 2025 0 10 # Rwandans in Congo, under Belgium's
+    done
     [[ ! -e failures ]] || fail "$(<failures)"
 }

@@ -350,3 +350,22 @@ test_a_redacted_cell_that_was_filled_carelessly_is_brought_into_1_to_4() {
     expect_equal "$(field upper year=2001 <out)" 4
     expect_equal "$(series status 2 <out)" 'reported redacted+reconciled mine+redacted+reconciled mine+redacted'
 }
+
+test_a_long_silence_before_a_first_report_means_nobody() {
+    # shellcheck disable=SC2046
+    pair 1 2 $(printf '_ %.0s' {1..40}) 400000 400000 400000 | reconciled >out
+    expect_between "$(cell value 2 2000)" 0 4
+    expect_between "$(cell value 2 2039)" 200000 800000
+}
+
+test_people_who_had_not_come_yet_were_not_there_in_an_earlier_silent_year() {
+    { pair 1 2 _ _ _ _ _ _ 3000 3000 && pair 1 3 _ _ 50 50 50 50 50 50; } | reconciled >out
+    expect_between "$(cell value 2 2002)" 0 4
+    expect_between "$(cell value 2 2001)" 0 4
+}
+
+test_an_imputers_zero_before_a_first_report_is_a_vote_and_no_size() {
+    pair 1 2 _ _ 400000 400000 | as_panel | impute-zero --quiet | reconcile --quiet --plain >out
+    expect_between "$(cell value 2 2001)" 0 4
+    expect_between "$(cell upper 2 2001)" 200000 2000000
+}

@@ -17,7 +17,7 @@ impute_hier(data, context = NULL, draws = NULL, level = 0.9, bounds = NULL,
 \item{level}{The probability between lower and upper (default 0.9).}
 \item{bounds}{The range of the values, of which either end may be left out (default: what the data show).}
 \item{season}{The periods in a cycle, or 1 for none (default: 12 for months, 4 for quarters, 52 for weeks, 7 for days).}
-\item{without}{One of \code{"nothing"}, \code{"history"}, \code{"peers"}, \code{"elsewhere"}, \code{"arrivals"}, \code{"damping"}, \code{"ceilings"}, \code{"network"}, \code{"checks"}: leave out one part of the model, to see what it is worth (default nothing).}
+\item{without}{One of \code{"nothing"}, \code{"history"}, \code{"peers"}, \code{"elsewhere"}, \code{"arrivals"}, \code{"damping"}, \code{"ceilings"}, \code{"network"}, \code{"checks"}, \code{"absence"}: leave out one part of the model, to see what it is worth (default nothing).}
 \item{unit}{The columns that name a series (default host,origin; a lone series needs none).}
 \item{time}{The column of years, quarters, months, weeks or days (default year).}
 \item{value}{The column of values (default value).}
@@ -27,7 +27,7 @@ impute_hier(data, context = NULL, draws = NULL, level = 0.9, bounds = NULL,
 \item{threads}{How many threads: by default the option \code{lacuna.threads}, or 2. The result is the same for any.}
 }
 \details{
-The model learns by hiding observed cells and predicting them from the rest of their series, and from the series that share their first or second key column. For counts by host and origin it also reads the column arrivals, if there is one. value is the median of a cell's predictive distribution, and does not depend on the seed; lower and upper are its quantiles, in draws too. All three keep to the kind of the values: counts, shares, 0 and 1, or a short scale. It takes a gap to be like the cells that were observed: for UNHCR's counts, where a gap often means nobody, follow it with reconcile.
+The model learns by hiding observed cells and predicting them from the rest of their series, and from the series that share their first or second key column. For counts by host and origin it also reads the column arrivals, if there is one. value is the median of a cell's predictive distribution, and does not depend on the seed; lower and upper are its quantiles, in draws too. All three keep to the kind of the values: counts, shares, 0 and 1, or a short scale. In UNHCR's counts it also weighs whether a pair had anybody at all. To weigh them against their hosts' totals, follow it with reconcile.
 }
 \value{
 The table as it came, with its gaps filled and a column \code{status} that says by what. A method with intervals adds \code{lower} and \code{upper}, and with \code{draws} the copies are numbered by \code{draw}. See \link{lacuna_filled} for its methods.

@@ -31,6 +31,8 @@ typedef struct {
     size_t count;
     Priors *block[LANES];
     size_t lane[LANES];
+    bool adjoins[LANES]; /* it is the gap nearest to its pair's report */
+    float present;       /* the least chance of somebody, from that report to the last cell */
 } Queue;
 
 typedef struct {
@@ -42,9 +44,26 @@ typedef struct {
     Queue queues[POSITIONS];
 } Host;
 
+/* Beyond a year with nobody, a report vouches for no uncounted people, and for those in the
+   residual only as a `second` stay. */
+static void limit_by_nearer_years(float second, Queue *queue, Priors *priors) {
+    for (size_t i = 0; i < queue->count; i++) {
+        const float nearer = queue->adjoins[i] ? 1 : queue->present;
+        const float kept = smaller(nearer / larger(priors->counted[i], 1e-30F) + second, 1);
+        const float counted = kept * priors->counted[i];
+        priors->counted[i] = counted;
+        priors->claim[i] *= kept;
+        priors->uncounted[i] = smaller(priors->uncounted[i], nearer);
+        queue->present = smaller(nearer, counted + (1 - counted) * priors->uncounted[i]);
+    }
+}
+
 static void flush(const Host *host, Queue *queue) {
     Priors priors;
     priors_find(&queue->gaps, host->coefficients, host->constants, &priors);
+    if (queue->gaps.position != BETWEEN) {
+        limit_by_nearer_years((float)host->constants->second, queue, &priors);
+    }
     for (size_t i = 0; i < queue->count; i++) {
         const Prior prior = prior_at(&priors, i);
         prior_set(&prior, queue->lane[i], queue->block[i]);
@@ -60,7 +79,9 @@ static void add_run(Host *host, size_t pair, size_t first, size_t end) {
     const Position position = first == 0 ? LEADING : last ? TRAILING : BETWEEN;
     Queue *const queue = &host->queues[position];
     Gaps *const gaps = &queue->gaps;
-    for (size_t t = first; t < end; t++) {
+    bool adjoins = true;
+    for (size_t away = 0; away < end - first; away++) {
+        const size_t t = position == LEADING ? end - 1 - away : first + away;
         const size_t slot = stocks_slot(stocks, pair, t);
         if (stocks->kind[slot] != SLOT_GAP) {
             continue;
@@ -86,6 +107,8 @@ static void add_run(Host *host, size_t pair, size_t first, size_t end) {
         block->since[gap % LANES] = (uint32_t)first;
         queue->block[i] = &block->priors;
         queue->lane[i] = gap % LANES;
+        queue->adjoins[i] = adjoins;
+        adjoins = false;
         if (queue->count == LANES) {
             flush(host, queue);
         }

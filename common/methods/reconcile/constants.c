@@ -13,14 +13,25 @@ typedef struct {
 #define NAMED(field) #field, offsetof(Constants, field)
 
 static const Constant CONSTANTS[] = {
-    {NAMED(imputer), 0.8, 0, 1},      {NAMED(ceiling), 10, 1, 1e6},
-    {NAMED(remnant), 70, 1, 1e6},     {NAMED(bulk), 100000, 1, 1e12},
-    {NAMED(share), 0.03, 0, 1},       {NAMED(claim), 25, 0.001, 1000},
-    {NAMED(unseen), 16, 0.001, 1000}, {NAMED(spill), 15, 0, 1000},
-    {NAMED(widening), 1.6, 0.1, 10},  {NAMED(misdated), 0.2, 0, 1},
-    {NAMED(sole), 0.35, 0, 1},        {NAMED(persistence), 0.985, 0, 0.999},
-    {NAMED(step), 0.15, 0.001, 10},   {NAMED(jump), 0.07, 1e-9, 1},
-    {NAMED(toll), 0.7, 0, 3},         {NAMED(elsewhere), 1, 0, 1},
+    {NAMED(imputer), 0.8, 0, 1},
+    {NAMED(ceiling), 10, 1, 1e6},
+    {NAMED(remnant), 70, 1, 1e6},
+    {NAMED(bulk), 100000, 1, 1e12},
+    {NAMED(share), 0.03, 0, 1},
+    {NAMED(claim), 25, 0.001, 1000},
+    {NAMED(unseen), 16, 0.001, 1000},
+    {NAMED(spill), 15, 0, 1000},
+    {NAMED(widening), 1.6, 0.1, 10},
+    {NAMED(vote), 3, 0, 1e6},
+    {NAMED(silence), 0.85, 0.01, 1},
+    {NAMED(second), 0.1, 0, 1},
+    {NAMED(misdated), 0.2, 0, 1},
+    {NAMED(sole), 0.35, 0, 1},
+    {NAMED(persistence), 0.985, 0, 0.999},
+    {NAMED(step), 0.15, 0.001, 10},
+    {NAMED(jump), 0.07, 1e-9, 1},
+    {NAMED(toll), 0.7, 0, 3},
+    {NAMED(elsewhere), 1, 0, 1},
     {NAMED(learning), 1, 0, 1},
 };
 

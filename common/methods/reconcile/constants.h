@@ -14,6 +14,9 @@ typedef struct {
     double unseen;   /* the factor on the odds that they are uncounted, if a report follows */
     double spill;    /* a further factor on those, less 1, in a year whose residual has room */
     double widening; /* the factor by which their size is then less sure */
+    double vote;     /* the least odds of nobody before a first report, if the imputer says 0 */
+    double silence;  /* the chance that a host with such people stays silent for one more period */
+    double second; /* the factor on the chance of people in the residual, past a year with nobody */
     double misdated; /* the chance that people who were there count as arrivals when first seen */
     double sole;     /* the chance that a gap with most of their sum has all of it */
     double persistence; /* the correlation of a gap's errors in consecutive periods */

@@ -14,6 +14,9 @@ static const float RESIDUAL_SLACK = 1.5F;
  * allows. */
 static const float UNCOUNTED_REACH = 0.985F;
 
+/* Where this many are expected, an imputer's 0 is half a size and half a denial. */
+static const float MANY_PEOPLE = 30;
+
 /* What the reports around a cell say of it. */
 typedef struct {
     Lanes centre;    /* of ln(1 + size) */
@@ -71,6 +74,12 @@ ALWAYS_INLINE void combine(const Forecasts *restrict other, Forecasts *restrict 
     }
 }
 
+/* An imputer's 0, where many would be expected, is a vote that nobody was there and not a size. */
+ALWAYS_INLINE float denial(const Gaps *gaps, const Forecasts *forecasts, size_t lane) {
+    const float many = 1 / (1 + MANY_PEOPLE * math_expf(-forecasts->centre[lane]));
+    return gaps->imputed[lane] == 0 ? many : 0;
+}
+
 /* An average, not a product, since the imputer may have read the same evidence. To it comes a share
    of what the pair would get of the residual, if that went by discounted arrivals alone. */
 ALWAYS_INLINE void pool_sizes(const Gaps *restrict gaps, const Forecasts *restrict forecasts,
@@ -80,7 +89,7 @@ ALWAYS_INLINE void pool_sizes(const Gaps *restrict gaps, const Forecasts *restri
     const float share = (float)constants->share;
     FOR_LANES(i) {
         const float apart = math_logf(1 + gaps->imputed[i]) - forecasts->centre[i];
-        const float difference = isnan(apart) ? 0 : apart;
+        const float difference = isnan(apart) ? 0 : (1 - denial(gaps, forecasts, i)) * apart;
         const float pooled = math_expf(forecasts->centre[i] + imputer * difference);
         const float staying = smaller(gaps->targets.residual[i] / (gaps->intake[i] + 1e-9F), 1);
         expected[i] = within(pooled + share * staying * gaps->targets.at.recent[i], 1, 1e13F);
@@ -89,8 +98,8 @@ ALWAYS_INLINE void pool_sizes(const Gaps *restrict gaps, const Forecasts *restri
     }
 }
 
-/* Bayes' rule, given that the cell is missing and below its ceiling. A silent host counts nobody.
- */
+/* Bayes' rule, given that the cell is missing and below its ceiling. A silent host counts nobody,
+   but seldom stays silent for long once people have come. */
 ALWAYS_INLINE void weigh_states(const Gaps *restrict gaps, const Forecasts *restrict forecasts,
                                 const Ceilings *restrict ceilings, const Constants *constants,
                                 Priors *restrict priors) {
@@ -99,6 +108,9 @@ ALWAYS_INLINE void weigh_states(const Gaps *restrict gaps, const Forecasts *rest
     const float spill = (float)constants->spill;
     const float claim = (float)constants->claim;
     const float widening = (float)constants->widening;
+    const bool leading = gaps->position == LEADING;
+    const float vote = leading ? (float)constants->vote : 0;
+    const float log_silence = leading ? math_logf((float)constants->silence) : 0;
     const float misdated = (float)constants->misdated;
     FOR_LANES(i) {
         const Size size = {priors->centre[i], priors->scale[i]};
@@ -113,13 +125,18 @@ ALWAYS_INLINE void weigh_states(const Gaps *restrict gaps, const Forecasts *rest
         const float is_misdated = misdated * uncounted_reach / dated_reach; /* if they are there */
         const float reporting = gaps->reporting[i];
         const float overlooked = forecasts->uncounted[i] * doubt * (1 + spill * forecasts->room[i]);
-        const float nobody =
+        const float wait = gaps->anchors[BACKWARD].at.time[i] - gaps->targets.at.time[i];
+        const float silent = math_expf(log_silence * larger(wait - 1, 0));
+        const float unlisted =
             forecasts->nobody[i] *
             (1 + 1e-6F - reporting * forecasts->listed[i] * (1 - forecasts->unnamed[i]));
-        const float uncounted =
-            forecasts->somebody[i] * dated_reach * (reporting * overlooked + (1 - reporting));
+        const float uncounted = forecasts->somebody[i] * dated_reach *
+                                (reporting * overlooked + (1 - reporting) * silent);
         const float counted = forecasts->somebody[i] * reach * (1 - forecasts->uncounted[i]) *
                               forecasts->unnamed[i] * claim;
+        /* The imputer's vote counts only where the host's total has not already spoken. */
+        const float unrefuted = counted + (1 - reporting * (1 - forecasts->room[i])) * uncounted;
+        const float nobody = larger(unlisted, vote * denial(gaps, forecasts, i) * unrefuted);
         priors->top[i] = top;
         priors->uncounted_reach[i] =
             UNCOUNTED_REACH * (traced_reach + is_misdated * (uncounted_reach - traced_reach));
