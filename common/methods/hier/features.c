@@ -262,11 +262,10 @@ static void describe_stock(const HierView *view, unsigned without, const HierSto
    only anchors / reach times, so the interval is wider, about as Student's is. */
 static float doubt_of(const HierView *view) {
     const float rarity = smaller(view->reach / (float)view->track->anchor_count, 1);
-    /* Otherwise a short series is flattered by its lessons, whose hidden cells helped to set its
-       unit. Stocks share one unit. */
+    /* Otherwise a short series is flattered by its lessons, which cannot reach as far as its gaps,
+       and whose hidden cells helped to set its unit. */
     const float flattery = smaller(sqrtf(view->reach) / (float)view->track->anchor_count, 1);
-    const float watched = view->track->stocks ? 1 : 1 + flattery;
-    const float student = hier_is_watched(view, BY_NOTHING) ? watched : 1 + 2 * rarity;
+    const float student = hier_is_watched(view, BY_NOTHING) ? 1 + flattery : 1 + 2 * rarity;
     /* The error of a trend that is carried on grows with the distance, and not with its root. Only
      * networks that had much to learn from are too sure of it. */
     const float trend = view->inner || view->track->stocks ? 0 : view->near.history->steadiness;
