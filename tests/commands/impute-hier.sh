@@ -394,3 +394,9 @@ test_a_stock_is_carried_where_something_vouches_for_it() {
     expect_equal "$(wc -l <out | tr -d ' ')" 22
     (($(sort -n out | head -n 1) > 50000))
 }
+
+test_an_extract_of_one_origin_is_not_carried_to_before_its_exodus() {
+    { rows 'host origin year value status' && stock 1 50 2012 2019 150000 && stock 2 50 2012 2019 150000 && stock 3 50 0 0 0; } |
+        impute-hier --quiet | convert-table --where 'year < 2010' | field value | sort -u >out
+    expect_equal "$(<out)" 0
+}

@@ -3,8 +3,9 @@
 #include "methods/hier/stock.h"
 #include "stats/elementary.h"
 
-/* Fewer hosts do not show whether an origin has people abroad. */
-enum { MANY_HOSTS = 10 };
+/* Fewer hosts do not show whether an origin has people abroad. Among fewer origins, a year without
+   any report may simply come before their exodus. */
+enum { MANY_STATES = 10 };
 /* So many people are no exodus, and so many are one. */
 static const float HANDFUL = 10;
 static const float EXODUS = 1000;
@@ -29,13 +30,16 @@ static float abroad_at(const HierTrack *track, size_t cell) {
 
 static float chance_at(const HierPair *pair, HierAnchor anchor, size_t cell) {
     const HierTrack *const track = pair->track;
-    const bool published = track->path[cell].watched >> BY_NOTHING & 1U;
+    const HierGroups *const states = pair->peers->groups;
+    const bool published = (track->path[cell].watched >> BY_NOTHING & 1U) ||
+                           (cell < anchor.cell && states[BY_ORIGIN].count < MANY_STATES);
     const float then = abroad_at(track, anchor.cell);
     const float now = published ? abroad_at(track, cell) : then;
     /* A change in the other hosts says little where this pair dwarfs them. */
     const float few = HANDFUL + FEW_SHARE * anchor.value;
     const float fall = smaller(math_logf((now + few) / (then + few)), 0);
-    const float alone = pair->hosts < MANY_HOSTS ? 0 : anchor.value / (1 + anchor.value + 3 * now);
+    const float alone =
+        states[BY_HOST].count < MANY_STATES ? 0 : anchor.value / (1 + anchor.value + 3 * now);
     const Coefficients b = cell < anchor.cell ? BACKWARD : FORWARD;
     const float logit =
         b.constant + b.distance * math_logf(hier_distance(track, anchor.cell, cell)) +

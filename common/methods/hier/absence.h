@@ -9,7 +9,7 @@
 typedef struct {
     const HierTrack *track;
     const double *residuals; /* of its host, by period */
-    size_t hosts;            /* in the table */
+    const HierPeers *peers;
 } HierPair;
 
 /* Sets `nobody` in each of the pair's cells. */

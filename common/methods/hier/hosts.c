@@ -57,7 +57,9 @@ bool hier_hosts_apply(const HierFit *fit, const Panel *panel, HierQuantiles *qua
     const Totals totals = {ARENA_ARRAY(&arena, double, host_periods),
                            ARENA_ARRAY(&arena, double, host_periods)};
     const bool ok = !arena.failed;
-    if (ok && hosts.count > 0 && add_totals(panel, hosts, host_of, totals)) {
+    const bool residuals = ok && add_totals(panel, hosts, host_of, totals);
+    const unsigned without = fit->model.without | (residuals ? 0 : WITHOUT_CEILINGS);
+    if (ok && hosts.count > 0 && (residuals || fit->panel.unseen.count > 0)) {
         const HierScale scale = {fit->scales.variables, 0, fit->scales.scales->unit};
         for (size_t i = 0; i < host_periods; i++) {
             totals.all[i] = hier_level(&scale, 0, totals.all[i]);
@@ -67,11 +69,11 @@ bool hier_hosts_apply(const HierFit *fit, const Panel *panel, HierQuantiles *qua
             const HierTrack *const track = &fit->tracks.tracks[s];
             const size_t first =
                 hier_group_place(hosts, track->series->group[BY_HOST]) * panel->period_count;
-            if (!(fit->model.without & WITHOUT_CEILINGS)) {
+            if (!(without & WITHOUT_CEILINGS)) {
                 limit_track(track, totals.all + first, quantiles + track->first);
             }
-            if (!(fit->model.without & WITHOUT_ABSENCE)) {
-                hier_absence(&(HierPair){track, totals.residual + first, hosts.count},
+            if (!(without & WITHOUT_ABSENCE)) {
+                hier_absence(&(HierPair){track, totals.residual + first, &fit->tracks.peers},
                              quantiles + track->first);
             }
         }

@@ -1,11 +1,13 @@
-/* Where a table has residuals, it accounts for all of each host's people. */
+/* What a table's hosts say of their pairs. */
 #ifndef LACUNA_METHODS_HIER_HOSTS_H
 #define LACUNA_METHODS_HIER_HOSTS_H
 
 #include "methods/hier/fit.h"
 
-/* Ends each stock's distribution at its host's total, or at a few times its own peak or median if
-   that is more, and adds the chance that the pair had nobody. False if memory ran out. */
+/* Where the table has residuals, ends each stock's distribution at its host's total, or at a few
+   times its own peak or median if that is more. Where it has those, or pairs that were never
+   reported, it lists pairs whether or not they had people, so adds the chance that they had none.
+   False if memory ran out. */
 bool hier_hosts_apply(const HierFit *fit, const Panel *panel, HierQuantiles *quantiles);
 
 #endif
