@@ -135,3 +135,15 @@ test_the_filled_column_is_the_one_summed() {
     aggregate in.tsv | expect_rows "$SUMS" '60 40 20 0 0 40'
     aggregate --value value in.tsv | expect_rows "$SUMS" '3 3 0 0 0 3'
 }
+
+test_a_row_of_totals_is_not_added_to_its_parts() {
+    rows 'country year value' 'a 2000 1' 'b 2000 2' 'TOTAL 2000 3' >panel.tsv
+    expect_error 1 "'TOTAL' would be added to its own parts" aggregate --by year panel.tsv
+    expect_equal "$(aggregate --where 'country != "TOTAL"' panel.tsv | field value)" 3
+    expect_equal "$(aggregate --where 'country == "TOTAL"' panel.tsv | field value)" 3
+    expect_equal "$(aggregate --by country panel.tsv | field value country=TOTAL)" 3
+    rows 'district value note' 'a 1 total' 'b 2 partial' >map.tsv
+    expect_equal "$(aggregate map.tsv | field value)" 3
+    rows 'Insgesamt 3 _' >>map.tsv
+    expect_error 1 "'Insgesamt' would be added" aggregate map.tsv
+}

@@ -10,8 +10,9 @@ prepare() {
 
 check() {
     convert-table hosted.dta -o hosted.tsv
-    expect_equal "$(field value <hosted.tsv | grep -c .)" $((4 * 17))
-    expect_equal "$(field lower <world.tsv | grep -c .)" 17
+    # 1984 to 2016, and united Germany from 1990.
+    expect_equal "$(field value <hosted.tsv | grep -c .)" $((3 * 33 + 27))
+    expect_equal "$(field lower <world.tsv | grep -c .)" 33
     expect_equal "$(field replicates metric=rmse <scores.tsv)" 20
     expect_equal "$(convert-table filled.csv | field status | grep -c spatial)" 26
 }

@@ -1,6 +1,7 @@
 #include "panel/totals/sums.h"
 
 #include "frame/column.h"
+#include "panel/totals/subtotals.h"
 #include "stats/elementary.h"
 
 /* By CellKind, where gaps are counted; then the unplaced. */
@@ -151,6 +152,7 @@ bool totals_sum(const TotalsPlan *plan, const Summands *summands, Arena *arena,
     if ((plan->unplaced != NO_COLUMN && routing.unplaced == NULL) ||
         (plan->options->pairs != NULL && table->rows > 0 &&
          !keep_listed(plan, summands, observer, &routing, error)) ||
+        !subtotals_refuse(plan, summands, routing.keep, error) ||
         !find_totals(plan, table, &routing, totals->keys, error)) {
         return false;
     }
