@@ -400,3 +400,12 @@ test_an_extract_of_one_origin_is_not_carried_to_before_its_exodus() {
         impute-hier --quiet | convert-table --where 'year < 2010' | field value | sort -u >out
     expect_equal "$(<out)" 0
 }
+
+test_one_empty_pair_among_many_does_not_make_gaps_mean_nobody() {
+    local host
+    {
+        rows 'host origin year value status' && stock 1 50 2012 2019 150000 && stock 2 50 0 0 0
+        for host in {3..12}; do stock "$host" "$((50 + host))" 2000 2019 150000; done
+    } | impute-hier --quiet | field value host=1 year=2005 >out
+    (($(<out) > 50000))
+}

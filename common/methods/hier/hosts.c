@@ -5,6 +5,9 @@
 
 /* Totals leave people out, so a pair may always have this many times its own count. */
 static const double UNCOUNTED = 4;
+/* A table of every pair has a never-reported one for at most this many others; each origin in
+   UNHCR's data has one for 2. A table of pairs known to have people has hardly any. */
+enum { SEEN_PER_UNSEEN = 4 };
 
 /* By host and period. */
 typedef struct {
@@ -59,7 +62,8 @@ bool hier_hosts_apply(const HierFit *fit, const Panel *panel, HierQuantiles *qua
     const bool ok = !arena.failed;
     const bool residuals = ok && add_totals(panel, hosts, host_of, totals);
     const unsigned without = fit->model.without | (residuals ? 0 : WITHOUT_CEILINGS);
-    if (ok && hosts.count > 0 && (residuals || fit->panel.unseen.count > 0)) {
+    const bool every_pair = fit->panel.seen.count <= SEEN_PER_UNSEEN * fit->panel.unseen.count;
+    if (ok && hosts.count > 0 && (residuals || every_pair)) {
         const HierScale scale = {fit->scales.variables, 0, fit->scales.scales->unit};
         for (size_t i = 0; i < host_periods; i++) {
             totals.all[i] = hier_level(&scale, 0, totals.all[i]);
