@@ -341,6 +341,36 @@ test_intervals_cover_small_panels_with_heavy_tails() {
     done
 }
 
+test_intervals_cover_unpublished_years_of_series_that_move_as_one() {
+    awk "$NORMAL"' BEGIN { srand(1); print "replicate,id,year,y,truth"
+        for (panel = 1; panel <= 600; panel++) for (year = 1; year <= 9; year++) {
+            shock = (year > 1 ? 0.5 * shock : 0) + normal() * (rand() < 0.1 ? 3 : 1)
+            for (id = 1; id <= 8; id++) {
+                y[id] = (year > 1 ? y[id] : id) + shock + 0.15 * normal()
+                print panel "," id "," year "," (year > 7 ? "," y[id] : y[id] ",")
+            }
+        } }' | fill --unit id --value y --bounds none | expect_metric coverage 0.86 0.94
+}
+
+# three_walks CONDITION is 600 panels of 3 units by 6 years, with gaps where that awk condition holds.
+three_walks() {
+    awk "$NORMAL"' BEGIN { srand(1); print "replicate,id,year,y,truth"
+        for (panel = 1; panel <= 600; panel++) for (id = 1; id <= 3; id++) {
+            y = 10 * normal()
+            for (year = 1; year <= 6; year++) {
+                y += normal()
+                print panel "," id "," year "," (('"$1"') ? "," y : y ",")
+            }
+        } }'
+}
+
+test_intervals_cover_among_three_units() {
+    local gaps
+    for gaps in 'rand() < 0.16 || 6 * id + year == 7 + panel % 18' 'id == 1 && year > 3' 'id == 1'; do
+        three_walks "$gaps" | fill --unit id --value y --bounds none | expect_metric coverage 0.87 0.94
+    done
+}
+
 test_intervals_cover_the_ends_of_series_that_are_quiet_and_then_leap() {
     awk "$NORMAL"' BEGIN { srand(1); print "id,year,y,truth"
         for (id = 1; id <= 600; id++) for (year = 1; year <= 24; year++) {
@@ -368,6 +398,31 @@ test_draws_of_a_rare_event_are_as_rare() {
         expect_near "$("impute-$method" --quiet --unit id --draws 20 in | field value "status=$method" |
             awk '{ sum += $1 } END { print sum / NR }')" 0.04 0.012
     done
+}
+
+# contradicted [OPTION]... is the share of the gaps in x whose median or limits its 600 draws rule out.
+contradicted() {
+    fill --value x --given y "$@" in >summary
+    fill --value x --given y --draws 600 "$@" in | awk -F '\t' '
+        FNR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
+        $at["status"] != "joint" { next }
+        { cell = $at["cell"] }
+        NR == FNR { chance[cell] += $at["x"] / 600; next }
+        function off(value, rank, slack) { return value ? chance[cell] < 1 - rank - slack : chance[cell] > 1 - rank + slack }
+        { gaps++; wrong += off($at["lower"], 0.05, 0.03) || off($at["x"], 0.5, 0.07) || off($at["upper"], 0.95, 0.03) }
+        END { print wrong / gaps }' - summary
+}
+
+test_limits_of_0_and_1_are_those_of_the_draws() {
+    awk "$NORMAL"' BEGIN { srand(1); print "cell,id,year,x,y"
+        for (cell = 0; cell < 600; cell++) {
+            x = rand() < 0.1 ? 1 - x : x + 0
+            print cell "," int(cell / 20) "," cell % 20 "," (cell < 40 || cell % 17 < 5 ? "" : x) "," 2 * x + normal()
+        } }' >panel
+    cp panel in
+    expect_near "$(contradicted --unit id)" 0 0.015
+    cut -d , -f 1,4,5 panel >in
+    expect_near "$(contradicted)" 0 0.015
 }
 
 test_limits_stay_near_the_largest_value() {

@@ -87,6 +87,10 @@ static void condition_unit(const Conditioning *c, size_t unit, Residual *residua
     holes_invert(holes);
     for (size_t a = 0; a < holes->count; a++) {
         variance[holes->cell[a]] = band_row(holes->covariance, a)[a];
+        if (grid->uniform != NULL && grid->uniform[holes->cell[a] % variables]) {
+            c->result->with_next[unit * cells + holes->cell[a]] =
+                holes_covariance_with_next(holes, a, variables);
+        }
     }
     for (size_t p = 0; p < variables; p++) {
         const size_t series = unit * variables + p;
@@ -138,6 +142,7 @@ bool conditional_find(const Grid *grid, const Timing *timing, const Fit *fit,
                       const TimeEffects *found, Arena *arena, Conditional *conditional) {
     const size_t cells = grid_unit_cells(grid);
     *conditional = (Conditional){ARENA_ARRAY(arena, double, (grid->units * cells)),
+                                 ARENA_ARRAY(arena, double, (grid->units * cells)),
                                  ARENA_ARRAY(arena, double, (grid->units * cells)),
                                  ARENA_ARRAY(arena, double, (grid->units * cells)),
                                  ARENA_ARRAY(arena, double, grid->units * grid->variables)};

@@ -1,14 +1,14 @@
-#include "methods/joint/model.h"
+#include "methods/joint/dichotomy.h"
 
 #include "stats/dense.h"
 #include "stats/elementary.h"
 #include "stats/normal.h"
+#include "stats/special.h"
 #include "variable/truncated.h"
 
 #include <string.h>
 
 static const double LARGEST_SHOCK = 10;
-static const double LEAST_CHANCE = 0.01;
 static const double LEAST_ROOT = 0.2; /* lets a series' spread be 11 times its scale at most */
 
 /* What all units share in one draw. */
@@ -22,11 +22,6 @@ typedef struct {
     double *value;
 } Drawing;
 
-typedef struct {
-    double mean;
-    double variance;
-} Normal;
-
 /* One thread's room. */
 typedef struct {
     Random random;
@@ -38,19 +33,6 @@ typedef struct {
     double *work;
 } Sketch;
 
-/* A Gaussian is a poor guide to how often a dichotomy changes, but a good one to what the other
-   variables say of it. So its chance comes from its own mean, and the odds are multiplied by the
-   others' likelihood ratio, as in discriminant analysis. Rounding would weaken its relations. */
-static double chance_of_larger(const Model *model, size_t p, Normal alone, Normal joint) {
-    const double middle = model->problem.domains[p].range.least + 0.5;
-    const double least = fmin(LEAST_CHANCE, alone.variance / 4); /* less for a rare event */
-    const double own =
-        math_clamp(dichotomy_chance(model, p, alone.mean, sqrt(alone.variance)), least, 1 - least);
-    const double evidence =
-        (joint.mean - middle) / joint.variance - (alone.mean - middle) / alone.variance;
-    return math_logistic(math_log(own / (1 - own)) + evidence);
-}
-
 /* The value at a latent one that was drawn at that probability. However sure the model is, a whole
    number may be a step off. */
 static double drawn_value(const Model *model, size_t cell, double centre, double latent,
@@ -58,7 +40,8 @@ static double drawn_value(const Model *model, size_t cell, double centre, double
     const Problem *const problem = &model->problem;
     const double value = joint_value(model, cell, latent);
     const double tail = joint_least_tail(model, cell % problem->variables);
-    if (fmin(probability, 1 - probability) >= tail) {
+    if (fmin(probability, 1 - probability) >= tail ||
+        domain_is_dichotomy(&problem->domains[cell % problem->variables])) {
         return value;
     }
     return domain_stray(&problem->domains[cell % problem->variables], problem_said(problem, cell),
@@ -75,7 +58,7 @@ static double draw_cell(const Drawing *drawing, size_t cell, Normal joint, Norma
     const double probability = random_uniform(random);
     double latent = 0;
     if (domain_is_dichotomy(domain)) {
-        const bool larger = probability > 1 - chance_of_larger(model, p, alone, joint);
+        const bool larger = probability > 1 - dichotomy_chance(model, p, alone, joint);
         latent = larger ? domain->range.most : domain->range.least;
     } else if (range_is_limited(normal.range)) {
         latent = truncated_quantile(normal, probability);
@@ -154,7 +137,7 @@ static void draw_next_hole(const Drawing *drawing, size_t unit, Sketch *sketch) 
     const size_t p = own % grid->variables;
     const size_t series = unit * grid->variables + p;
     const double spread =
-        grid->uniform[p] ? 1 : sketch->spread[p] * joint_spread(drawing->model, cell);
+        (grid->uniform[p] ? 1 : sketch->spread[p]) * joint_spread(drawing->model, cell);
     Normal z = next_hole(&sketch->joint);
     if (grid_is_empty(grid, series)) {
         settle_hole(&sketch->joint,
@@ -194,6 +177,13 @@ static void place_empty_series(const Drawing *drawing, size_t unit, size_t p, Sk
     for (size_t own = p; own < grid_unit_cells(grid); own += grid->variables) {
         const double probability = random_uniform(&sketch->random);
         double latent = sketch->row[p] + grid->size[series] * (path[own] - offset);
+        if (grid->uniform[p]) {
+            /* The path gives only the rank, since rounding it would lose rare events. */
+            const Student all = joint_predict(model, first + own);
+            const double rank = student_cdf((latent - all.location) / all.scale, all.df);
+            latent =
+                model->problem.domains[p].range.least + (rank > 1 - model->chance[first + own]);
+        }
         /* A path that leaves a censored cell's range is drawn again, lest it pile up at the end. */
         if (problem_is_censored(&model->problem, first + own) &&
             range_clamp(joint_latent_range(model, first + own), latent) != latent) {
@@ -202,18 +192,6 @@ static void place_empty_series(const Drawing *drawing, size_t unit, size_t p, Sk
         drawing->value[first + own] = drawn_value(model, first + own, latent, latent, probability);
         flat_redraw(model, drawing->key, first + own, latent, &drawing->value[first + own]);
     }
-}
-
-static void complete_alone(const Drawing *drawing, size_t p, Sketch *sketch) {
-    const Grid *const grid = &drawing->model->grid;
-    Residual *const alone = &sketch->alone[p];
-    for (size_t t = 0; t < grid->periods; t++) {
-        alone->value[t] = sketch->joint.value[t * grid->variables + p];
-        alone->certainty[t] =
-            sketch->joint.certainty[t * grid->variables + p] == INFINITY ? INFINITY : 0;
-    }
-    holes_factor(&alone->holes, drawing->alone[p], alone->certainty);
-    holes_fill(&alone->holes, drawing->alone[p], alone->value);
 }
 
 /* False if memory ran out. */
@@ -233,7 +211,7 @@ static bool draw_unit(const Drawing *drawing, size_t unit, Sketch *sketch) {
     bool ok = !sketch->joint.holes.arena.failed;
     for (size_t p = 0; ok && p < grid->variables; p++) {
         if (grid->uniform[p]) {
-            complete_alone(drawing, p, sketch);
+            dichotomy_complete_alone(grid, &sketch->joint, p, drawing->alone[p], &sketch->alone[p]);
             ok = !sketch->alone[p].holes.arena.failed;
         }
     }
@@ -284,36 +262,23 @@ static bool draw_units(const Drawing *drawing) {
     return ok;
 }
 
-static bool add_precision_alone(const Process *process, Timing timing, size_t p, Band *alone,
-                                Arena *arena) {
-    Process own = {0};
-    for (size_t k = 0; k < timing.kernel_count; k++) {
-        own.component[k] = band_over(band_row(process->component[k], p) + p, 1);
-    }
-    timing.variables = 1;
-    *alone = timing_band(&timing, arena);
-    return !arena->failed && process_add_precision(&own, &timing, *alone);
-}
-
 static bool draw_time(Drawing *drawing, Random *random, Arena *arena) {
     const Model *const model = drawing->model;
     drawing->effects = effects_create(&model->grid, (Stretch){0, model->grid.periods}, arena);
     drawing->effects.peers = model->time_effects.effects.peers;
     drawing->precision = timing_band(&model->timing, arena);
-    drawing->alone = ARENA_ARRAY(arena, Band, model->grid.variables);
     Process process = process_create(&model->timing, arena);
     double *const work = ARENA_ARRAY(arena, double, model->time_effects.columns);
     if (arena->failed) {
         return false;
     }
     time_effects_draw(&model->time_effects, &model->grid, random, &drawing->effects, work);
-    bool ok = fit_perturb(&model->fit, &model->timing, random, &process) &&
-              process_add_precision(&process, &model->timing, drawing->precision);
-    for (size_t p = 0; ok && p < model->grid.variables; p++) {
-        ok = !model->grid.uniform[p] ||
-             add_precision_alone(&process, model->timing, p, &drawing->alone[p], arena);
+    if (!fit_perturb(&model->fit, &model->timing, random, &process)) {
+        return false;
     }
-    return ok;
+    drawing->alone = dichotomy_precisions(model, &process, arena);
+    return drawing->alone != NULL &&
+           process_add_precision(&process, &model->timing, drawing->precision);
 }
 
 static bool draw_shared(Drawing *drawing, Arena *arena) {

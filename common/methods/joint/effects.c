@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { MOST_COLUMNS = 96, FEW_COLUMNS = 16, MANY_ROWS = 200000, SWEEPS = 4 };
+static const double PATH_PARAMETERS = 6; /* about how many the fit of one layer uses up */
 
 typedef struct {
     const Grid *grid;
@@ -105,6 +106,52 @@ bool time_effects_find(const Grid *grid, const Timing *timing, const Fit *fit, A
     ok = batch_free(solving.window.batch) && ok;
     arena_free(&scratch);
     return ok;
+}
+
+/* The periods in which some unit has a value of the variable. */
+static double count_periods_seen(const Grid *grid, size_t p) {
+    size_t count = 0;
+    for (size_t own = p; own < grid_unit_cells(grid); own += grid->variables) {
+        size_t unit = 0;
+        while (unit < grid->units && grid->certainty[unit * grid_unit_cells(grid) + own] == 0) {
+            unit++;
+        }
+        count += unit < grid->units;
+    }
+    return (double)count;
+}
+
+/* Half the variance of a variable's change from one period to the next. */
+static double semivariance(const Process *process, const Timing *timing, size_t p) {
+    double sum = 0;
+    for (size_t k = 0; k < timing->kernel_count; k++) {
+        sum +=
+            band_row(process->component[k], p)[p] * (timing->kernel[k][0] - timing->kernel[k][1]);
+    }
+    return sum;
+}
+
+/* As in Satterthwaite's degrees of freedom, the doubt about one part of a variance counts by that
+   part's share of the whole. */
+void time_effects_add_doubt(const TimeEffects *found, const Grid *grid, const Timing *timing,
+                            const Fit *fit) {
+    for (size_t p = 0; p < grid->variables; p++) {
+        const double periods = count_periods_seen(grid, p);
+        double whole = semivariance(&fit->units, timing, p);
+        for (size_t l = 0; l < grid->layer_count; l++) {
+            whole += semivariance(&fit->layers[l], timing, p);
+        }
+        for (size_t l = 0; l < grid->layer_count; l++) {
+            const size_t groups = grid->layers[l].group_count;
+            const double share = semivariance(&fit->layers[l], timing, p) / whole;
+            const double doubt = sqrt(1 + PATH_PARAMETERS * share / ((double)groups * periods + 2));
+            for (size_t row = p; row < groups * grid_unit_cells(grid); row += grid->variables) {
+                for (size_t column = 0; column < found->columns; column++) {
+                    found->root[l][row * found->columns + column] *= doubt;
+                }
+            }
+        }
+    }
 }
 
 void time_effects_draw(const TimeEffects *found, const Grid *grid, Random *random,

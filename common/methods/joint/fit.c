@@ -13,6 +13,10 @@ static const double LAYER_PRIOR = 1.5;
 static const double LAYER_LIKENESS = 0.8; /* of the units' correlations, for a layer's prior */
 /* Over the number of values, the imagined steps that keep a short series' intervals open. */
 static const double ANCHOR = 0.5;
+/* Beside time effects, a few units that agree by chance would be left no variance of their own.
+   This over the square of their number is added. More would blur smooth series, as of population.
+ */
+static const double FEW_UNITS_ANCHOR = 40;
 
 /* The two sides of the likelihood's gradient in B_k: M_k sums K_k(t, s) times the block (t, s) of
    the precision, and N_k the same of the scores' outer product. */
@@ -171,7 +175,10 @@ static void update_process(const Fitting *fitting, const Gradient *gradient, Pro
     const bool of_units = process == &fitting->fit->units;
     const ComponentPrior prior = {(of_units ? UNIT_PRIOR : LAYER_PRIOR) * (double)variables,
                                   fitting->correlations, fitting->anchor};
+    double anchor = 0;
     if (of_units) {
+        const double units = (double)fitting->grid->units;
+        anchor = ANCHOR + (fitting->grid->layer_count > 0 ? FEW_UNITS_ANCHOR / (units * units) : 0);
         pool_correlations(fitting, prior.correlations);
     }
     for (size_t k = 0; k < timing->kernel_count; k++) {
@@ -181,7 +188,7 @@ static void update_process(const Fitting *fitting, const Gradient *gradient, Pro
                                        prior.correlations);
         }
         for (size_t p = 0; p < variables; p++) {
-            const double weight = ANCHOR / ((double)fitting->grid->known[p] + 1);
+            const double weight = anchor / ((double)fitting->grid->known[p] + 1);
             fitting->anchor[p] = k == KERNEL_WALK ? weight * variance_for_step(fitting, k, p) : 0;
         }
         component_update(process->component[k], gradient->expected.component[k],

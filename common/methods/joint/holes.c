@@ -78,6 +78,15 @@ void holes_invert(const Holes *holes) {
     }
 }
 
+double holes_covariance_with_next(const Holes *holes, size_t a, size_t variables) {
+    for (size_t b = a + 1; b < band_end(holes->covariance, a); b++) {
+        if ((holes->cell[b] - holes->cell[a]) % variables == 0) {
+            return band_row(holes->covariance, a)[b];
+        }
+    }
+    return 0;
+}
+
 void holes_add_covariance(const Holes *holes, double scale, Band sum) {
     for (size_t a = 0; a < holes->count; a++) {
         const double *const from = band_row(holes->covariance, a);

@@ -23,6 +23,8 @@ void holes_factor(Holes *holes, Band precision, const double *certainty);
 /* Moves the holes of x, which hold what is said of them or anything at all, to their means. */
 void holes_fill(const Holes *holes, Band precision, double *x);
 void holes_invert(const Holes *holes);
+/* After that: the covariance of hole a with the next of the same variable; 0 past the band. */
+double holes_covariance_with_next(const Holes *holes, size_t a, size_t variables);
 /* Adds the covariance to the same cells of a dense matrix. */
 void holes_add_covariance(const Holes *holes, double scale, Band sum);
 

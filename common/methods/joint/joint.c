@@ -174,10 +174,8 @@ const Operation IMPUTE_JOINT = {
         "A series with no value at all is filled from the unit's other variables. A column a gets "
         "a_status, a_lower and a_upper; a single one gets status, lower and upper. Its value is "
         "the median of the cell's predictive distribution. Values, limits and draws keep to the "
-        "column's kind, such as 0 and 1 or a share, and to what a cell such as <10 says. For 0 and "
-        "1, the value and limits come from a simpler chance than the draws, so use the draws for "
-        "probabilities. For a regression, make draws, name every one of its variables in --value "
-        "or --given, and pool "
+        "column's kind, such as 0 and 1 or a share, and to what a cell such as <10 says. For a "
+        "regression, make draws, name every one of its variables in --value or --given, and pool "
         "the fits by Rubin's rules.",
     .options = OPTIONS,
     OPTION_DEFAULTS(DEFAULTS),

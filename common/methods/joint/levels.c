@@ -147,7 +147,7 @@ static Ridge solve_ridge(Band covariance, const double *row, size_t target, doub
 }
 
 static double residual_df(const Moments *moments) {
-    return fmax(moments->count - 1, 2);
+    return fmax(moments->count - 1, 1);
 }
 
 /* The posterior mean of the penalty's logarithm. Its prior is the root of the share that it leaves

@@ -1,9 +1,6 @@
 #include "methods/joint/model.h"
 
 #include "methods/joint/peers.h"
-#include "stats/elementary.h"
-#include "stats/normal.h"
-#include "stats/special.h"
 #include "variable/truncated.h"
 
 enum { SWEEPS = 4, MOST_LEVEL_ROUNDS = 30 };
@@ -72,6 +69,12 @@ Range joint_latent_range(const Model *model, size_t cell) {
                            domain_latent_range(domain, problem_said(problem, cell)));
 }
 
+double joint_least_tail(const Model *model, size_t p) {
+    const Problem *const problem = &model->problem;
+    const bool pooled = problem->periods == 1 || domain_is_dichotomy(&problem->domains[p]);
+    return unseen_chance((double)(pooled ? model->scalings[p].reported : problem->periods));
+}
+
 double joint_value(const Model *model, size_t cell, double latent) {
     const size_t p = cell % model->problem.variables;
     const Scaling *const scaling = &model->scalings[p];
@@ -87,6 +90,9 @@ double joint_value(const Model *model, size_t cell, double latent) {
 double joint_spread(const Model *model, size_t cell) {
     const Grid *const grid = &model->grid;
     const size_t p = cell % grid->variables;
+    if (grid->uniform[p]) {
+        return 1;
+    }
     const size_t series = grid_series_of(grid, cell);
     const double volatility = grid->volatility[series];
     const double steps =
@@ -225,6 +231,7 @@ static bool find_posterior(Model *model, bool last, Arena *arena) {
     if (!time_effects_find(grid, timing, &model->fit, arena, &model->time_effects)) {
         return false;
     }
+    time_effects_add_doubt(&model->time_effects, grid, timing, &model->fit);
     /* Before the peers, whose regression has seen the very cells that the spreads leave out. */
     model->spreads = spreads_find(grid, timing, &model->fit, effects, arena);
     return model->spreads != NULL && (!last || horizons_fit(model)) &&
@@ -315,70 +322,6 @@ bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, M
     return (problem->periods > 1 ? fit_paths(model, observer, arena, error)
                                  : start_grid(model, arena) || error_memory(error)) &&
            fit_levels(model, arena, error) &&
-           (flat_find_weights(model, arena) || error_memory(error));
-}
-
-double dichotomy_chance(const Model *model, size_t p, double mean, double sd) {
-    if (model->spreads != NULL) {
-        const Spread spread = model->spreads[p];
-        mean = spread.mean + spread.reliability * (mean - spread.mean);
-        sd *= sqrt(fmax(spread.reliability, 1e-9));
-    }
-    const double share = mean - model->problem.domains[p].range.least;
-    const double past_middle = normal_cdf((share - 0.5) / sd);
-    return share < 0.5 ? fmax(share, past_middle) : fmin(share, past_middle);
-}
-
-double joint_least_tail(const Model *model, size_t p) {
-    const Problem *const problem = &model->problem;
-    const bool pooled = problem->periods == 1 || domain_is_dichotomy(&problem->domains[p]);
-    return unseen_chance((double)(pooled ? model->scalings[p].reported : problem->periods));
-}
-
-static double dichotomy_quantile(const Model *model, size_t p, Truncated normal,
-                                 double probability) {
-    const Domain *const domain = &model->problem.domains[p];
-    const double tail = joint_least_tail(model, p);
-    const double chance =
-        math_clamp(dichotomy_chance(model, p, normal.mean, normal.sd), tail, 1 - tail);
-    return probability > 1 - chance ? domain->range.most : domain->range.least;
-}
-
-static void summarize_series(const Model *model, size_t series, double level, double *const *out) {
-    const Problem *const problem = &model->problem;
-    const size_t p = series % problem->variables;
-    const double probabilities[] = {0.5, (1 - level) / 2, (1 + level) / 2};
-    double widening = 0; /* gives a normal the interval of the series' Student */
-    for (size_t t = 0; t < problem->periods; t++) {
-        const size_t cell = (series - p) * problem->periods + t * problem->variables + p;
-        if (!isnan(problem->value[cell])) {
-            continue;
-        }
-        const Student prediction = joint_predict(model, cell);
-        if (widening == 0) {
-            widening = student_quantile(probabilities[2], prediction.df) /
-                       normal_quantile(probabilities[2]);
-        }
-        const Truncated normal = {prediction.location, widening * prediction.scale,
-                                  joint_latent_range(model, cell)};
-        for (size_t i = 0; i < COUNT_OF(probabilities); i++) {
-            const double latent = domain_is_dichotomy(&problem->domains[p])
-                                      ? dichotomy_quantile(model, p, normal, probabilities[i])
-                                      : flat_mixed_quantile(model, cell, normal, probabilities[i]);
-            out[i][cell] = joint_value(model, cell, latent);
-        }
-        const Range limits = domain_open(&problem->domains[p], problem_said(problem, cell),
-                                         (Range){out[1][cell], out[2][cell]});
-        out[1][cell] = limits.least;
-        out[2][cell] = limits.most;
-    }
-}
-
-void joint_summarize(const Model *model, double level, double *value, double *lower,
-                     double *upper) {
-    double *const out[] = {value, lower, upper};
-#pragma omp parallel for schedule(dynamic, 64)
-    for (size_t series = 0; series < model->problem.units * model->problem.variables; series++) {
-        summarize_series(model, series, level, out);
-    }
+           ((flat_find_weights(model, arena) && dichotomies_fit(model, arena)) ||
+            error_memory(error));
 }

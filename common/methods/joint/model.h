@@ -72,6 +72,7 @@ typedef struct {
     StandIn *level_said;
     StandIn *stand_ins; /* by cell, for the other censored series; NULL if no cell is censored */
     double *flat;       /* likewise: the part of its distribution that is flat over its range */
+    double *chance;     /* by cell: that a gap of a dichotomy is drawn as its larger value */
 } Model;
 
 bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, Model *model,
@@ -112,13 +113,12 @@ double flat_mixed_quantile(const Model *model, size_t cell, Truncated normal, do
 /* Turns the model's draw of a cell into the mixture's. */
 void flat_redraw(const Model *model, DrawKey key, size_t cell, double latent, double *value);
 
+/* Sets `chance`, once all else is fitted. False if memory ran out. */
+bool dichotomies_fit(Model *model, Arena *arena);
+
 /* How much wider than the model's a cell's own error is. */
 double joint_spread(const Model *model, size_t cell);
 
-/* The chance of variable p's larger value is the mean's share of the way to it, as far as such
- * means proved reliable. A mean near an end or past it leaves the other value the mass that the
- * normal has beyond the middle. */
-double dichotomy_chance(const Model *model, size_t p, double mean, double sd);
 /* The least chance that a whole number of variable p lies a step above its median, or below. */
 double joint_least_tail(const Model *model, size_t p);
 

@@ -15,6 +15,10 @@ typedef struct {
 
 bool time_effects_find(const Grid *grid, const Timing *timing, const Fit *fit, Arena *arena,
                        TimeEffects *found);
+/* The effects' variances were fitted to one path for each group, however many units share it. This
+   widens their error for that. */
+void time_effects_add_doubt(const TimeEffects *found, const Grid *grid, const Timing *timing,
+                            const Fit *fit);
 /* `drawn` has the shape of found->effects, and `work` a number for each column. */
 void time_effects_draw(const TimeEffects *found, const Grid *grid, Random *random,
                        const Effects *drawn, double *work);
@@ -25,6 +29,7 @@ typedef struct {
     double *mean;
     double *own_variance;    /* given the time effects */
     double *shared_variance; /* from their error */
+    double *with_next;       /* of a dichotomy: the own covariance with its series' next hole */
     double *offset;          /* by series: the mean over the unit's span, less the time effects */
 } Conditional;
 
