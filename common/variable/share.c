@@ -1,8 +1,10 @@
 #include "variable/share.h"
 
+#include "stats/elementary.h"
 #include "variable/transformation.h"
 
 /* As parts of the top. */
+static const double UPPER_HALF = 0.5;
 static const double IN_SIGHT = 0.7;
 static const double NEAR_TOP = 0.8;
 static const double AT_TOP = 0.9;
@@ -10,13 +12,18 @@ static const double AT_TOP = 0.9;
 static const double CROWD = 0.03; /* of the values */
 static const double LARGE_CROWD = 0.12;
 static const double FIRM_EVIDENCE = 3; /* in log-likelihood */
+static const double STRONG_EVIDENCE = 20;
+static const double FEW_CROSSINGS = 1.5; /* that none of so many happened may be chance */
 
 static int word_says(Text word) {
-    static const char *const parts[] = {"pct",      "percent", "percentage", "share",
-                                        "literacy", "turnout", "coverage",   "prevalence"};
-    static const char *const ratios[] = {"gdp",     "gni",    "trade", "openness", "exports",
-                                         "imports", "debt",   "gross", "index",    "cpi",
-                                         "price",   "growth", "change"};
+    static const char *const parts[] = {"pct",         "percent",    "percentage",  "share",
+                                        "literacy",    "turnout",    "coverage",    "prevalence",
+                                        "anteil",      "prozent",    "pourcentage", "porcentaje",
+                                        "porcentagem", "percentuale"};
+    static const char *const ratios[] = {"gdp",     "gni",    "trade",  "openness", "exports",
+                                         "imports", "debt",   "gross",  "index",    "cpi",
+                                         "price",   "growth", "change", "bip",      "pib",
+                                         "pil",     "brut",   "bruta",  "brutto",   "indice"};
     int says = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         says += text_equal_folded(word, text_of(parts[i]));
@@ -58,18 +65,52 @@ static bool rests_at(double top, const Observations *seen) {
     return seen->pair_count == 0 && count_from(seen, top) > 1;
 }
 
-/* A share's steps shrink towards its top, as on a logit scale, and a ratio's grow with it. */
-static bool behaves_as_share(const Domain *share, const Observations *seen, bool likely) {
-    double steps[FORM_LOGIT + 1];
-    for (ScaleForm form = FORM_LINEAR; form <= FORM_LOGIT; form++) {
-        steps[form] = transformation_fit(form, share, seen->values, seen->count, seen->pairs,
-                                         seen->pair_count);
+/* How many of the steps that were taken would have passed the top, were there no wall. Steps in its
+   sight are taken to be Laplace's. */
+static double crossings_expected(double top, const Observations *seen) {
+    double count = 0;
+    double rise = 0;
+    double size = 0;
+    for (size_t i = 0; i < seen->pair_count; i++) {
+        const double from = seen->values[seen->pairs[i].first];
+        const double step = seen->values[seen->pairs[i].second] - from;
+        if (from >= UPPER_HALF * top && !isnan(step)) {
+            count++;
+            rise += step;
+            size += fabs(step);
+        }
     }
-    if (steps[FORM_LOG] > fmax(steps[FORM_LINEAR], steps[FORM_LOGIT]) + FIRM_EVIDENCE) {
+    double crossings = 0;
+    for (size_t i = 0; size > 0 && i < seen->pair_count; i++) {
+        const double room = top - seen->values[seen->pairs[i].first];
+        crossings += isnan(room) ? 0 : (size + rise) / (2 * size) * math_exp(-room * count / size);
+    }
+    return crossings;
+}
+
+/* The log-likelihood of the steps on each scale. A share's shrink towards its top, as on a logit
+   scale, and a ratio's grow with it or stay as they are. */
+typedef struct {
+    double linear;
+    double log;
+    double logit;
+} Steps;
+
+static double fit_of(ScaleForm form, const Domain *share, const Observations *seen) {
+    return transformation_fit(form, share, seen->values, seen->count, seen->pairs,
+                              seen->pair_count);
+}
+
+/* Values that come at the top without slowing, and have had little chance to pass it, show no wall.
+   The choice of a scale allows for a trend, so it sees steady growth even in one short series. */
+static bool runs_on(const Domain *share, const Observations *seen, Steps steps) {
+    if (seen->pair_count == 0 || crossings_expected(share->range.most, seen) > FEW_CROSSINGS) {
         return false;
     }
-    return likely || (steps[FORM_LOGIT] > steps[FORM_LOG] + FIRM_EVIDENCE &&
-                      steps[FORM_LOGIT] > steps[FORM_LINEAR] - FIRM_EVIDENCE);
+    return steps.linear > steps.logit + STRONG_EVIDENCE ||
+           (steps.log > fmax(steps.linear, steps.logit) &&
+            transformation_choose(share, seen->values, seen->count, seen->pairs, seen->pair_count)
+                    .form == FORM_LOG);
 }
 
 bool share_ends_at(double top, const Observations *seen, double largest, bool whole) {
@@ -85,6 +126,12 @@ bool share_ends_at(double top, const Observations *seen, double largest, bool wh
     if (named < 0 || largest < IN_SIGHT * top) {
         return named >= 0 && top == 1 && many;
     }
+    const Domain share = {KIND_SHARE, {0, top}, whole};
+    const Steps steps = {fit_of(FORM_LINEAR, &share, seen), fit_of(FORM_LOG, &share, seen),
+                         fit_of(FORM_LOGIT, &share, seen)};
+    if (runs_on(&share, seen, steps)) {
+        return false;
+    }
     /* A tail thins out. Values that do not, and yet stop short of the top, have met a wall. */
     const double near = count_from(seen, NEAR_TOP * top);
     const double at = count_from(seen, AT_TOP * top);
@@ -93,6 +140,9 @@ bool share_ends_at(double top, const Observations *seen, double largest, bool wh
     }
     /* Counts below 100 are common, and few of them are large. */
     const bool crowded = near >= (whole ? LARGE_CROWD : CROWD) * count && (many || at > 0);
-    const Domain share = {KIND_SHARE, {0, top}, whole};
-    return (crowded || !whole) && behaves_as_share(&share, seen, crowded || (top == 1 && many));
+    if ((whole && !crowded) || steps.log > fmax(steps.linear, steps.logit) + FIRM_EVIDENCE) {
+        return false;
+    }
+    return crowded || (top == 1 && many) ||
+           (steps.logit > steps.log + FIRM_EVIDENCE && steps.logit > steps.linear - FIRM_EVIDENCE);
 }

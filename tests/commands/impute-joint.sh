@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 
 CASES=$ROOT/fixtures/cases
+NORMAL='function normal() { return sqrt(-2 * log(1 - rand())) * cos(6.283185307 * rand()) }'
 
 # Random walks x and y of 30 units that move together, a dummy that lifts y, and a region that sets
 # their levels. `every` N leaves a gap in y in each Nth row, and keeps its truth.
@@ -180,6 +181,28 @@ test_a_ratio_may_pass_100_and_a_percentage_may_not() {
     done
 }
 
+# rising UNITS STEP is a column x that takes that awk step each year. Its last years are hidden,
+# from when the first series passes 99.
+rising() {
+    awk -v units="$1" "$NORMAL"' BEGIN { srand(3); print "id,year,x"
+        for (id = 1; id <= units; id++) x[id] = 45 - 20 * (id - 1) / units
+        for (year = 1; hidden < 4; year++) {
+            for (id = 1; id <= units; id++) { v = x[id]; x[id] += '"$2"'; passed += x[id] > 99 }
+            hidden += passed > 0
+            for (id = 1; id <= units; id++) print id "," year "," (hidden ? "" : x[id])
+        } }'
+}
+
+test_the_steps_tell_a_ratio_from_a_share_whatever_its_name() {
+    highest() { "impute-$method" --quiet --plain --unit id --value x | field "$1" "status=$method" | sort -g | tail -n 1; }
+    local method
+    for method in joint hier; do
+        expect_near "$(rising 1 'v * (0.06 + 0.005 * normal())' | highest x)" 122 8
+        expect_near "$(rising 30 '3 + 0.5 * normal()' | highest x)" 110 4
+        expect_near "$(rising 30 '(100 - v) * v * (0.003 + 0.0005 * normal())' | highest upper)" 99.5 0.5
+    done
+}
+
 test_a_stream_of_draws_gets_one_draw_in_each() {
     walks | awk -F '\t' -v OFS='\t' 'NR == 3 { $6 = "" } 1' | fill --unit id --value y --draws 3 |
         fill --unit id --value x --given y --after y >out
@@ -273,8 +296,6 @@ test_a_scale_whose_bottom_nobody_chose_keeps_its_top() {
         for (cell = 0; cell < 60; cell++) print int(cell / 6) "," cell % 6 "," (cell % 6 == 5 ? "" : cell % 6 > 2 ? 7 : 3 + cell % 4)
     }' | fill --unit id | expect_filled 'upper <= 7'
 }
-
-NORMAL='function normal() { return sqrt(-2 * log(1 - rand())) * cos(6.283185307 * rand()) }'
 
 test_intervals_and_draws_cover_where_most_cells_are_censored() {
     awk "$NORMAL"' BEGIN { srand(1); print "replicate,id,year,y,truth"
