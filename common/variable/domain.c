@@ -1,5 +1,6 @@
 #include "variable/domain.h"
 
+#include "variable/codes.h"
 #include "variable/share.h"
 
 enum {
@@ -120,6 +121,10 @@ static Domain domain_of_data(const Observations *seen, const Summary *summary) {
     if (summary->whole && !summary->censored && span.least >= 0 && span.most <= 1) {
         return (Domain){KIND_BINARY, {0, 1}, true};
     }
+    Domain coded = {KIND_CODES, span, summary->whole};
+    if (!summary->censored && codes_find(seen, &coded)) {
+        return coded;
+    }
     if (is_short_scale(seen, summary)) {
         return (Domain){KIND_ORDINAL, scale_range(span), true};
     }
@@ -189,6 +194,11 @@ void domain_note(const Domain *domain, const char *column, const char *option, b
                       "'%s' looks like a scale of whole numbers from %g to %g, and is kept to it "
                       "(%sLOW:HIGH or none changes that)",
                       column, range.least, range.most, option);
+    } else if (domain->kind == KIND_CODES) {
+        observer_note(
+            observer,
+            "'%s' has only %zu values, from %g to %g, and is filled with these (%snone frees it)",
+            column, domain->code_count, range.least, range.most, option);
     } else if (domain->kind == KIND_SHARE) {
         observer_note(observer,
                       "'%s' looks like a share, and is kept between 0 and %g (%sLOW:HIGH or none "
@@ -216,11 +226,18 @@ Range domain_cell_range(const Domain *domain, Range cell) {
 }
 
 double domain_keep(const Domain *domain, Range cell, double value) {
+    if (domain->kind == KIND_CODES) {
+        return domain->codes[codes_nearest(domain, value)];
+    }
     /* Adding 0 turns -0 into 0. */
     return range_clamp(domain_cell_range(domain, cell), domain->whole ? rint(value) : value) + 0.0;
 }
 
 static double step_from(const Domain *domain, Range cell, double value, double sign) {
+    if (domain->kind == KIND_CODES) {
+        const double rank = (double)codes_nearest(domain, value) + sign;
+        return domain->codes[(size_t)range_clamp((Range){0, (double)domain->code_count - 1}, rank)];
+    }
     const bool at_end = value == domain->range.least || value == domain->range.most;
     return domain_keep(domain, cell, value + sign * (domain->whole ? 1 : at_end * domain->step));
 }

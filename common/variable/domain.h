@@ -15,14 +15,19 @@ typedef enum {
     KIND_SHARE,    /* 0 to 1, or 0 to 100 */
     KIND_ORDINAL,  /* a short scale of whole numbers */
     KIND_BINARY,   /* 0 and 1 */
+    KIND_CODES,    /* a few values that recur, such as 1, 2, 5 and 9, and none between them */
     KIND_STATED,   /* within the user's bounds */
 } Kind;
+
+enum { MOST_CODES = 12 };
 
 typedef struct {
     Kind kind;
     Range range;
     bool whole;
     double step; /* unless whole: the nearest that a value came to an end without reaching it */
+    size_t code_count;        /* 0 unless it is of that kind */
+    double codes[MOST_CODES]; /* rising */
 } Domain;
 
 /* What --bounds said of a variable. Zeroed, it leaves the choice to the data. */

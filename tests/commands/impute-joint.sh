@@ -57,6 +57,47 @@ test_an_empty_series_takes_its_level_from_other_columns() {
     fill --unit region,id --value y --given x,dummy in | expect_metric rmse 0 0.5
 }
 
+# curved YEARS FORMULA has y = that function of x and z, plus noise of 0.4. Gaps are likelier at high x.
+curved() {
+    awk -v years="$1" "$NORMAL"' BEGIN { srand(1); print "id,year,x,z,y,truth"
+        for (cell = 0; cell < 2000; cell++) {
+            x = 0.8 * x + 0.6 * normal(); z = 0.8 * z + 0.6 * normal(); y = ('"$2"') + 0.4 * normal()
+            print int(cell / years) "," cell % years "," x "," z "," (rand() < 1 / (1 + exp(2 - 1.5 * x)) ? "," y : y ",")
+        } }'
+}
+
+test_curves_and_interactions_are_followed() {
+    local years formula
+    for years in 1 20; do
+        for formula in 'x * x' 'x * z' '2 * (x > 0.7)'; do
+            curved "$years" "$formula" | fill --unit id --value y --given x,z >out
+            expect_metric rmse 0.35 0.55 <out
+            expect_metric coverage 0.85 0.95 <out
+        done
+    done
+}
+
+test_codes_are_filled_with_codes() {
+    local codes method
+    for codes in '1 2 5 9' '0 0.5 1' '-88 1 2 3'; do
+        awk -v list="$codes" 'BEGIN { srand(1); count = split(list, code, " "); print "id,year,value"
+            for (cell = 0; cell < 600; cell++) {
+                state = cell % 15 && rand() < 0.8 ? state : 1 + int(count * rand())
+                print int(cell / 15) "," cell % 15 "," (cell % 11 < 3 ? "" : code[state])
+            } }' >in
+        for method in joint hier; do
+            "impute-$method" --quiet --plain --unit id --draws 5 in >out
+            expect_equal "$(for column in value lower upper; do field "$column" "status=$method" <out; done | sort -gu | xargs)" "$codes"
+        done
+    done
+}
+
+test_a_price_that_all_units_share_is_no_code() {
+    awk 'BEGIN { print "id,year,value"
+        for (cell = 0; cell < 400; cell++) print int(cell / 10) "," cell % 10 "," (cell % 10 < 9 ? 200 + 10 * (cell % 10) : "") }' |
+        fill --unit id | expect_filled 'value > 285 && value < 295'
+}
+
 test_a_cross_section_needs_no_key() {
     walks 5 | cut -f 3- >in
     fill --value y --given x,dummy,region in | expect_metric rmse 0.08 0.16

@@ -1,6 +1,8 @@
 #include "methods/joint/block.h"
 
+#include "methods/joint/curves.h"
 #include "methods/joint/unseen.h"
+#include "variable/codes.h"
 
 enum {
     BLOCK_VARIABLES = 20, /* of a long table's indicators */
@@ -111,26 +113,51 @@ static bool add_measure(Blocks *blocks, const Request *request, Measure measure,
     return ok;
 }
 
+/* Codes that are to be filled are modelled by their ranks, since their distances may mean nothing.
+ */
+static bool is_ranked(const Measure *measure) {
+    return measure->value != NOT_FILLED && measure->domain.kind == KIND_CODES;
+}
+
+static Domain modelled_domain(const Measure *measure) {
+    const Domain ranks = {KIND_ORDINAL, {0, (double)measure->domain.code_count - 1}, true};
+    return is_ranked(measure) ? ranks : measure->domain;
+}
+
+static double to_model(const Measure *measure, double value) {
+    return is_ranked(measure) ? (double)codes_nearest(&measure->domain, value) : value;
+}
+
+static double from_model(const Measure *measure, double value) {
+    return is_ranked(measure) ? measure->domain.codes[(size_t)value] : value;
+}
+
 static void put_dichotomies_last(Block *block) {
     size_t end = block->count;
     for (size_t p = block->count; p-- > 0;) {
         const Measure measure = block->measures[p];
-        if (domain_is_dichotomy(&measure.domain)) {
+        const Domain domain = modelled_domain(&measure);
+        if (domain_is_dichotomy(&domain)) {
             memmove(&block->measures[p], &block->measures[p + 1], (--end - p) * sizeof measure);
             block->measures[end] = measure;
         }
     }
 }
 
+static bool is_within_limits(const Problem *problem) {
+    const double variables = (double)problem->variables;
+    return problem->variables + problem->trait_count <= MOST_VARIABLES &&
+           (double)problem->units * (double)problem->periods * variables <= JOINT_MOST_CELLS &&
+           (double)problem->periods * variables * variables <= MOST_UNIT_PAIRS;
+}
+
 static bool check_size(const Layout *layout, const Problem *problem, Error *error) {
     const char *const source = layout->table->header->source;
-    const double variables = (double)problem->variables;
     if (problem->variables + problem->trait_count > MOST_VARIABLES) {
         return error_usage(error, "%s: --value and --given make %zu variables, and the limit is %d",
                            source, problem->variables + problem->trait_count, MOST_VARIABLES);
     }
-    if ((double)problem->units * (double)problem->periods * variables > JOINT_MOST_CELLS ||
-        (double)problem->periods * variables * variables > MOST_UNIT_PAIRS) {
+    if (!is_within_limits(problem)) {
         return error_set(
             error,
             "%s: %zu units by %zu periods by %zu variables is too large; the limits are %d cells, "
@@ -162,7 +189,8 @@ static bool copy_measure(const Blocks *blocks, const Block *block, size_t p, dou
     for (size_t i = 0; i < rows.count; i++) {
         const size_t row = rows.row[i];
         const size_t cell = cell_of(layout, row, block->count, p);
-        value[cell] = cells->kind[row] == CELL_REPORTED ? cells->value[row] : NAN;
+        value[cell] =
+            cells->kind[row] == CELL_REPORTED ? to_model(measure, cells->value[row]) : NAN;
         censored = censored || range_is_limited(cells_said(cells, row));
         if (said != NULL) {
             said[cell] = cells_said(cells, row);
@@ -171,7 +199,8 @@ static bool copy_measure(const Blocks *blocks, const Block *block, size_t p, dou
     return censored;
 }
 
-static bool fit_block(const Blocks *blocks, const Request *request, Block *block, Error *error) {
+static bool pose_problem(const Blocks *blocks, const Request *request, Block *block, Problem *posed,
+                         Error *error) {
     const Layout *const layout = blocks->layout;
     Arena *const arena = &layout->table->arena;
     Problem problem = {layout->units,
@@ -197,7 +226,7 @@ static bool fit_block(const Blocks *blocks, const Request *request, Block *block
     put_dichotomies_last(block);
     bool censored = false;
     for (size_t p = 0; p < block->count; p++) {
-        domains[p] = block->measures[p].domain;
+        domains[p] = modelled_domain(&block->measures[p]);
         censored = copy_measure(blocks, block, p, value, NULL) || censored;
     }
     Range *const said = censored ? ARENA_ARRAY(arena, Range, cells) : NULL;
@@ -210,7 +239,51 @@ static bool fit_block(const Blocks *blocks, const Request *request, Block *block
     problem.value = value;
     problem.said = said;
     problem.domains = domains;
-    return joint_fit(&problem, request->progress, arena, &block->model, error);
+    problem.scalings = arena->failed ? NULL : joint_choose_scalings(&problem, arena);
+    for (size_t p = 0; problem.scalings != NULL && p < block->count; p++) {
+        problem.scalings[p].curved = block->measures[p].curved;
+    }
+    *posed = problem;
+    return problem.scalings != NULL || error_memory(error);
+}
+
+/* Each curve becomes one more variable that is given. False if memory ran out. */
+static bool add_curves(const Layout *layout, const Problem *problem, Block *block) {
+    Arena arena = {0};
+    Curves *const curves = curves_create(problem, &arena);
+    for (size_t p = 0; curves != NULL && !arena.failed && p < problem->variables; p++) {
+        if (block->measures[p].value == NOT_FILLED || !curves_fit(curves, p)) {
+            continue;
+        }
+        double *const given = ARENA_ARRAY(&layout->table->arena, double, layout->table->rows);
+        for (size_t row = 0; given != NULL && row < layout->table->rows; row++) {
+            given[row] =
+                layout->unit[row] != NO_LEVEL ? curves_at(curves, cell_of(layout, row, 1, 0)) : NAN;
+        }
+        block->measures[p].curved = true;
+        block->measures[block->count++] =
+            (Measure){NOT_FILLED, 0, given, {KIND_REAL, RANGE_ALL}, true};
+    }
+    const bool ok = !arena.failed && !layout->table->arena.failed;
+    arena_free(&arena);
+    return ok;
+}
+
+static bool fit_block(const Blocks *blocks, const Request *request, Block *block, Error *error) {
+    Problem problem = {0};
+    if (!pose_problem(blocks, request, block, &problem, error)) {
+        return false;
+    }
+    /* There must be room for a curve to each variable. */
+    Problem doubled = problem;
+    doubled.variables *= 2;
+    if (is_within_limits(&doubled) && !add_curves(blocks->layout, &problem, block)) {
+        return error_memory(error);
+    }
+    return (block->count == problem.variables ||
+            pose_problem(blocks, request, block, &problem, error)) &&
+           joint_fit(&problem, request->progress, &blocks->layout->table->arena, &block->model,
+                     error);
 }
 
 /* The measures of the indicators first to end - 1, and of --given. */
@@ -219,7 +292,7 @@ static bool add_block(Blocks *blocks, const Request *request, size_t first, size
     const Layout *const layout = blocks->layout;
     const Given *const given = request->given;
     Block block = {ARENA_ARRAY(&layout->table->arena, Measure,
-                               (end - first) * layout->value_count + given->variable_count)};
+                               2 * (end - first) * layout->value_count + given->variable_count)};
     if (block.measures == NULL) {
         return error_memory(error);
     }
@@ -280,10 +353,10 @@ static void copy_gaps(const Blocks *blocks, const Block *block, const double *va
                 continue;
             }
             fill->status[row] = JOINT_STATUS;
-            fill->value[row] = value[cell];
+            fill->value[row] = from_model(measure, value[cell]);
             if (lower != NULL) {
-                fill->lower[row] = lower[cell];
-                fill->upper[row] = upper[cell];
+                fill->lower[row] = from_model(measure, lower[cell]);
+                fill->upper[row] = from_model(measure, upper[cell]);
             }
         }
     }

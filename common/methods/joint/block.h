@@ -12,6 +12,7 @@ typedef struct {
     uint32_t indicator; /* the level whose rows it has */
     const double *given;
     Domain domain;
+    bool curved; /* as in a Scaling */
 } Measure;
 
 typedef struct {

@@ -87,7 +87,7 @@ static void condition_unit(const Conditioning *c, size_t unit, Residual *residua
     holes_invert(holes);
     for (size_t a = 0; a < holes->count; a++) {
         variance[holes->cell[a]] = band_row(holes->covariance, a)[a];
-        if (grid->uniform != NULL && grid->uniform[holes->cell[a] % variables]) {
+        if (grid->dichotomy != NULL && grid->dichotomy[holes->cell[a] % variables]) {
             c->result->with_next[unit * cells + holes->cell[a]] =
                 holes_covariance_with_next(holes, a, variables);
         }

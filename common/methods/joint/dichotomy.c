@@ -42,7 +42,7 @@ Band *dichotomy_precisions(const Model *model, const Process *process, Arena *ar
     Timing timing = model->timing;
     timing.variables = 1;
     for (size_t p = 0; alone != NULL && p < model->grid.variables; p++) {
-        if (!model->grid.uniform[p]) {
+        if (!model->grid.dichotomy[p]) {
             continue;
         }
         Process own = {0};
@@ -133,7 +133,7 @@ static bool follow_all_draws(const Model *model) {
         memset(common, 0, grid_unit_cells(grid) * sizeof(double));
         effects_add(effects, grid, unit, all, 1, common);
         for (size_t p = 0, series = unit * grid->variables; p < grid->variables; p++, series++) {
-            if (grid->uniform[p] && !grid_is_empty(grid, series)) {
+            if (grid->dichotomy[p] && !grid_is_empty(grid, series)) {
                 dichotomy_complete_alone(grid, &joint, p, precisions[p], &alone);
                 holes_invert(&alone.holes);
                 follow_draws(model, series, &alone, common);
@@ -162,10 +162,10 @@ bool dichotomies_fit(Model *model, Arena *arena) {
     const Grid *const grid = &model->grid;
     const size_t cells = grid->units * grid_unit_cells(grid);
     for (size_t p = 0; p < grid->variables; p++) {
-        if (grid->uniform[p] && model->chance == NULL) {
+        if (grid->dichotomy[p] && model->chance == NULL) {
             model->chance = ARENA_ARRAY(arena, double, cells);
         }
-        for (size_t cell = p; grid->uniform[p] && !arena->failed && cell < cells;
+        for (size_t cell = p; grid->dichotomy[p] && !arena->failed && cell < cells;
              cell += grid->variables) {
             if (isnan(model->problem.value[cell]) &&
                 (grid->periods == 1 || grid_is_empty(grid, grid_series_of(grid, cell)))) {

@@ -137,7 +137,7 @@ static void draw_next_hole(const Drawing *drawing, size_t unit, Sketch *sketch) 
     const size_t p = own % grid->variables;
     const size_t series = unit * grid->variables + p;
     const double spread =
-        (grid->uniform[p] ? 1 : sketch->spread[p]) * joint_spread(drawing->model, cell);
+        (grid->dichotomy[p] ? 1 : sketch->spread[p]) * joint_spread(drawing->model, cell);
     Normal z = next_hole(&sketch->joint);
     if (grid_is_empty(grid, series)) {
         settle_hole(&sketch->joint,
@@ -149,13 +149,13 @@ static void draw_next_hole(const Drawing *drawing, size_t unit, Sketch *sketch) 
     const double slope = grid->size[series] * grid->volatility[series];
     const double said = (grid->value[cell] - sketch->common[own]) / grid->volatility[series];
     remove_own_word(said, sketch->joint.certainty[own], &z.mean, &z.variance);
-    const Normal alone = grid->uniform[p] ? next_hole(&sketch->alone[p]) : z;
+    const Normal alone = grid->dichotomy[p] ? next_hole(&sketch->alone[p]) : z;
     const double latent = draw_cell(
         drawing, cell,
         (Normal){origin + slope * z.mean, slope * slope * spread * spread * z.variance},
         (Normal){origin + slope * alone.mean, slope * slope * alone.variance}, &sketch->random);
     settle_hole(&sketch->joint, (latent - origin) / slope);
-    if (grid->uniform[p]) {
+    if (grid->dichotomy[p]) {
         settle_hole(&sketch->alone[p], (latent - origin) / slope);
     }
 }
@@ -177,7 +177,7 @@ static void place_empty_series(const Drawing *drawing, size_t unit, size_t p, Sk
     for (size_t own = p; own < grid_unit_cells(grid); own += grid->variables) {
         const double probability = random_uniform(&sketch->random);
         double latent = sketch->row[p] + grid->size[series] * (path[own] - offset);
-        if (grid->uniform[p]) {
+        if (grid->dichotomy[p]) {
             /* The path gives only the rank, since rounding it would lose rare events. */
             const Student all = joint_predict(model, first + own);
             const double rank = student_cdf((latent - all.location) / all.scale, all.df);
@@ -210,7 +210,7 @@ static bool draw_unit(const Drawing *drawing, size_t unit, Sketch *sketch) {
     residual_complete(&sketch->joint, grid, &drawing->effects, unit, all, true, drawing->precision);
     bool ok = !sketch->joint.holes.arena.failed;
     for (size_t p = 0; ok && p < grid->variables; p++) {
-        if (grid->uniform[p]) {
+        if (grid->dichotomy[p]) {
             dichotomy_complete_alone(grid, &sketch->joint, p, drawing->alone[p], &sketch->alone[p]);
             ok = !sketch->alone[p].holes.arena.failed;
         }
@@ -236,7 +236,7 @@ static Sketch sketch_create(const Model *model, Arena *arena) {
                            .spread = ARENA_ARRAY(arena, double, grid->variables),
                            .work = ARENA_ARRAY(arena, double, levels_room(&model->levels))};
     for (size_t p = 0; !arena->failed && p < grid->variables; p++) {
-        sketch.alone[p] = residual_create(grid->uniform[p] ? grid->periods : 0, arena);
+        sketch.alone[p] = residual_create(grid->dichotomy[p] ? grid->periods : 0, arena);
     }
     return sketch;
 }

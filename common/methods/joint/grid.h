@@ -30,8 +30,9 @@ typedef struct {
     size_t variables;
     size_t season; /* 1 if there is none */
     double *value;
-    double *certainty;   /* the precision of each value: INFINITY if reported, 0 for a gap */
-    const bool *uniform; /* by variable: all its series have one size and volatility */
+    double *certainty;     /* the precision of each value: INFINITY if reported, 0 for a gap */
+    const bool *dichotomy; /* by variable */
+    const bool *uniform;   /* by variable: all its series have one size and volatility */
 
     double *centre; /* by series; NAN if it is empty */
     double *size;

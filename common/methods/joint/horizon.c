@@ -140,7 +140,7 @@ static void check_unit(Trial *trial, size_t unit, bool early, Random *random) {
     memset(trial->beyond, 0, trial->precision.size * sizeof *trial->beyond);
     for (size_t p = 0; p < grid->variables; p++) {
         const double share = MOST_HIDDEN * random_uniform(random);
-        if (!grid->uniform[p] && (grid->variables == 1 || random_bits(random) % 2 == 0)) {
+        if (!grid->dichotomy[p] && (grid->variables == 1 || random_bits(random) % 2 == 0)) {
             hide_end(trial, p, early, share);
         }
     }

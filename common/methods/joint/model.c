@@ -58,6 +58,19 @@ static Scaling choose_scaling(const Problem *problem, size_t p, double *values, 
     return (Scaling){chosen, ceiling, transform_range(&chosen, cut), reported, censored / known};
 }
 
+Scaling *joint_choose_scalings(const Problem *problem, Arena *arena) {
+    Arena scratch = {0};
+    Scaling *const scalings = ARENA_ARRAY(arena, Scaling, problem->variables);
+    double *const values = ARENA_ARRAY(&scratch, double, problem->units * problem->periods);
+    ValuePair *const pairs = ARENA_ARRAY(&scratch, ValuePair, problem->units * problem->periods);
+    const bool ok = !scratch.failed && !arena->failed;
+    for (size_t p = 0; ok && p < problem->variables; p++) {
+        scalings[p] = choose_scaling(problem, p, values, pairs);
+    }
+    arena_free(&scratch);
+    return ok ? scalings : NULL;
+}
+
 Range joint_latent_range(const Model *model, size_t cell) {
     const Problem *const problem = &model->problem;
     const Scaling *const scaling = &model->scalings[cell % problem->variables];
@@ -90,7 +103,7 @@ double joint_value(const Model *model, size_t cell, double latent) {
 double joint_spread(const Model *model, size_t cell) {
     const Grid *const grid = &model->grid;
     const size_t p = cell % grid->variables;
-    if (grid->uniform[p]) {
+    if (grid->dichotomy[p]) {
         return 1;
     }
     const size_t series = grid_series_of(grid, cell);
@@ -177,6 +190,7 @@ static bool find_overshoots(Model *model, Arena *arena) {
 static bool start_grid(Model *model, Arena *arena) {
     const Problem *const problem = &model->problem;
     const size_t cells = problem->units * problem->periods * problem->variables;
+    bool *const dichotomy = ARENA_ARRAY(arena, bool, problem->variables);
     bool *const uniform = ARENA_ARRAY(arena, bool, problem->variables);
     const Grid *const grid = &model->grid;
     model->grid = (Grid){problem->units,
@@ -185,9 +199,12 @@ static bool start_grid(Model *model, Arena *arena) {
                          problem->season,
                          ARENA_ARRAY(arena, double, cells),
                          ARENA_ARRAY(arena, double, cells),
+                         dichotomy,
                          uniform};
     for (size_t p = 0; !arena->failed && p < problem->variables; p++) {
-        uniform[p] = domain_is_dichotomy(&problem->domains[p]);
+        dichotomy[p] = domain_is_dichotomy(&problem->domains[p]);
+        /* A curve has one slope in all units, which sizes of their own would undo. */
+        uniform[p] = dichotomy[p] || model->scalings[p].curved;
         for (size_t cell = p; cell < cells; cell += problem->variables) {
             const double value = problem->value[cell];
             StandIn said = {transformation_apply(&model->scalings[p].transformation, value),
@@ -307,16 +324,9 @@ static bool fit_levels(Model *model, Arena *arena, Error *error) {
 
 bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, Model *model,
                Error *error) {
-    Arena scratch = {0};
-    *model = (Model){*problem, ARENA_ARRAY(arena, Scaling, problem->variables)};
-    double *const values = ARENA_ARRAY(&scratch, double, problem->units * problem->periods);
-    ValuePair *const pairs = ARENA_ARRAY(&scratch, ValuePair, problem->units * problem->periods);
-    const bool ok = !scratch.failed && !arena->failed;
-    for (size_t p = 0; ok && p < problem->variables; p++) {
-        model->scalings[p] = choose_scaling(problem, p, values, pairs);
-    }
-    arena_free(&scratch);
-    if (!ok || !censoring_start(model, arena)) {
+    *model = (Model){*problem, problem->scalings != NULL ? problem->scalings
+                                                         : joint_choose_scalings(problem, arena)};
+    if (model->scalings == NULL || !censoring_start(model, arena)) {
         return error_memory(error);
     }
     return (problem->periods > 1 ? fit_paths(model, observer, arena, error)

@@ -15,6 +15,16 @@ typedef struct {
     size_t count;
 } Partition;
 
+typedef struct {
+    Transformation transformation;
+    double ceiling; /* above it, a log scale is undone along its tangent */
+    Range support;  /* on that scale: the distribution is cut here, not piled up at the ends */
+    size_t reported;
+    double censored; /* as a share of the cells that say something */
+    double growth;   /* of errors beyond the ends of series; see horizon.c */
+    bool curved;     /* it is a curve, or follows one; see curves.h */
+} Scaling;
+
 /* Cells are in a Grid's order. Within a period the last variable is drawn first, so variables of 0
    and 1 should come last: the others then follow what was drawn for them. */
 typedef struct {
@@ -29,6 +39,7 @@ typedef struct {
     size_t partition_count;
     const double *traits; /* numbers that describe the units, by trait and unit; NAN if unknown */
     size_t trait_count;
+    Scaling *scalings; /* by variable; NULL leaves them to joint_fit */
 } Problem;
 
 static inline Range problem_said(const Problem *problem, size_t cell) {
@@ -44,15 +55,6 @@ typedef struct {
     double value;
     double certainty;
 } StandIn;
-
-typedef struct {
-    Transformation transformation;
-    double ceiling; /* above it, a log scale is undone along its tangent */
-    Range support;  /* on that scale: the distribution is cut here, not piled up at the ends */
-    size_t reported;
-    double censored; /* as a share of the cells that say something */
-    double growth;   /* of errors beyond the ends of series; see horizon.c */
-} Scaling;
 
 typedef struct {
     Problem problem;
@@ -75,6 +77,8 @@ typedef struct {
     double *chance;     /* by cell: that a gap of a dichotomy is drawn as its larger value */
 } Model;
 
+/* By variable; NULL if memory ran out. */
+Scaling *joint_choose_scalings(const Problem *problem, Arena *arena);
 bool joint_fit(const Problem *problem, const Observer *observer, Arena *arena, Model *model,
                Error *error);
 

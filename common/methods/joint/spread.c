@@ -65,7 +65,7 @@ static void add_errors(const Window *window, size_t unit, Residual *residual, do
             Errors *const sum = &errors[cell % grid->variables];
             sum->squares += error * error;
             sum->count++;
-            if (grid->uniform[cell % grid->variables]) {
+            if (grid->dichotomy[cell % grid->variables]) {
                 const size_t at =
                     (unit * grid->periods + window->stretch.start) * grid->variables + cell;
                 add_prediction(grid, at, error / sqrt(left[cell]), sum);
