@@ -8,6 +8,7 @@ static const double UPPER_HALF = 0.5;
 static const double IN_SIGHT = 0.7;
 static const double NEAR_TOP = 0.8;
 static const double AT_TOP = 0.9;
+static const double CLOSE_TO_TOP = 0.95;
 
 static const double CROWD = 0.03; /* of the values */
 static const double LARGE_CROWD = 0.12;
@@ -52,6 +53,17 @@ static double count_from(const Observations *seen, double least) {
         count += seen->values[i] >= least || (seen->least != NULL && seen->least[i] >= least);
     }
     return (double)count;
+}
+
+/* The highest limit of a cell such as >95; NAN if no cell is open above. */
+static double top_code(const Observations *seen) {
+    double limit = NAN;
+    for (size_t i = 0; seen->least != NULL && i < seen->count; i++) {
+        if (isnan(seen->values[i]) && isfinite(seen->least[i]) && isinf(seen->most[i])) {
+            limit = fmax(limit, seen->least[i]);
+        }
+    }
+    return limit;
 }
 
 /* An index passes through 100 in its base year, but only a share stays there. */
@@ -129,6 +141,18 @@ bool share_ends_at(double top, const Observations *seen, double largest, bool wh
     const Domain share = {KIND_SHARE, {0, top}, whole};
     const Steps steps = {fit_of(FORM_LINEAR, &share, seen), fit_of(FORM_LOG, &share, seen),
                          fit_of(FORM_LOGIT, &share, seen)};
+    const bool grows = steps.log > fmax(steps.linear, steps.logit) + FIRM_EVIDENCE;
+    /* Cells that are open above hide the tail, so their crowd shows no wall. */
+    const double limit = top_code(seen);
+    if (!isnan(limit) && seen->pair_count == 0) {
+        /* With no steps to go by, any values that are cut off would pass for a logit's. */
+        return limit >= CLOSE_TO_TOP * top ||
+               (limit >= AT_TOP * top && 2 * count_from(seen, IN_SIGHT * top) >= count);
+    }
+    if (!isnan(limit)) {
+        return limit >= AT_TOP * top ? !grows
+                                     : steps.logit > fmax(steps.linear, steps.log) + FIRM_EVIDENCE;
+    }
     if (runs_on(&share, seen, steps)) {
         return false;
     }
@@ -140,7 +164,7 @@ bool share_ends_at(double top, const Observations *seen, double largest, bool wh
     }
     /* Counts below 100 are common, and few of them are large. */
     const bool crowded = near >= (whole ? LARGE_CROWD : CROWD) * count && (many || at > 0);
-    if ((whole && !crowded) || steps.log > fmax(steps.linear, steps.logit) + FIRM_EVIDENCE) {
+    if ((whole && !crowded) || grows) {
         return false;
     }
     return crowded || (top == 1 && many) ||

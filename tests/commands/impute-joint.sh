@@ -376,6 +376,47 @@ test_intervals_and_draws_cover_where_censored_cells_leave_the_scale() {
     done
 }
 
+# top_coded SIZE LIMIT has 100 series of about that size, whose values past the limit are censored.
+top_coded() {
+    awk -v size="$1" -v limit="$2" "$NORMAL"' BEGIN { srand(1); print "id,year,y,truth"
+        for (id = 1; id <= 100; id++) {
+            y = size * exp(0.6 * normal())
+            for (year = 1; year <= 12; year++) {
+                y *= exp(0.12 * normal())
+                print id "," year "," (y > limit ? ">" limit "," y : y ",")
+            }
+        } }'
+}
+
+test_a_top_code_is_no_sign_of_a_share() {
+    top_coded 65 90 | fill --unit id --value y | expect_metric coverage 0.85 0.98
+    top_coded 0.02 0.025 | fill --unit id --value y | expect_metric rmse 0 0.025
+}
+
+test_a_top_coded_cross_section_keeps_its_long_tail() {
+    awk "$NORMAL"' BEGIN { srand(1); print "replicate,x,y,truth"
+        for (row = 0; row < 6000; row++) {
+            x = normal(); y = 1000 * exp(0.2 * x + 0.5 * normal())
+            print int(row / 150) "," x "," (y > 1200 ? ">1200," y : y ",")
+        } }' | fill --value y --given x | expect_metric coverage 0.87 0.97
+}
+
+# Only the smallest of 40 series is below the limit, and it is so throughout.
+test_a_series_below_a_limit_keeps_the_level_that_others_predict() {
+    awk "$NORMAL"' BEGIN { srand(1); print "id,year,x,y,truth"
+        for (id = 1; id <= 40; id++) for (year = 1; year <= 10; year++) {
+            x = (id > 1 ? 100 : 30) * exp(id / 10 + 0.05 * normal()); y = 100 * x * exp(0.05 * normal())
+            print id "," year "," x "," (y < 8000 ? "<8000," y : y ",")
+        } }' | fill --unit id --value y --given x | expect_metric rmse 0 500
+}
+
+# Ages, of which none passes 100, and a predictor whose first value is a slip of the pen.
+test_an_odd_predictor_carries_no_level_far_past_the_known_ones() {
+    awk "$NORMAL"' BEGIN { srand(1); print "x,value"; print "-30,"
+        for (row = 0; row < 300; row++) { x = normal(); print x "," 30 * exp(0.3 * normal() - 0.1 * x) } }' |
+        fill --value value --given x | expect_filled 'value < 120'
+}
+
 test_intervals_cover_past_the_end_of_a_trend_that_bends() {
     awk "$NORMAL"' BEGIN { srand(1); print "replicate,id,year,y,truth"
         for (series = 0; series < 300; series++) {

@@ -83,11 +83,13 @@ static void draw_levels(const Drawing *drawing, size_t unit, Sketch *sketch) {
         const Student level =
             levels_predict(levels, sketch->row, p, &drawing->level_errors[p], sketch->work);
         if (model->problem.periods == 1) {
-            const Normal joint = {level.location, level.scale * level.scale};
+            const size_t cell = unit * levels->targets + p;
+            const double scale = joint_doubt_top(model, cell, level).scale;
+            const Normal joint = {level.location, scale * scale};
             const Student alone = levels_marginal(levels, p);
             const double sd = alone.scale * drawing->level_errors[p].spread;
-            sketch->row[p] = draw_cell(drawing, unit * levels->targets + p, joint,
-                                       (Normal){alone.location, sd * sd}, &sketch->random);
+            sketch->row[p] =
+                draw_cell(drawing, cell, joint, (Normal){alone.location, sd * sd}, &sketch->random);
         } else {
             Truncated normal = joint_level_within(model, unit * levels->targets + p, level);
             normal.range = range_within(normal.range, model->scalings[p].support);
@@ -201,7 +203,7 @@ static bool draw_unit(const Drawing *drawing, size_t unit, Sketch *sketch) {
     sketch->random =
         random_start(key.seed, "joint unit", key.replicate, key.draw, key.part << 32 | unit);
     draw_levels(drawing, unit, sketch);
-    if (grid->periods == 1) {
+    if (drawing->alone == NULL) { /* a cross-section */
         return true;
     }
     const Stretch all = {0, grid->periods};

@@ -48,7 +48,9 @@ static double rank_in(Ranks ranks, double latent) {
 static double find_weight(const Model *model, size_t cell) {
     const Range range = range_of(model, cell);
     const double width = range.most - range.least;
-    if (!isfinite(width) || width <= 0 || domain_is_dichotomy(domain_of(model, cell))) {
+    if (!joint_is_enclosed(model, cell % model->problem.variables,
+                           problem_said(&model->problem, cell)) ||
+        width <= 0 || domain_is_dichotomy(domain_of(model, cell))) {
         return 0;
     }
     const Scaling *const scaling = scaling_of(model, cell);

@@ -3,8 +3,12 @@
 #include "methods/joint/holes.h"
 #include "stats/dense.h"
 #include "stats/elementary.h"
+#include "stats/order.h"
 
 #include <string.h>
+
+/* Two known levels give Cauchy's tails, in which one draw would swamp any pooled estimate. */
+static const double MOST_SPREAD = 20;
 
 enum { EM_STEPS = 30, PENALTY_STEPS = 3, PENALTIES = 24, BLOCK = 64 };
 static const double CAUTION = 0.2; /* see imagined_share */
@@ -30,6 +34,38 @@ static void describe_column(Levels *levels, size_t column) {
     /* Equal values do not show that all are equal. */
     const double guess = (mean != 0 ? 0.1 * fabs(mean) : 1) / fmax(count, 1);
     levels->sd[column] = squares > 1e-24 * count * mean * mean ? sqrt(squares / count) : guess;
+}
+
+/* Hill's estimate, from the largest sqrt(n) values. `work` has a number for each row. */
+static Tail find_tail(const Levels *levels, size_t target, double *work) {
+    size_t count = 0;
+    for (size_t i = target; i < levels->rows * levels->columns; i += levels->columns) {
+        if (levels->certainty[i] == INFINITY) {
+            work[count++] = levels->value[i];
+        }
+    }
+    if (!levels->logged[target] || count < 2) {
+        return (Tail){INFINITY};
+    }
+    const size_t few = (size_t)sqrt((double)count);
+    const double next = order_select(work, count, count - few - 1);
+    Tail tail = {next};
+    for (size_t i = count - few; i < count; i++) {
+        tail = (Tail){fmax(tail.peak, work[i]), tail.excess + (work[i] - next) / (double)few};
+    }
+    return tail;
+}
+
+/* One odd predictor can carry a logarithm far past all known values, as to an age of 300. Past the
+   peak the known tail falls as exp(-y / excess), which moves a normal down by its variance over the
+   excess. The regression may yet be right, so the move adds to the error. */
+static Student temper(Student level, Tail tail) {
+    if (level.location <= tail.peak) {
+        return level;
+    }
+    const double variance = level.scale * level.scale;
+    const double move = fmin(level.location - tail.peak, variance / tail.excess);
+    return (Student){level.location - move, sqrt(variance + move * move), level.df};
 }
 
 typedef struct {
@@ -205,7 +241,8 @@ bool levels_fit(Levels *levels, Arena *arena) {
                       .block = ARENA_ARRAY(arena, double, (BLOCK * columns)),
                       .certainty = ARENA_ARRAY(arena, double, columns),
                       .imagined = ARENA_ARRAY(arena, double, columns)};
-    double *const work = ARENA_ARRAY(arena, double, levels_room(levels));
+    levels->tails = ARENA_ARRAY(arena, Tail, levels->targets);
+    double *const work = ARENA_ARRAY(arena, double, levels_room(levels) + levels->rows);
     if (arena->failed) {
         return false;
     }
@@ -224,6 +261,7 @@ bool levels_fit(Levels *levels, Arena *arena) {
     for (size_t target = 0; target < levels->targets; target++) {
         expect(&em, target, &levels->moments[target]);
         levels->moments[target].penalty = choose_penalty(&levels->moments[target], target, work);
+        levels->tails[target] = find_tail(levels, target, work);
     }
     const bool ok = !em.holes.arena.failed;
     arena_free(&em.holes.arena);
@@ -232,7 +270,7 @@ bool levels_fit(Levels *levels, Arena *arena) {
 
 void levels_draw_error(const Levels *levels, size_t target, Random *random, LevelError *drawn) {
     const double df = residual_df(&levels->moments[target]);
-    drawn->spread = sqrt(df / (2 * random_gamma(random, df / 2)));
+    drawn->spread = fmin(sqrt(df / (2 * random_gamma(random, df / 2))), MOST_SPREAD);
     drawn->intercept = random_normal(random);
     for (size_t j = 0; j < levels->columns; j++) {
         drawn->slopes[j] = random_normal(random);
@@ -265,7 +303,8 @@ Student levels_predict(const Levels *levels, const double *row, size_t target,
     const double mean = levels_marginal(levels, target).location +
                         levels->sd[target] * dense_dot(at, ridge.along, size);
     if (drawn == NULL) {
-        return (Student){mean, sd * sqrt(1 + (1 + dense_dot(at, at, size)) / rows), df};
+        const double scale = sd * sqrt(1 + (1 + dense_dot(at, at, size)) / rows);
+        return temper((Student){mean, scale, df}, levels->tails[target]);
     }
     double error = drawn->intercept;
     for (size_t j = 0, a = 0; j < levels->columns; j++) {
@@ -273,5 +312,7 @@ Student levels_predict(const Levels *levels, const double *row, size_t target,
             error += at[a++] * drawn->slopes[j];
         }
     }
-    return (Student){mean + sd * drawn->spread * error / sqrt(rows), sd * drawn->spread, INFINITY};
+    const double scale = sd * drawn->spread;
+    return temper((Student){mean + scale * error / sqrt(rows), scale, INFINITY},
+                  levels->tails[target]);
 }

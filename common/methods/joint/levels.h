@@ -15,19 +15,27 @@ typedef struct {
     double penalty; /* of a target's regression, per row */
 } Moments;
 
+/* The top of a target's known values. */
+typedef struct {
+    double peak;
+    double excess; /* the mean of the few largest, past the next one */
+} Tail;
+
 typedef struct {
     size_t rows;
     size_t columns;
-    size_t targets;    /* the first columns; the others only describe the units */
-    double *value;     /* by rows; NAN if unknown */
-    double *certainty; /* as in a Grid */
+    size_t targets;     /* the first columns; the others only describe the units */
+    double *value;      /* by rows; NAN if unknown */
+    double *certainty;  /* as in a Grid */
+    const bool *logged; /* by target: it is a logarithm, and no cell hides its top */
 
     double *mean; /* by column */
     double *sd;
     Moments *moments; /* by target */
+    Tail *tails;      /* likewise */
 } Levels;
 
-/* Given the first five fields. False if memory ran out. */
+/* Given the first six fields. False if memory ran out. */
 bool levels_fit(Levels *levels, Arena *arena);
 
 /* Student's distribution. */

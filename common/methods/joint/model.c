@@ -6,70 +6,10 @@
 enum { SWEEPS = 4, MOST_LEVEL_ROUNDS = 30 };
 static const double SETTLED = 0.002; /* a stand-in's move, in its standard deviations */
 /* Nothing shows that a scale holds where cells are censored, so errors grow by this times their
- * share. */
+   share. */
 static const double CENSORED_DOUBT = 0.5;
-static const double CENSORED_HEADROOM = 2; /* in logs, where the largest values are hidden */
-static const double FEW_AT_FLOOR = 0.05;   /* so many zeros do not upset a logarithm */
-static const double MANY_CENSORED = 0.25;
-
-static Range transform_range(const Transformation *transformation, Range range) {
-    return (Range){transformation_apply(transformation, range.least),
-                   transformation_apply(transformation, range.most)};
-}
-
-/* `values` and `pairs` have room for one variable. */
-static Scaling choose_scaling(const Problem *problem, size_t p, double *values, ValuePair *pairs) {
-    const Domain *const domain = &problem->domains[p];
-    const size_t count = problem->units * problem->periods;
-    double at_floor = 0;
-    size_t pair_count = 0;
-    size_t reported = 0;
-    double censored = 0;
-    double open_above = 0;
-    for (size_t i = 0, last = SIZE_MAX; i < count; i++) {
-        values[i] = problem->value[i * problem->variables + p];
-        if (isnan(values[i])) {
-            const Range said = problem_said(problem, i * problem->variables + p);
-            censored += range_is_limited(said);
-            open_above += range_is_limited(said) && isinf(fmin(said.most, domain->range.most));
-            continue;
-        }
-        if (last != SIZE_MAX && last / problem->periods == i / problem->periods) {
-            pairs[pair_count++] = (ValuePair){(uint32_t)last, (uint32_t)i};
-        }
-        last = i;
-        reported++;
-        at_floor += values[i] <= domain->range.least;
-    }
-    Transformation chosen = transformation_choose(domain, values, count, pairs, pair_count);
-    const double known = fmax(censored + (double)reported, 1);
-    /* The root wins where small units are more volatile, which their volatilities allow for. */
-    if (chosen.form == FORM_ROOT && at_floor <= FEW_AT_FLOOR * known) {
-        chosen = transformation_of(FORM_LOG, domain, values, count);
-    }
-    /* A line wins where a limit hides the large steps. */
-    if (chosen.form == FORM_LINEAR && open_above > MANY_CENSORED * known &&
-        transformation_suits(FORM_ROOT, domain)) {
-        chosen = transformation_of(FORM_ROOT, domain, values, count);
-    }
-    const double ceiling =
-        transformation_ceiling(&chosen, values, count) + (open_above > 0 ? CENSORED_HEADROOM : 0);
-    const Range cut = domain_support(domain, values, count);
-    return (Scaling){chosen, ceiling, transform_range(&chosen, cut), reported, censored / known};
-}
-
-Scaling *joint_choose_scalings(const Problem *problem, Arena *arena) {
-    Arena scratch = {0};
-    Scaling *const scalings = ARENA_ARRAY(arena, Scaling, problem->variables);
-    double *const values = ARENA_ARRAY(&scratch, double, problem->units * problem->periods);
-    ValuePair *const pairs = ARENA_ARRAY(&scratch, ValuePair, problem->units * problem->periods);
-    const bool ok = !scratch.failed && !arena->failed;
-    for (size_t p = 0; ok && p < problem->variables; p++) {
-        scalings[p] = choose_scaling(problem, p, values, pairs);
-    }
-    arena_free(&scratch);
-    return ok ? scalings : NULL;
-}
+static const double TOP_DOUBT = 1.2; /* real upper tails are longer than a fitted normal's */
+static const double IN_REACH = 3;    /* the width of a range, in spans of the known numbers */
 
 Range joint_latent_range(const Model *model, size_t cell) {
     const Problem *const problem = &model->problem;
@@ -80,6 +20,11 @@ Range joint_latent_range(const Model *model, size_t cell) {
     const Domain *const domain = &problem->domains[cell % problem->variables];
     return transform_range(&scaling->transformation,
                            domain_latent_range(domain, problem_said(problem, cell)));
+}
+
+bool joint_is_enclosed(const Model *model, size_t p, Range said) {
+    const Range range = domain_cell_range(&model->problem.domains[p], said);
+    return range.most - range.least <= IN_REACH * model->scalings[p].span;
 }
 
 double joint_least_tail(const Model *model, size_t p) {
@@ -100,6 +45,10 @@ double joint_value(const Model *model, size_t cell, double latent) {
                        transformation_undo_tamely(&scaling->transformation, ceiling, latent));
 }
 
+static double doubt_of(const Scaling *scaling) {
+    return 1 + CENSORED_DOUBT * scaling->censored;
+}
+
 double joint_spread(const Model *model, size_t cell) {
     const Grid *const grid = &model->grid;
     const size_t p = cell % grid->variables;
@@ -110,29 +59,40 @@ double joint_spread(const Model *model, size_t cell) {
     const double volatility = grid->volatility[series];
     const double steps =
         model->conditional.own_variance[cell] / (volatility * volatility * grid->step[p]);
-    return spread_at(model->spreads[series], steps) * horizon_widening(model, cell);
-}
-
-static double doubt_of(const Scaling *scaling) {
-    return 1 + CENSORED_DOUBT * scaling->censored;
+    return spread_at(model->spreads[series], steps) * horizon_widening(model, cell) *
+           (model->settled ? doubt_of(&model->scalings[p]) : 1);
 }
 
 Truncated joint_level_within(const Model *model, size_t series, Student level) {
     const Scaling *const scaling = &model->scalings[series % model->problem.variables];
     const Range range = model->level_range[series];
-    /* On a logit scale, values that are spread evenly up to an end have a variance of 1. */
-    const bool to_end = scaling->transformation.form == FORM_LOGIT && range_is_limited(range);
+    const ScaleForm form = scaling->transformation.form;
+    const Range values = {transformation_undo(&scaling->transformation, range.least),
+                          transformation_undo(&scaling->transformation, range.most)};
     const double half = (range.most - range.least) / 2;
-    const double even = isfinite(half) ? half * half : to_end * scaling->censored;
+    /* Values that are spread evenly up to an end have the variance 1 on a log or logit scale. */
+    double even = form == FORM_LOGIT && range_is_limited(range) ? scaling->censored : 0;
+    if (isfinite(half)) {
+        even = joint_is_enclosed(model, series % model->problem.variables, values) * half * half;
+        even = form == FORM_LOG ? fmin(even, scaling->censored) : even;
+    }
     const double sd = doubt_of(scaling) * level.scale;
     return (Truncated){level.location, sqrt(sd * sd + even), range};
+}
+
+Student joint_doubt_top(const Model *model, size_t cell, Student level) {
+    if (problem_is_censored(&model->problem, cell) &&
+        isinf(problem_said(&model->problem, cell).most)) {
+        level.scale *= TOP_DOUBT;
+    }
+    return level;
 }
 
 Student joint_predict(const Model *model, size_t cell) {
     const Grid *const grid = &model->grid;
     const size_t series = grid_series_of(grid, cell);
     if (grid->periods == 1) {
-        return model->level[series];
+        return joint_doubt_top(model, cell, model->level[series]);
     }
     const Conditional *const conditional = &model->conditional;
     const Spread spread = model->spreads[series];
@@ -292,10 +252,7 @@ static bool fit_paths(Model *model, const Observer *observer, Arena *arena, Erro
         return error_memory(error);
     }
     censoring_narrow_levels(model);
-    for (size_t series = 0; series < model->grid.units * variables; series++) {
-        model->spreads[series].scale *= doubt_of(&model->scalings[series % variables]);
-        model->spreads[series].usual *= doubt_of(&model->scalings[series % variables]);
-    }
+    model->settled = true;
     return true;
 }
 

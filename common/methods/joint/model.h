@@ -19,6 +19,7 @@ typedef struct {
     Transformation transformation;
     double ceiling; /* above it, a log scale is undone along its tangent */
     Range support;  /* on that scale: the distribution is cut here, not piled up at the ends */
+    double span;    /* from the least to the largest number that its cells name */
     size_t reported;
     double censored; /* as a share of the cells that say something */
     double growth;   /* of errors beyond the ends of series; see horizon.c */
@@ -50,6 +51,13 @@ static inline bool problem_is_censored(const Problem *problem, size_t cell) {
     return isnan(problem->value[cell]) && range_is_limited(problem_said(problem, cell));
 }
 
+static inline Range transform_range(const Transformation *transformation, Range range) {
+    return (Range){transformation_apply(transformation, range.least),
+                   transformation_apply(transformation, range.most)};
+}
+
+#define MANY_CENSORED 0.25 /* as a share of the cells that say something */
+
 /* A censored value enters the model as a value with an error. */
 typedef struct {
     double value;
@@ -66,6 +74,7 @@ typedef struct {
     Conditional conditional;
     Spread *spreads;
     double *overshoot; /* by cell: what is taken off its mean, on its variable's scale */
+    bool settled; /* the stand-ins are final, so errors may carry the doubt about censored cells */
     Levels levels;
     /* By series. In a cross-section, a series is one cell. */
     Student *level; /* predicted, unless it is known; in a panel, within its range */
@@ -100,8 +109,13 @@ bool joint_fit_levels(Model *model, Arena *arena, Error *error);
 Truncated joint_level_within(const Model *model, size_t series, Student level);
 /* The distribution of a cell's latent value, apart from its own range. */
 Student joint_predict(const Model *model, size_t cell);
+/* Widens a cross-section's prediction for a cell that is open above. */
+Student joint_doubt_top(const Model *model, size_t cell, Student level);
 /* Where a cell's latent value may lie. */
 Range joint_latent_range(const Model *model, size_t cell);
+/* Whether both ends of such a cell of variable p are in reach. That of `>5` among percentages from
+   1 to 5 is not: it is as good as open. */
+bool joint_is_enclosed(const Model *model, size_t p, Range said);
 /* Those two together, with a normal for Student's distribution. */
 Truncated joint_truncated(const Model *model, size_t cell);
 /* From the latent value to one that the cell can take. */

@@ -93,9 +93,15 @@ bool joint_fit_levels(Model *model, Arena *arena, Error *error) {
     levels->certainty = ARENA_ARRAY(arena, double, levels->rows * levels->columns);
     model->level = ARENA_ARRAY(arena, Student, problem->units * problem->variables);
     double *const work = ARENA_ARRAY(arena, double, levels_room(levels));
+    bool *const logged = ARENA_ARRAY(arena, bool, problem->variables);
     if (arena->failed) {
         return error_memory(error);
     }
+    for (size_t p = 0; p < problem->variables; p++) {
+        const Scaling *const scaling = &model->scalings[p];
+        logged[p] = scaling->transformation.form == FORM_LOG && scaling->censored == 0;
+    }
+    levels->logged = logged;
     describe_units(model, levels, arena);
     if (!levels_fit(levels, arena)) {
         return error_memory(error);
