@@ -29,6 +29,21 @@ over_filled() {
         v[\"status\"] ~ /^spatial/ { n++; $1 } END { $2 }"
 }
 
+coverage() {
+    over_filled 'hit += v["lower"] <= v["truth"] && v["truth"] <= v["upper"]' 'print hit / n'
+}
+
+# The share of 300 maps whose gaps' true mean lies within the middle 90% of its 39 draws.
+mean_coverage() {
+    over_filled 'miss[v["replicate"], v["draw"]] += v["y"] - v["truth"]' 'for (map = 1; map <= 300; map++) {
+        below = 0; for (draw = 1; draw <= 39; draw++) below += miss[map, draw] < 0; hit += below >= 2 && below <= 37 }
+        print hit / 300'
+}
+
+# For awk: the same normal numbers in every awk, from Park and Miller's generator.
+RANDOM_NUMBERS='function uniform() { seed = (seed ? seed : 20240229) * 16807 % 2147483647; return seed / 2147483647 }
+    function normal() { return sqrt(-2 * log(uniform())) * cos(6.2831853 * uniform()) }'
+
 rmse() {
     over_filled "sum += (v[\"$1\"] - v[\"true_$1\"]) ^ 2" 'print sqrt(sum / n)'
 }
@@ -196,7 +211,7 @@ test_the_start_of_a_series_is_judged_by_all_maps() {
         }
     }' >panel.tsv
     fill --weights links.tsv --time year panel.tsv >out.tsv
-    expect_near "$(over_filled 'hit += v["lower"] <= v["truth"] && v["truth"] <= v["upper"]' 'print hit / n' <out.tsv)" 0.95 0.045
+    expect_near "$(coverage <out.tsv)" 0.95 0.045
     expect_near "$(over_filled 'up += log(v["upper"] / v["value"]); down += log(v["value"] / v["lower"])' 'print up / down' <out.tsv)" 0 0.4
 }
 
@@ -229,6 +244,31 @@ test_a_small_host_draws_no_giant() {
     expect_near "$(fill --weights links.tsv --time year --draws 200 panel.tsv | field value host=20 | sort -n | tail -n 1)" 300 250
 }
 
+# Synthetic series of all sizes that drift, and at times jump. Every fifth value is hidden.
+test_wide_intervals_allow_for_jumps_that_a_small_map_has_not_shown() {
+    hosts
+    awk -v OFS='\t' "$RANDOM_NUMBERS"' BEGIN { print "host", "origin", "year", "value", "truth"
+        for (origin = 901; origin <= 1050; origin++) for (host = 10; host <= 30; host += 10) for (t = 0; t < 30; t++) {
+            level = t == 0 ? 4 + 10 * uniform() : level + normal() * (uniform() < 0.04 ? 2 : 0.1)
+            print host, origin, 2000 + t, t % 5 == 2 ? "" : int(exp(level)), int(exp(level))
+        } }' >panel.tsv
+    expect_near "$(fill --weights links.tsv --time year --level 0.98 panel.tsv | coverage)" 0.98 0.015
+}
+
+test_a_small_series_draws_no_giant() {
+    hosts
+    # Synthetic series that reach 3 million. Some begin with a collapse, as after a war.
+    awk -v OFS='\t' "$RANDOM_NUMBERS"' BEGIN { print "host", "origin", "year", "value"
+        for (origin = 901; origin <= 940; origin++) for (host = 1; host <= 10; host++) for (t = 0; t < 20; t++) {
+            level = t == 0 ? 15 * uniform() : t == 2 && uniform() < 0.1 ? uniform() : level - uniform() / 20
+            print host, origin, 2000 + t, int(exp(level < 0 ? 0 : level))
+        }
+        for (origin = 901; origin <= 940; origin++) for (t = 0; t < 20; t++) print 40, origin, 2000 + t, origin == 901 ? 2e6 + t : t < 16 ? "" : 2
+    }' >panel.tsv
+    # Halfway from 2 to 3 million, on the log scale, is 3,000.
+    expect_near "$(fill --weights links.tsv --time year --draws 50 panel.tsv | field value host=40 status=spatial | sort -n | tail -n 1)" 2000 1500
+}
+
 test_a_far_covariate_cannot_blow_up_a_count() {
     counties
     local x
@@ -258,6 +298,17 @@ test_a_unit_with_no_series_takes_its_level_from_the_map() {
         for (m = 1; m <= 6; m++) { $9 = y + m * m / 4; $7 = $1 == 18 || ($1 == 30 && m == 6) ? "" : $9; print $0, "2020-0" m } }' data.tsv >panel.tsv
     expect_near "$(fill --coords east,north --time month --formula 'y ~ x' panel.tsv | rmse y)" 0 0.5
     fill --weights map.gal --time month --value y --draws 2 panel.tsv | field y id=18 | sort -u | wc -l | expect_rows 12
+}
+
+# Synthetic units that differ vastly in size, and whose steps have heavy tails.
+test_a_unit_with_no_series_is_covered_and_no_giant() {
+    awk -v OFS='\t' "$RANDOM_NUMBERS"' BEGIN { print "replicate", "id", "east", "north", "year", "y", "truth"
+        for (map = 1; map <= 60; map++) for (i = 0; i < 60; i++) for (t = 1; t <= 6; t++) {
+            level = t == 1 ? 5 + 10 * uniform() : level + normal() * (uniform() < 0.1 ? 0.1 : 0.01)
+            print map, i, i % 8, int(i / 8), t, i % 6 ? exp(level) : "", exp(level)
+        } }' >panel.tsv
+    expect_near "$(fill --coords east,north --time year --value y --level 0.7 panel.tsv | coverage)" 0.66 0.08
+    expect_near "$(fill --coords east,north --time year --value y --draws 10 panel.tsv | field y | sort -g | tail -n 1)" 4e6 2.5e6
 }
 
 test_threads_and_the_order_of_rows_change_nothing() {
@@ -315,15 +366,67 @@ test_a_count_series_with_no_value_is_not_certain() {
     hosts
     rows '3 901 2000 _' '3 902 2000 _' >>panel.tsv
     fill --weights links.tsv --time year panel.tsv >out.tsv
-    # Host 2 has one other pair, and the median pair began with about 400.
+    # Nine in ten of the counts are below 10,000, and half are above 400.
     expect_equal "$(field value host=2 origin=901 <out.tsv) $(field lower host=2 origin=901 <out.tsv)" '0 0'
-    expect_near "$(field upper host=2 origin=901 <out.tsv)" 400 300
+    expect_near "$(field upper host=2 origin=901 <out.tsv)" 5200 4800
     expect_near "$(fill --weights links.tsv --time year --draws 400 panel.tsv | field value origin=902 | grep -cv '^0$')" 100 30
     # Other counts are filled from their map, and an empty map stays so.
     sed '1s/host\torigin/id\tcause/' panel.tsv | edit "if (\$1 == 7) \$4 = \"\"" | grep -v '\b901\b\|9999' |
         fill --weights links.tsv --time year --by cause --counts yes >out.tsv
     expect_near "$(field value id=7 year=2000 <out.tsv)" 700 600
     expect_equal "$(field status cause=902 <out.tsv)" missing
+}
+
+# Synthetic counts that grow with the host's and the origin's size. Most small pairs have no count.
+test_a_lost_pair_is_covered_and_empty_pairs_add_few_people() {
+    hosts
+    awk -v OFS='\t' "$RANDOM_NUMBERS"' BEGIN { print "host", "origin", "year", "value"
+        for (origin = 1; origin <= 60; origin++) for (host = 1; host <= 40; host++) {
+            level = 12 * (origin / 60) ^ 2 * (host / 40) - 2 + normal()
+            for (t = 0; t < 4; t++) print host, 900 + origin, 2000 + t, (level > 0 ? int(exp(level + normal() / 5) + 1) : "")
+        } }' >panel.tsv
+    expect_near "$(mask --quiet --scheme whole --replicates 10 panel.tsv | fill --weights links.tsv --time year |
+        score --quiet --plain | field mean metric=coverage)" 0.9 0.04
+    # The counts are of about a million people.
+    expect_near "$(fill --weights links.tsv --time year --draws 10 panel.tsv | over_filled 'sum += v["value"]' 'print sum / 10')" 5000 5000
+}
+
+# Synthetic maps of nine states, each with a level of its own. One state is missing.
+test_a_missing_state_may_have_a_level_of_its_own() {
+    awk -v OFS='\t' "$RANDOM_NUMBERS"' BEGIN { print "replicate", "id", "east", "north", "y", "truth", "state"
+        for (map = 1; map <= 300; map++) {
+            for (k = 0; k < 9; k++) level[k] = 0.8 * normal()
+            for (i = 0; i < 144; i++) {
+                state = int(i % 12 / 4) + 3 * int(i / 48); y = level[state] + normal()
+                print map, i, i % 12, int(i / 12), state == map % 9 ? "" : y, y, state
+            } } }' >states.tsv
+    expect_near "$(fill --coords east,north --value y states.tsv | coverage)" 0.9 0.025
+    expect_near "$(fill --coords east,north --value y --draws 39 states.tsv | mean_coverage)" 0.9 0.07
+    head -n 145 states.tsv | impute-spatial --coords east,north --value y 2>&1 >/dev/null | grep -c "group of 'state'" | expect_rows 1
+    # With no column of states, the region still moves as one.
+    expect_near "$(cut -f 1-6 states.tsv | fill --coords east,north --value y --draws 39 | mean_coverage)" 0.9 0.2
+}
+
+# Synthetic maps of five units, of which one is missing.
+test_tiny_maps_of_skewed_values_and_of_shares_are_covered() {
+    awk -v OFS='\t' "$RANDOM_NUMBERS"' BEGIN { print "replicate", "id", "east", "north", "x", "trials", "y", "count", "truth", "true_count"
+        for (map = 1; map <= 1000; map++) for (i = 0; i < 5; i++) {
+            y = exp(3 + normal()); count = int(1000 / (1 + exp(1 + normal())))
+            print map, i, uniform(), uniform(), normal(), 1000, i ? y : "", i ? count : "", y, count
+        } }' >maps.tsv
+    expect_near "$(fill --coords east,north --formula 'y ~ x' maps.tsv | coverage)" 0.9 0.045
+    expect_near "$(edit "\$9 = \$10" maps.tsv | fill --coords east,north --formula 'count ~ x' --trials trials | coverage)" 0.9 0.045
+}
+
+# Synthetic maps on which y = a - b + noise, where a and b go together. Each lacks a fifth.
+test_draws_keep_the_slopes_of_two_covariates_with_holes() {
+    awk -v OFS='\t' "$RANDOM_NUMBERS"' function seen(x) { return uniform() < 0.2 ? "" : x }
+        BEGIN { print "replicate", "id", "east", "north", "a", "b", "y"
+            for (map = 1; map <= 40; map++) for (i = 0; i < 300; i++) {
+                a = normal(); b = 0.7 * a + 0.7 * normal()
+                print map, i, uniform(), uniform(), seen(a), seen(b), seen(a - b + normal())
+            } }' | fill --coords east,north --formula 'y ~ a + b' --draws 2 | cut -f 5-7 >draws.tsv
+    expect_near "$(probit-replicate --quiet --plain --link linear --formula 'y ~ a + b' draws.tsv | field estimate term=a)" 1 0.06
 }
 
 # Synthetic maps with a smooth field, each of which loses a quarter.
@@ -335,10 +438,7 @@ test_draws_cover_the_mean_of_a_region() {
                 east = i % 10 / 5; north = int(i / 10) / 5; y = 2 * rand() - 1
                 for (k = 0; k < 12; k++) y += cos(a[k] * east + b[k] * north + phase[k])
                 print map, i, east, north, east < 1 && north < 1 ? "" : y, y
-            } } }' | fill --coords east,north --value y --draws 39 |
-        over_filled 'miss[v["replicate"], v["draw"]] += v["y"] - v["truth"]' 'for (map = 1; map <= 300; map++) {
-            below = 0; for (draw = 1; draw <= 39; draw++) below += miss[map, draw] < 0; hit += below >= 2 && below <= 37 }
-            print hit / 300' >covered
+            } } }' | fill --coords east,north --value y --draws 39 | mean_coverage >covered
     expect_near "$(<covered)" 0.91 0.05
 }
 

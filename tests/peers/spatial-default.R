@@ -160,6 +160,22 @@ check_patches <- function() {
   stopifnot(mean(coverage) > 0.85)
 }
 
+# Every third variable of the Annual Health Survey, with each state left out in turn.
+check_states <- function() {
+  survey <- read.csv(file.path(Sys.getenv("SHARED"), "data", "ahs-districts.csv"))
+  crosswalk <- read.delim(file.path(shared, "spatial", "ahs-crosswalk.tsv"))
+  map <- districts()[c("id", "state")]
+  survey <- survey[crosswalk$ahs_row[match(map$id, crosswalk$id)], endsWith(names(survey), "_Total")]
+  survey <- Filter(function(y) is.numeric(y) && !anyNA(y), survey)
+  coverage <- rowMeans(sapply(survey[seq(5, ncol(survey), 3)], function(y) {
+    masked <- hide(cbind(map, y), split(seq_along(y), map$state))
+    draws <- fill(masked, "y ~ 1", district_map, "--draws 39")
+    c(mean(covers(fill(masked, "y ~ 1", district_map))), patch_coverage(draws, "y"))
+  }))
+  say("variables, and coverage of a missing state's districts and mean", c(length(seq(5, ncol(survey), 3)), coverage))
+  stopifnot(between(coverage, 0.87, 0.95))
+}
+
 check_scales <- function() {
   tracts <- read.delim(hole_file("boston.tsv"))
   map <- paste("--weights", hole_file("boston.gal"))

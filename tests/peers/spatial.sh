@@ -69,3 +69,8 @@ test_scales_are_safe() {
 test_a_panel_of_states() {
     check_default time
 }
+
+test_a_missing_state_is_covered() {
+    need_file "$SHARED/data/ahs-districts.csv"
+    check_default states
+}

@@ -51,22 +51,30 @@ static size_t count_observed(const double *y, size_t units) {
 }
 
 /* An estimated variance makes an error Student's; this widens a normal to its 90% interval. A site
-   tells of the variance only as far as its own noise does not drown it. Unless leave-out errors
-   have measured it, it is also too small by the share of the sites that the trend has used up. */
+   tells of the variance only as far as its own noise does not drown it, and so far the priors stand
+   in. Unless leave-out errors have measured it, it is also too small by the share of the sites that
+   the trend and the choice of a scale have used up. */
 static void allow_for_variance(Blend *blend, bool calibrated) {
     const Process *const process = &blend->process;
     double information = 0;
+    double sites = 0;
     for (size_t i = 0; i < blend->input.outcome.units; i++) {
         const double share = 1 - process->sites.noise[i] / process->near.variance[i];
         information += isnan(process->sites.value[i]) ? 0 : share * share;
+        sites += !isnan(process->sites.value[i]);
     }
-    const double least = process->sites.approximate ? LEAST_FREEDOM : 1;
+    const double least = LEAST_FREEDOM - (LEAST_FREEDOM - 1) * information / sites;
     const double freedom = fmax(information - (double)blend->trend.plain, least);
     const double ratio = student_widening(freedom);
-    const double bias = calibrated ? 1 : 1 + (double)blend->trend.plain / fmax(freedom, 2);
+    const bool rescaled =
+        blend->input.choose_form && blend->input.outcome.scale.form.form != FORM_LINEAR;
+    const double fitted = (double)blend->trend.plain + (rescaled ? 1 : 0);
+    const double bias = calibrated ? 1 : 1 + fitted / fmax(freedom, 2);
     for (size_t i = 0; i < blend->input.outcome.units; i++) {
         blend->forecasts.cavity[i].variance *= ratio * ratio * bias;
     }
+    /* So wide an error gives a skewed gap a mean that rests on its far tail alone. */
+    blend->forecasts.median = sites - (double)blend->trend.plain < LEAST_FREEDOM;
 }
 
 /* Unless a covariate bends, which the lag models cannot follow. */
@@ -131,7 +139,8 @@ static bool combine(Blend *blend, Error *error) {
             }
         }
     }
-    stack_weigh(errors, count_observed(y, units), members, blend->weight);
+    stack_weigh(errors, count_observed(y, units), members, !blend->input.is_regressor,
+                blend->weight);
     for (size_t i = 0; i < units; i++) {
         cavity[i].mean = 0;
         for (size_t member = 0; member < members; member++) {

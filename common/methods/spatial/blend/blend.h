@@ -15,12 +15,20 @@ typedef struct {
 
 extern const MemberName MEMBER_NAMES[MEMBER_COUNT];
 
+/* Groups of units, of which some are missing as a whole. All is NULL if none is. */
+typedef struct {
+    const char *column;
+    const uint32_t *first; /* by unit: the first of its state */
+    const bool *missing;   /* by unit: its state is */
+} States;
+
 /* There must be places or a map. */
 typedef struct {
     const Place *places;
     PreparedMap *map;      /* of all units */
     PreparedMap *mainland; /* of those that have a link; NULL if none has */
     const uint32_t *mainland_units;
+    States states;
 } Geography;
 
 typedef struct {
@@ -29,6 +37,7 @@ typedef struct {
     Geography geography;
     bool choose_form;
     bool process_only; /* with the covariates as they stand */
+    bool is_regressor; /* a forest must earn its weight, since its noise would flatten the slope */
     const Observer *observer;
 } BlendInput;
 
@@ -45,6 +54,8 @@ typedef struct {
     double *lag_sd;
     double *lag_draw;
     double weight[MEMBER_COUNT];
+    uint32_t *region; /* by unit: the first gap of its region */
+    double *shift;    /* by that gap: the region's, in the draw in hand */
     Forecasts forecasts;
     Arena arena;
 } Blend;

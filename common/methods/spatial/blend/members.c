@@ -55,25 +55,34 @@ bool member_lag(Blend *blend, const double *y, bool hole_variances, Normal *cavi
     return true;
 }
 
+/* The straight fit to the errors of predictions that have the cavities' variances. */
+static bool regress_errors(Blend *blend, const double *errors, const Normal *cavity,
+                           Coefficients *straight, Error *error) {
+    const size_t units = blend->input.outcome.units;
+    double *const variance = ARENA_ARRAY(&blend->arena, double, units);
+    if (blend->arena.failed) {
+        return error_memory(error);
+    }
+    for (size_t i = 0; i < units; i++) {
+        variance[i] = cavity[i].variance;
+    }
+    return trend_regress(&blend->trend, errors, variance, units, &blend->arena, straight, error);
+}
+
 bool errors_bend(Blend *blend, const double *y, const Normal *cavity, bool *bends, Error *error) {
     const Trend *const trend = &blend->trend;
     const size_t units = blend->input.outcome.units;
     if (trend->columns == trend->plain || blend->lag.likelihood.exact) {
         return true;
     }
-    double *const variance = ARENA_ARRAY(&blend->arena, double, units);
+    double *const errors = ARENA_ARRAY(&blend->arena, double, units);
+    for (size_t i = 0; errors != NULL && i < units; i++) {
+        errors[i] = y[i] - cavity[i].mean;
+    }
     Coefficients straight;
     Coefficients bent;
-    if (!coefficients_create(trend->plain, &blend->arena, &straight, error) ||
-        !coefficients_create(trend->columns, &blend->arena, &bent, error)) {
-        return false;
-    }
-    for (size_t i = 0; i < units; i++) {
-        trend->rows[i * trend->stride + trend->columns] = isnan(y[i]) ? 0 : y[i] - cavity[i].mean;
-        variance[i] = isnan(y[i]) ? INFINITY : cavity[i].variance;
-    }
-    trend_gather(trend, trend->rows, variance, units);
-    if (!coefficients_fit(trend, 0, &straight, error) ||
+    if (!regress_errors(blend, errors, cavity, &straight, error) ||
+        !coefficients_create(trend->columns, &blend->arena, &bent, error) ||
         !coefficients_fit(trend, PRIOR_ROUNDS, &bent, error)) {
         return false;
     }
@@ -101,6 +110,40 @@ static size_t list_features(const Blend *blend, float *values) {
     return count;
 }
 
+/* Trees flatten a straight line, and a regression on the draws would inherit that. So the plain
+   regression of their errors is added back, shrunk by 1 - 1 / F, as far as it is no chance. Like
+   the trees, it stays within what the observed units have. */
+static bool restore_slopes(Blend *blend, double *prediction, double *errors, Error *error) {
+    const Trend *const trend = &blend->trend;
+    const Normal *const cavity = blend->process.cavity;
+    const size_t units = blend->input.outcome.units;
+    Coefficients lost;
+    if (!regress_errors(blend, errors, cavity, &lost, error)) {
+        return false;
+    }
+    Range span = {INFINITY, -INFINITY};
+    double explained = 0;
+    double left = 0;
+    double freedom = -(double)lost.columns;
+    for (size_t i = 0; i < units; i++) {
+        if (!isnan(errors[i])) {
+            const double line = dense_dot(trend->rows + i * trend->stride, lost.beta, lost.columns);
+            const double miss = errors[i] - line;
+            span = (Range){fmin(span.least, line), fmax(span.most, line)};
+            explained += line * line / cavity[i].variance;
+            left += miss * miss / cavity[i].variance;
+            freedom++;
+        }
+    }
+    const double kept = 1 - (left / freedom) / (explained / (double)lost.columns);
+    for (size_t i = 0; kept > 0 && i < units; i++) {
+        const double line = dense_dot(trend->rows + i * trend->stride, lost.beta, lost.columns);
+        prediction[i] += kept * range_clamp(span, line);
+        errors[i] -= kept * range_clamp(span, line);
+    }
+    return true;
+}
+
 bool member_forest(Blend *blend, double *prediction, double *kriged, Error *error) {
     const Process *const process = &blend->process;
     const size_t units = blend->input.outcome.units;
@@ -116,6 +159,9 @@ bool member_forest(Blend *blend, double *prediction, double *kriged, Error *erro
     }
     for (size_t i = 0; i < units; i++) {
         errors[i] = process->sites.value[i] - prediction[i];
+    }
+    if (blend->trend.plain > 1 && !restore_slopes(blend, prediction, errors, error)) {
+        return false;
     }
     for (size_t i = 0; i < units; i++) {
         kriged[i] = prediction[i] + kriging_predict(&process->near, i, errors);

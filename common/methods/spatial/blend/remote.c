@@ -1,11 +1,22 @@
 #include "methods/spatial/blend/remote.h"
 
+#include "methods/spatial/blend/borders.h"
+#include "methods/spatial/blend/regions.h"
 #include "stats/elementary.h"
 
-/* A variance whose logarithm has the variance v is as well known as one with 2 / v degrees of
-   freedom. Here v is twice the sill's, since the range is in as much doubt. A lag model has no sill
-   to ask, and gets about what the process finds on a map of a few hundred units. */
-static const double USUAL_FREEDOM = 5;
+/* Of a gap's variance: so little more does not move its mean. */
+static const double NEGLIGIBLE = 0.05;
+
+/* Of variances. Their mean is geometric, lest one unit with far covariates widen its region. */
+typedef struct {
+    double logs;
+    double count;
+    double in_states; /* how many are in a missing state */
+} Tally;
+
+static double mean_of(Tally tally) {
+    return math_exp(tally.logs / tally.count);
+}
 
 /* A unit's variance, less what its own imprecision and its covariates' holes put there. */
 static double variance_of_place(const Blend *blend, size_t unit) {
@@ -19,50 +30,82 @@ static double variance_of_place(const Blend *blend, size_t unit) {
     return blend->forecasts.cavity[unit].variance * fmax(1 - own, 0);
 }
 
+/* A variance whose logarithm has the variance v is as well known as one with 2 / v degrees of
+   freedom. Here v is twice the sill's, since the range is in as much doubt. A lag model's errors
+   allow for its estimates already. */
+static double find_growth(const Blend *blend, double observed) {
+    const double ratio =
+        blend->has_process
+            ? student_widening(fmin(fmax(1 / blend->process.sill_doubt, LEAST_FREEDOM), observed))
+            : 1;
+    return ratio * ratio / (1 - blend->forecasts.shrinkage) - 1;
+}
+
+static double latent_of_mean(const Forecasts *forecasts, size_t unit) {
+    const Marginal marginal = forecasts_marginal(forecasts, unit);
+    return safe_scale_apply(&forecasts->outcome->scale, marginal_mean(&marginal));
+}
+
+/* On a bent scale more variance means a higher mean, but doubt is no reason to expect more. */
+static void widen_gap(const Forecasts *forecasts, size_t unit, double added) {
+    Normal *const cavity = &forecasts->cavity[unit];
+    const bool keeps_mean = forecasts->outcome->scale.form.form != FORM_LINEAR &&
+                            forecasts->outcome->family == FAMILY_GAUSSIAN && !forecasts->median &&
+                            added > NEGLIGIBLE * cavity->variance;
+    const double before = keeps_mean ? latent_of_mean(forecasts, unit) : 0;
+    cavity->variance += added;
+    forecasts->regional[unit] = added / cavity->variance;
+    const double moved = keeps_mean ? latent_of_mean(forecasts, unit) - before : 0;
+    cavity->mean -= isfinite(moved) ? moved : 0;
+}
+
 bool remote_widen(Blend *blend, const double *y, Error *error) {
     const size_t units = blend->input.outcome.units;
-    Normal *const cavity = blend->forecasts.cavity;
     blend->forecasts.regional = ARENA_ARRAY(&blend->arena, double, units);
-    if (blend->forecasts.regional == NULL) {
+    blend->region = ARENA_ARRAY(&blend->arena, uint32_t, units);
+    blend->shift = ARENA_ARRAY(&blend->arena, double, units);
+    Tally *const regions = ARENA_ARRAY(&blend->arena, Tally, units);
+    if (blend->arena.failed) {
         return error_memory(error);
     }
-    double sum = 0;
-    double count = 0;
-    for (size_t i = 0; i < units; i++) {
-        sum += isnan(y[i]) ? 0 : variance_of_place(blend, i);
-        count += !isnan(y[i]);
+    double of_states = 0;
+    if (!regions_find(blend, y, blend->region, error) ||
+        !borders_variance(blend, y, &of_states, error)) {
+        return false;
     }
-    const double freedom = blend->has_process ? 1 / blend->process.sill_doubt : USUAL_FREEDOM;
-    const double ratio = student_widening(fmin(fmax(freedom, LEAST_FREEDOM), count));
-    const double growth = ratio * ratio / (1 - blend->forecasts.shrinkage) - 1;
+    Tally observed = {0};
     for (size_t i = 0; i < units; i++) {
-        const double added = growth * (variance_of_place(blend, i) - sum / count);
-        if (isnan(y[i]) && added > 0) {
-            cavity[i].variance += added;
-            blend->forecasts.regional[i] = added / cavity[i].variance;
+        Tally *const tally = isnan(y[i]) ? &regions[blend->region[i]] : &observed;
+        tally->logs += math_log(variance_of_place(blend, i));
+        tally->count++;
+        tally->in_states += is_in_missing_state(blend, y, i);
+    }
+    const double near = mean_of(observed);
+    const double growth = find_growth(blend, observed.count);
+    for (size_t i = 0; i < units; i++) {
+        if (!isnan(y[i])) {
+            continue;
+        }
+        const Tally own = regions[blend->region[i]];
+        const double excess = fmax(mean_of(own) - near, 0);
+        /* A missing region is often a state, with laws and a survey of its own, so its level can
+           jump at its border. The excess stands in for that, unless other states show more. */
+        const double jump =
+            fmax(excess * (1 - 1 / own.count), of_states * own.in_states / own.count);
+        const double added = excess * growth + jump;
+        if (added > 0) {
+            widen_gap(&blend->forecasts, i, added);
         }
     }
     return true;
 }
 
-/* One plane wave of random length and normal heights is standard normal everywhere, and over the
-   draws its correlation falls off as a bell of the process's range. */
 void remote_draw(const Blend *blend, Random *random, double *z) {
-    const Process *const process = &blend->process;
-    const double heights[] = {random_normal(random), random_normal(random)};
-    double wave[AXES] = {0};
-    for (size_t axis = 0; blend->has_process && axis < AXES; axis++) {
-        wave[axis] = random_normal(random) / process->covariance.range;
-    }
-    for (size_t i = 0; blend->forecasts.regional != NULL && i < blend->input.outcome.units; i++) {
+    for (size_t i = 0; blend->region != NULL && i < blend->input.outcome.units; i++) {
         const double share = blend->forecasts.regional[i];
-        double angle = 0;
-        for (size_t axis = 0; share > 0 && blend->has_process && axis < AXES; axis++) {
-            angle += wave[axis] * process->ground.places[i].at[axis];
-        }
         if (share > 0) {
-            z[i] = sqrt(1 - share) * z[i] +
-                   sqrt(share) * (heights[0] * math_cos(angle) + heights[1] * math_sin(angle));
+            blend->shift[i] = blend->region[i] == i ? random_normal(random) : 0;
+            z[i] = sqrt(1 - share) * z[i] + sqrt(share) * blend->shift[blend->region[i]];
         }
     }
 }

@@ -1,6 +1,6 @@
-/* Leave-out errors are of units among observed neighbours. What a gap's variance has beyond theirs
-   is its region's, of which they tell nothing: no member has been shown to reduce it, and it rests
-   on the few regions that a map has. So it is widened, by a part that the region shares. */
+/* Leave-out errors are of units among observed neighbours. They tell nothing of the variance that a
+   missing region has beyond theirs: no member has been shown to reduce it, and it rests on the few
+   regions that a map has. So it is widened, by a part that the region shares. */
 #ifndef LACUNA_METHODS_SPATIAL_BLEND_REMOTE_H
 #define LACUNA_METHODS_SPATIAL_BLEND_REMOTE_H
 

@@ -8,7 +8,7 @@ enum { SWEEPS = 50 };
 static const double PRIOR_PRECISION = 100;
 
 /* Minimises w'Gw by moving weight between each two members in turn. */
-void stack_weigh(const double *errors, size_t count, size_t members, double *weights) {
+void stack_weigh(const double *errors, size_t count, size_t members, bool evened, double *weights) {
     double gram[MOST_MEMBERS][MOST_MEMBERS];
     double least = INFINITY;
     for (size_t j = 0; j < members; j++) {
@@ -18,7 +18,7 @@ void stack_weigh(const double *errors, size_t count, size_t members, double *wei
         least = fmin(least, gram[j][j]);
         weights[j] = 1 / (double)members;
     }
-    for (size_t j = 0; j < members; j++) {
+    for (size_t j = 0; evened && j < members; j++) {
         gram[j][j] += PRIOR_PRECISION * least / (double)count;
     }
     for (size_t turn = 0; turn < SWEEPS * members * members; turn++) {

@@ -164,7 +164,8 @@ static bool fill_covariate(Work *work, size_t own, Error *error) {
                         .covariates = {units, 0, ARENA_ARRAY(&work->arena, double, (most * units)),
                                        0, ARENA_ARRAY(&work->arena, const char *, most)},
                         .geography = beside->geography,
-                        .choose_form = true};
+                        .choose_form = true,
+                        .is_regressor = true};
     if (work->arena.failed) {
         return error_memory(error);
     }

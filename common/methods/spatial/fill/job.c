@@ -279,24 +279,6 @@ static bool measure_reach(Job *job, Error *error) {
     return job->reach != NULL;
 }
 
-/* A place that is small on every map is no likely home for a giant. */
-static bool find_largest(Job *job, Error *error) {
-    const Placement *const placement = &job->placement;
-    if (job->rules.time == NO_COLUMN || placement->by.levels < 2) {
-        return true;
-    }
-    Arena *const arena = &job->part->table.arena;
-    double *const of_place = ARENA_ARRAY(arena, double, placement->units);
-    job->largest = of_place;
-    for (size_t row = 0; of_place != NULL && row < job->outcome.units; row++) {
-        const uint32_t place = placement->unit[row];
-        if (place != NO_UNIT && job->outcome.value[row] > of_place[place]) {
-            of_place[place] = job->outcome.value[row];
-        }
-    }
-    return of_place != NULL || error_memory(error);
-}
-
 static bool read_for_default(Job *job, Error *error) {
     TimeSteps steps;
     if (!read_counts(job, error) || !list_steps(job, &steps, error) ||
@@ -305,8 +287,7 @@ static bool read_for_default(Job *job, Error *error) {
         return false;
     }
     choose_scale(job, steps);
-    return measure_reach(job, error) && find_largest(job, error) && beside_read(job, error) &&
-           unreported_read(job, error) &&
+    return measure_reach(job, error) && beside_read(job, error) && unreported_read(job, error) &&
            (job->plan->options->totals == NULL || job_read_totals(job, error));
 }
 

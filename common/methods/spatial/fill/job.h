@@ -44,11 +44,10 @@ typedef struct {
     GapTotals totals;
     FilledCovariate *covariates;
     size_t covariate_count;
-    double *unreported;    /* by series, if they are pairs of host and origin: see unreported.h */
-    const double *largest; /* by place: its largest value on any of several maps; or NULL */
-    bool choose_form;      /* each group does */
-    double usual_step;     /* see Timeline */
-    const Reach *reach;    /* likewise */
+    double *unreported; /* by row, if series are pairs of host and origin: see unreported.h */
+    bool choose_form;   /* each group does */
+    double usual_step;  /* see Timeline */
+    const Reach *reach; /* likewise */
 } Job;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "methods/spatial/fill/beside.h"
 #include "methods/spatial/fill/fit_table.h"
 #include "methods/spatial/fill/notes.h"
+#include "methods/spatial/fill/states.h"
 #include "methods/spatial/fill/unreported.h"
 #include "methods/spatial/outcome/gaps.h"
 
@@ -103,10 +104,6 @@ static bool read_rows(Group *group, Error *error) {
     outcome.least = gather(group, rows, outcome.least);
     outcome.most = gather(group, rows, outcome.most);
     outcome.precision = gather(group, rows, outcome.precision);
-    outcome.cap = job->largest != NULL ? ARENA_ARRAY(&group->arena, double, rows.count) : NULL;
-    for (size_t i = 0; outcome.cap != NULL && i < rows.count; i++) {
-        outcome.cap[i] = SCALE_KNEE * job->largest[job->placement.unit[rows.index[i]]];
-    }
     outcome.offset = design.offset;
     outcome.trials = trials;
     group->input = (BlendInput){
@@ -198,6 +195,22 @@ static bool find_places(Group *group, Error *error) {
     return true;
 }
 
+static bool find_states(Group *group, Error *error) {
+    const Outcome *const outcome = &group->input.outcome;
+    bool *const blank = ARENA_ARRAY(&group->arena, bool, group->unit_rows.count);
+    if (blank == NULL) {
+        return error_memory(error);
+    }
+    for (size_t unit = 0, cell = 0; unit < group->unit_rows.count; unit++) {
+        blank[unit] = true;
+        for (; cell < (has_time(group) ? group->line.first[unit + 1] : unit + 1); cell++) {
+            blank[unit] &= isnan(outcome->value[cell]) && !outcome_is_censored(outcome, cell);
+        }
+    }
+    return states_find(&group->job->part->table, group->unit_rows, blank, &group->arena,
+                       &group->input.geography.states, error);
+}
+
 static bool find_geography(Group *group, Error *error) {
     const Job *const job = group->job;
     Geography *const geography = &group->input.geography;
@@ -208,7 +221,8 @@ static bool find_geography(Group *group, Error *error) {
     }
     geography->map = group->whole.map;
     geography->mainland = group->mainland.map;
-    return job->coordinate[0] == NULL || find_places(group, error);
+    return (job->coordinate[0] == NULL || find_places(group, error)) &&
+           (job->unreported != NULL || find_states(group, error));
 }
 
 /* The gaps of each total in turn, and then those of none. */

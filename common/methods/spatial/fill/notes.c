@@ -31,6 +31,11 @@ void notes_tell_blend(const Blend *blend, Buffer *told) {
         }
         lead = ", ";
     }
+    const char *const states = blend->input.geography.states.column;
+    if (states != NULL && !blend->input.process_only) {
+        buffer_printf(told, "; a whole group of '%s' is missing, and may have a level of its own",
+                      states);
+    }
 }
 
 /* Writing keeps counts from going below 0. */

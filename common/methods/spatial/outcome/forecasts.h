@@ -10,7 +10,7 @@ typedef struct {
     Normal *cavity; /* by unit; a gap with a mean of NAN cannot be filled */
     double tails;
     double shrinkage; /* the share of each variance that forecasts_calibrate took off, if any */
-    double *lean;     /* by unit, as a Marginal's; NULL if all are 1 */
+    Shape *shape;     /* by unit, in place of `tails`; or NULL */
     double *regional; /* by unit: the share of its variance that remote_widen added; or NULL */
     bool median;      /* the value is the median, and not the mean */
     /* Sets z[unit] for each gap: the latent errors of one joint draw, each standard normal. */
@@ -45,8 +45,8 @@ void forecasts_restrain(const Forecasts *forecasts, const Sites *sites);
 static inline Marginal forecasts_marginal(const Forecasts *forecasts, size_t unit) {
     /* Heavy tails were measured on near errors, and a region's error is the sum of many. */
     const double near = forecasts->regional != NULL ? 1 - forecasts->regional[unit] : 1;
-    const Shape shape = {near * forecasts->tails,
-                         forecasts->lean != NULL ? forecasts->lean[unit] : 1};
+    const Shape even = {{near * forecasts->tails, near * forecasts->tails}, 1, INFINITY};
+    const Shape shape = forecasts->shape != NULL ? forecasts->shape[unit] : even;
     return marginal_create(forecasts->outcome, unit, forecasts->cavity[unit], shape);
 }
 

@@ -35,11 +35,11 @@ double tails_fatten(double z, double tails) {
 }
 
 static double fatten(double z, Shape shape) {
-    return (z > 0 ? shape.lean : 1) * tails_fatten(z, shape.tails);
+    return (z > 0 ? shape.lean : 1) * tails_fatten(z, shape.tails[z > 0]);
 }
 
 static double thin(double error, Shape shape) {
-    const double tails = shape.tails;
+    const double tails = shape.tails[error > 0];
     error /= error > 0 ? shape.lean : 1;
     return tails > 0 && isfinite(error) ? math_asinh(tails * error) / tails : error;
 }
@@ -49,25 +49,21 @@ static double latent_at(const Marginal *marginal, double z) {
 }
 
 /* A far tail is the model's shape and no finding, and on a logarithm it reaches absurd sizes. So it
-   ends at the scale's knee, past the gap's 95% quantile; or at the gap's own cap, past its 97.5%
-   quantile. A heavy one ends at the 99.9% quantile in any case. */
-static double end_of_tail(const Marginal *marginal, size_t unit) {
-    const double scores[] = {1.645, 1.96, 3};
-    const Outcome *const outcome = marginal->outcome;
-    double end = fmax(outcome->scale.latent_knee, latent_at(marginal, scores[0]));
-    if (outcome->cap != NULL) {
-        const double cap = safe_scale_apply(&outcome->scale, outcome->cap[unit]);
-        end = fmin(end, fmax(cap, latent_at(marginal, scores[1])));
-    }
-    return marginal->shape.tails > 0 ? fmin(end, latent_at(marginal, scores[2])) : end;
+   ends at the scale's knee, past the gap's 95% quantile, or its 99% quantile if it has an end of
+   its own. A heavy one ends at the 99.9% quantile in any case. */
+static double end_of_tail(const Marginal *marginal) {
+    const double scores[] = {1.645, 2.326, 3};
+    const double kept = latent_at(marginal, scores[isfinite(marginal->shape.end) ? 1 : 0]);
+    const double end = fmin(fmax(marginal->outcome->scale.latent_knee, kept), marginal->shape.end);
+    return marginal->shape.tails[ABOVE] > 0 ? fmin(end, latent_at(marginal, scores[2])) : end;
 }
 
 /* A further value passes the largest of n with a chance of 1 / (n + 1). So what may be a percentage
    loses little by keeping to 100, unless the gap is expected beyond it. */
-static double find_ceiling(const Marginal *marginal, size_t unit) {
+static double find_ceiling(const Marginal *marginal) {
     const Outcome *const outcome = marginal->outcome;
     const bool logged = outcome->scale.form.form == FORM_LOG;
-    const double end = logged && marginal->cut.least <= 0 ? end_of_tail(marginal, unit) : INFINITY;
+    const double end = logged && marginal->cut.least <= 0 ? end_of_tail(marginal) : INFINITY;
     const double top = outcome->may_be_percent ? safe_scale_apply(&outcome->scale, 100) : INFINITY;
     return marginal->latent.mean < top ? fmin(end, top) : end;
 }
@@ -86,7 +82,7 @@ Marginal marginal_create(const Outcome *outcome, size_t unit, Normal cavity, Sha
             marginal.cut = (Range){thin((latent.least - marginal.latent.mean) / sd, shape),
                                    thin((latent.most - marginal.latent.mean) / sd, shape)};
         }
-        marginal.ceiling = find_ceiling(&marginal, unit);
+        marginal.ceiling = find_ceiling(&marginal);
     } else {
         marginal.cut =
             (Range){count_cdf(marginal.trials, marginal.latent, marginal.range.least - 1),

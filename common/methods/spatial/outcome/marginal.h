@@ -4,10 +4,14 @@
 
 #include "methods/spatial/outcome/outcome.h"
 
+/* Of a median. */
+typedef enum { BELOW, ABOVE, SIDES } Side;
+
 /* Of a Gaussian gap. */
 typedef struct {
-    double tails; /* a standard error z becomes sinh(tails z) / tails; 0 is normal */
-    double lean;  /* errors above the median are this many times as large as those below */
+    double tails[SIDES]; /* a standard error z becomes sinh(tails z) / tails; 0 is normal */
+    double lean;         /* errors above are this many times as large */
+    double end; /* of the latent value on the log scale, where the data show one; or INFINITY */
 } Shape;
 
 typedef struct {

@@ -32,7 +32,6 @@ typedef struct {
     const double *offset;
     const double *trials;
     const double *precision;
-    double *cap; /* a size beyond which other maps make a gap implausible */
     Domain domain;
     bool may_be_percent; /* nothing says so, but no value passes 100 */
     Range reached;   /* the ends of the domain on which reported values lie; otherwise infinite */

@@ -38,7 +38,7 @@ bool series_draw(void *model, Random *random, double *z, Error *error) {
         of_period[period] = random_normal(random);
     }
     for (size_t unit = 0; unit < line->units; unit++) {
-        const bool seen = series_is_seen(series, unit);
+        const bool seen = series->seen[unit];
         if (!seen && !series->has_levels) {
             continue;
         }

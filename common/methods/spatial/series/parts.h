@@ -10,9 +10,6 @@ static inline Track series_track(const Series *series, size_t unit) {
                    series->noise + first, series->step * series->size[unit], series->start};
 }
 
-/* Whether some cell of the unit has a site. */
-bool series_is_seen(const Series *series, size_t unit);
-
 /* The mean of a unit's squared steps per unit of time, with how many there are. */
 typedef struct {
     double squares;
@@ -30,8 +27,8 @@ double series_size(const Series *series, StepSum steps);
 /* Sets the tails, and scales each gap's variance by its distance from a value. */
 bool horizons_calibrate(Series *series, const double *residual, Error *error);
 
-/* Draws the spread of the gaps beyond each series' ends towards line.reach. */
-bool reach_apply(Series *series, Error *error);
+/* Gives the gaps the tails of line.reach, and beyond each series' ends its spread too. */
+void reach_apply(const Series *series);
 
 /* Sets the two signals and `unseen`, from each cell's latent value as its own series has it. */
 bool signals_find(Series *series, const double *own, Error *error);

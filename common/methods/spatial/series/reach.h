@@ -11,17 +11,19 @@ enum { HORIZONS = 7, REACH_BANDS = 6 };
 
 typedef enum { LOOKING_BACK, LOOKING_AHEAD, DIRECTIONS_OF_TIME } Direction;
 
-/* The two halves of an interval of MATCHED_LEVEL; NAN where there are too few pairs. */
+/* The fall, or the rise, at each horizon; NAN where there are too few pairs. */
 typedef struct {
-    double fall[HORIZONS];
-    double rise[HORIZONS];
-    double leap[HORIZONS]; /* a rise that one pair in 200 exceeds */
+    double usual[HORIZONS];   /* one pair in 20 goes further */
+    double extreme[HORIZONS]; /* one in 200 does */
+    double tails[HORIZONS];   /* of the Shape that has both */
 } Fan;
 
 typedef struct {
     Transformation scale;
-    Range span; /* of the latent values */
-    Fan fan[REACH_BANDS][DIRECTIONS_OF_TIME];
+    Range span;           /* of the latent values */
+    double matched_score; /* the normal limit of MATCHED_LEVEL, which every gap needs */
+    Fan fan[REACH_BANDS][DIRECTIONS_OF_TIME][SIDES];
+    size_t top; /* the highest band that has pairs enough */
 } Reach;
 
 /* The rows, listed series by series and in time order. */
@@ -33,7 +35,6 @@ typedef struct {
 
 /* NULL on failure. */
 const Reach *reach_measure(const Outcome *outcome, Listing listing, Arena *arena, Error *error);
-const Fan *reach_fan(const Reach *reach, double value, Direction direction);
 
 /* Interpolates what was measured at each horizon. */
 double horizon_at(const double *measured, size_t distance);

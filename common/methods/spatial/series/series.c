@@ -18,13 +18,13 @@ typedef struct {
     double *alone; /* the variance from its own series alone */
 } Fitting;
 
-bool series_is_seen(const Series *series, size_t unit) {
-    for (size_t cell = series->line.first[unit]; cell < series->line.first[unit + 1]; cell++) {
-        if (!isnan(series->sites.value[cell])) {
-            return true;
+static void find_seen(const Series *series) {
+    for (size_t unit = 0; unit < series->line.units; unit++) {
+        for (size_t cell = series->line.first[unit]; cell < series->line.first[unit + 1]; cell++) {
+            series->seen[unit] |= !isnan(series->sites.value[cell]);
+            series->noise[cell] = INFINITY;
         }
     }
-    return false;
 }
 
 /* Units that differ in their sites' noise, or in their precision, have one size. */
@@ -86,6 +86,7 @@ static bool start(Fitting *fitting, Error *error) {
     Arena *const arena = &series->arena;
     const size_t cells = fitting->cells;
     series->columns = SIGNALS + series->input.covariates.columns;
+    series->seen = ARENA_ARRAY(arena, bool, series->line.units);
     series->size = ARENA_ARRAY(arena, double, series->line.units);
     series->noise = ARENA_ARRAY(arena, double, cells);
     series->imprecision = ARENA_ARRAY(arena, double, cells);
@@ -98,6 +99,7 @@ static bool start(Fitting *fitting, Error *error) {
     series->scratch =
         ARENA_ARRAY(arena, double, 3 * cells + series->line.periods + series->line.units);
     series->forecasts.cavity = ARENA_ARRAY(arena, Normal, cells);
+    series->forecasts.shape = ARENA_ARRAY(arena, Shape, cells);
     fitting->level = ARENA_ARRAY(arena, Normal, cells);
     fitting->residual = ARENA_ARRAY(arena, double, cells);
     fitting->latent = ARENA_ARRAY(arena, double, cells);
@@ -111,6 +113,7 @@ static bool start(Fitting *fitting, Error *error) {
         return false;
     }
     outcome_imprecision(&series->input.outcome, series->imprecision);
+    find_seen(series);
     find_sizes(series);
     return take_covariates(fitting, error);
 }
@@ -180,8 +183,12 @@ static bool finish(const Fitting *fitting, Error *error) {
     if (!series->sites.approximate && !horizons_calibrate(series, fitting->residual, error)) {
         return false;
     }
-    if (series->line.reach != NULL && !reach_apply(series, error)) {
-        return false;
+    const double tails = series->forecasts.tails;
+    for (size_t cell = 0; cell < fitting->cells; cell++) {
+        series->forecasts.shape[cell] = (Shape){{tails, tails}, 1, INFINITY};
+    }
+    if (series->line.reach != NULL) {
+        reach_apply(series);
     }
     if (series->still) {
         forecasts_unsettle(&series->forecasts);
@@ -189,7 +196,7 @@ static bool finish(const Fitting *fitting, Error *error) {
     forecasts_restrain(&series->forecasts, &series->sites);
     size_t unseen = 0;
     for (size_t unit = 0; unit < series->line.units; unit++) {
-        const bool seen = series_is_seen(series, unit);
+        const bool seen = series->seen[unit];
         unseen += !seen;
         for (size_t cell = series->line.first[unit]; !seen && cell < series->line.first[unit + 1];
              cell++) {

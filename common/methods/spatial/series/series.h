@@ -29,6 +29,7 @@ typedef struct {
     Sites sites;
     bool still;     /* no series ever moves */
     double typical; /* the variance of all steps */
+    bool *seen;     /* by unit: some cell has a site */
     double *size;   /* by unit: the variance of its steps, as they stand */
     double step;    /* of the walk, and */
     double nugget;  /* of the noise, over that size */

@@ -107,7 +107,7 @@ static bool find_nearest(Signals *signals, Arena *arena, Error *error) {
     UnitList seen = {all + units, 0};
     for (uint32_t unit = 0; unit < units; unit++) {
         all[unit] = all[units + seen.count] = unit;
-        seen.count += series_is_seen(series, unit);
+        seen.count += series->seen[unit];
     }
     return stencils_find(series->input.geography.places, seen, (UnitList){all, units},
                          SOURCES_OTHERS, NEAREST_UNITS, arena, &signals->nearest, error);
@@ -132,7 +132,7 @@ bool signals_find(Series *series, const double *own, Error *error) {
         tally_unit(&signals, unit, 1, &signals.all);
     }
     for (size_t unit = 0; ok && unit < line->units; unit++) {
-        if (line->fills_unseen || series_is_seen(series, unit)) {
+        if (line->fills_unseen || series->seen[unit]) {
             memset(room, 0, 3 * periods * sizeof *room);
             tally_neighbors(&signals, unit);
             sum_signals(&signals, unit);

@@ -61,6 +61,20 @@ static double variance_within(const Series *series, const double *steady, const 
     return squares / count;
 }
 
+/* One more unit passes the largest of n with a chance of 1 / (n + 1). Where that is less than an
+   interval leaves out, and nothing marks it as larger, its tail ends at the scale's knee. */
+static double find_end(const Series *series, const double *means) {
+    double seen = 0;
+    for (size_t unit = 0; unit < series->line.units; unit++) {
+        seen += !isnan(means[unit]);
+    }
+    const bool alike =
+        series->input.covariates.columns <= 1 && series->input.outcome.offset == NULL;
+    return alike && 1 / (seen + 1) <= (1 - MATCHED_LEVEL) / 2
+               ? series->input.outcome.scale.latent_knee
+               : INFINITY;
+}
+
 bool unseen_fill(Series *series, const double *latent, Error *error) {
     const Timeline *const line = &series->line;
     const Covariates *const covariates = &series->input.covariates;
@@ -90,6 +104,8 @@ bool unseen_fill(Series *series, const double *latent, Error *error) {
         return false;
     }
     const double within = variance_within(series, steady, means);
+    /* Heavy tails were measured on steps, and tell nothing of a level. */
+    const Shape shape = {.lean = 1, .end = find_end(series, means)};
     for (size_t unit = 0; unit < line->units; unit++) {
         const Marginal level = forecasts_marginal(&series->levels.forecasts, unit);
         const double sd = isnan(means[unit]) ? marginal_sd(&level) : 0;
@@ -97,6 +113,7 @@ bool unseen_fill(Series *series, const double *latent, Error *error) {
              cell++) {
             const double variance = sd * sd + within;
             series->forecasts.cavity[cell] = (Normal){level.latent.mean + movement[cell], variance};
+            series->forecasts.shape[cell] = shape;
             series->shared[cell] = variance > 0 ? sd * sd / variance : 0;
         }
     }

@@ -26,7 +26,8 @@ static void set_variances(Series *series, double share, double scale) {
     series->step = scale * (1 - share);
     series->nugget = scale * share / 2;
     for (size_t unit = 0; unit < series->line.units; unit++) {
-        for (size_t cell = series->line.first[unit]; cell < series->line.first[unit + 1]; cell++) {
+        for (size_t cell = series->line.first[unit];
+             series->seen[unit] && cell < series->line.first[unit + 1]; cell++) {
             series->noise[cell] = isnan(series->sites.value[cell])
                                       ? INFINITY
                                       : walk_nugget(series, unit, cell) + series->sites.noise[cell];
@@ -38,7 +39,9 @@ static void filter_all(const Series *series, const double *values, Normal *level
     for (size_t unit = 0; unit < series->line.units; unit++) {
         const Track track = series_track(series, unit);
         const size_t first = series->line.first[unit];
-        track_filter(&track, values + first, level + first);
+        if (series->seen[unit]) {
+            track_filter(&track, values + first, level + first);
+        }
     }
 }
 
@@ -57,7 +60,8 @@ static Verdict judge(const Series *series, const double *values, Normal *level) 
     double information = 0;
     for (size_t unit = 0; unit < series->line.units; unit++) {
         bool started = false;
-        for (size_t cell = series->line.first[unit]; cell < series->line.first[unit + 1]; cell++) {
+        for (size_t cell = series->line.first[unit];
+             series->seen[unit] && cell < series->line.first[unit + 1]; cell++) {
             if (isfinite(series->noise[cell]) && started) {
                 const double variance = level[cell].variance + series->noise[cell];
                 const double miss = values[cell] - level[cell].mean;

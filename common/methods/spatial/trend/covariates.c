@@ -1,5 +1,6 @@
 #include "methods/spatial/trend/covariates.h"
 
+#include "methods/spatial/outcome/forecasts.h"
 #include "stats/dense.h"
 #include "stats/elementary.h"
 
@@ -7,7 +8,7 @@
 
 enum { FORMS = FORM_LOGIT + 1, POWERS = 3, MOST_COLUMNS_FOR_POWERS = 100 };
 /* The rows beyond the columns that it takes to choose the covariates' powers, and the form. */
-enum { SPARE_FOR_POWERS = 10, SPARE_FOR_FORM = 3 };
+enum { SPARE_FOR_POWERS = 10, SPARE_FOR_FORM = 2 };
 
 /* What a change of scale must add to the log-likelihood. */
 static const double EVIDENCE = 2;
@@ -268,6 +269,8 @@ static bool choose(Search *search, Outcome *outcome, Freedom freedom, size_t *be
     const bool reforms = freedom.form && search->rows >= columns + SPARE_FOR_FORM;
     add_covariates(search, freedom.powers && enough && columns <= MOST_COLUMNS_FOR_POWERS);
     const size_t first = search->count;
+    /* A few values seldom prove their skew, and no leave-out errors will mend a wrong form. */
+    const double price = search->rows >= columns + LEAST_TO_JUDGE ? EVIDENCE : 0;
     Outcome forms[FORMS];
     double bonus[FORMS];
     for (ScaleForm form = FORM_LINEAR; form <= FORM_LOGIT; form++) {
@@ -283,7 +286,7 @@ static bool choose(Search *search, Outcome *outcome, Freedom freedom, size_t *be
         if (!sites_create(&forms[at], &search->arena, &sites, error)) {
             return false;
         }
-        bonus[at] = add_outcome(search, &forms[at], &sites) - (at > 0 ? EVIDENCE : 0);
+        bonus[at] = add_outcome(search, &forms[at], &sites) - (at > 0 ? price : 0);
     }
     dense_subtract_gram(search->candidates, search->rows, search->count, search->gram);
     choose_none(columns, first, best);

@@ -193,3 +193,14 @@ VECTOR_CLONES double coefficients_loadings(const Coefficients *coefficients, con
     }
     return dense_dot(loadings, loadings, size);
 }
+
+bool trend_regress(const Trend *trend, const double *values, double *variance, size_t count,
+                   Arena *arena, Coefficients *straight, Error *error) {
+    for (size_t i = 0; i < count; i++) {
+        trend->rows[i * trend->stride + trend->columns] = isnan(values[i]) ? 0 : values[i];
+        variance[i] = isnan(values[i]) ? INFINITY : variance[i];
+    }
+    trend_gather(trend, trend->rows, variance, count);
+    return coefficients_create(trend->plain, arena, straight, error) &&
+           coefficients_fit(trend, 0, straight, error);
+}

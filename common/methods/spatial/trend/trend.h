@@ -36,6 +36,10 @@ typedef struct {
 bool coefficients_create(size_t columns, Arena *arena, Coefficients *coefficients, Error *error);
 /* From the latest normal equations, after `rounds` updates of the priors. */
 bool coefficients_fit(const Trend *trend, int rounds, Coefficients *coefficients, Error *error);
+/* The straight fit to `values`, which take the outcome's place in the rows. Where one is NAN, its
+   variance is made INFINITY. */
+bool trend_regress(const Trend *trend, const double *values, double *variance, size_t count,
+                   Arena *arena, Coefficients *straight, Error *error);
 /* The bent fit, if its evidence is plainly the greater. */
 const Coefficients *coefficients_choose(const Coefficients *straight, const Coefficients *bent);
 /* U' row: how the row's fitted value moves with independent standard errors. Gives its variance. */
