@@ -31,6 +31,16 @@ test_marks_stand_at_their_values() {
     expect_equal "$(texts a.svg | xargs)" 'Observed Filled 90% interval a 10 20 30 40 2001 2002 2003'
 }
 
+test_a_narrow_panel_names_at_least_two_years() {
+    need_command gnuplot
+    local last
+    for last in 1992 2003 2015 2019 2030; do
+        seq 1989 "$last" | sed 's/.*/a,&,1\nb,&,1/; 1s/^/id,year,value\n/' >panel.tsv
+        plot-filled --quiet --unit id --width 3.4 panel.tsv -o out.svg
+        (($(texts out.svg | grep -x '[12][0-9][0-9][0-9]' | sort -u | wc -l) >= 2)) || fail "one year, up to $last"
+    done
+}
+
 test_the_most_imputed_series_come_first() {
     need_command gnuplot
     small_panel

@@ -92,6 +92,12 @@ static double year_start(TimeUnit unit, double year) {
     return year * fmax((double)time_season(unit), 1);
 }
 
+static void draw_year(Page *page, const Axes *axes, const TimeForm *form, double year) {
+    char room[TIME_BYTES];
+    snprintf(room, sizeof room, "%.15g", year);
+    draw_tick(page, axes, year_start(form->unit, year), text_of(room));
+}
+
 void axes_draw_times(Page *page, const Axes *axes, const TimeForm *form) {
     enum { EPOCH = 1970, CYCLE = 400 };
     const double epoch = year_start(form->unit, EPOCH);
@@ -114,8 +120,14 @@ void axes_draw_times(Page *page, const Axes *axes, const TimeForm *form) {
     const double round = round_step(span / per_year, parts);
     const double step = span / per_year >= 1 ? fmax(round, 1) : round;
     const double first = floor((EPOCH + (axes->x.least - epoch) / per_year) / step);
+    const double second = first + (year_start(form->unit, first * step) < axes->x.least ? 2 : 1);
+    if (step > 1 && year_start(form->unit, second * step) > axes->x.most) {
+        /* A lone number gives no scale, so the first and last years stand in for round ones. */
+        draw_year(page, axes, form, ceil(EPOCH + (axes->x.least - epoch) / per_year));
+        draw_year(page, axes, form, floor(EPOCH + (axes->x.most - epoch) / per_year));
+        return;
+    }
     for (int i = 0; i <= parts + 1; i++) {
-        snprintf(room, sizeof room, "%.15g", (first + i) * step);
-        draw_tick(page, axes, year_start(form->unit, (first + i) * step), text_of(room));
+        draw_year(page, axes, form, (first + i) * step);
     }
 }
