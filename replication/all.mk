@@ -9,9 +9,9 @@ build/methods.tsv: $(call setting,methods,$(METHOD_FACTS))
 		printf '%s\t%s\t%s\t%s\n' "$${facts[@]//[[:cntrl:]]/ }")
 
 .PHONY: all
-all: results/summary.txt | tools ## run every study, into results/
+all: results/summary.txt ## run every study, into results/
 
-results/summary.txt: $(ALL) $(SUMMARIES) $(call setting,summary,$(ALL) $(WANTED_INPUTS))
+results/summary.txt: $(ALL) $(SUMMARIES) $(call setting,summary,$(ALL) $(WANTED_INPUTS)) | tools
 	@$(call whole,for part in $(SUMMARIES); do echo; cat $$part; done $(if $(strip $(WANTED_INPUTS)),; \
 		echo; echo "Results under results/synthetic/ come from SYNTHETIC stand-ins."; \
 		pipeline/how-to-get.sh $(call quote,$(SOURCES)) $(WANTED_INPUTS)))

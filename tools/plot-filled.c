@@ -3,6 +3,8 @@
 #include "io/plot/plot.h"
 #include "io/stream/input.h"
 
+#include <stdlib.h>
+
 #define AT(field) offsetof(PlotOptions, field)
 
 static const PlotOptions DEFAULTS = {.width = 6.5};
@@ -57,5 +59,7 @@ int main(int argc, char **argv) {
         "plot-filled --unit country --where 'year >= 2000' --top 6 imputed.dta -o gaps.png\n"
         "plot-filled --map districts.zip --id CODE filled.tsv -o map.svg",
         .run = run, .opens_files = true};
+    /* For gnuplot, which is given UTF-8 and complains of any other locale. */
+    setenv("LC_ALL", "C.UTF-8", 1);
     return cli_main(&tool, argc, argv);
 }

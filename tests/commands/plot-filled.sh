@@ -31,6 +31,12 @@ test_marks_stand_at_their_values() {
     expect_equal "$(texts a.svg | xargs)" 'Observed Filled 90% interval a 10 20 30 40 2001 2002 2003'
 }
 
+test_any_locale_draws_without_a_warning() {
+    need_command gnuplot
+    small_panel
+    expect_equal "$(LC_ALL=C plot-filled --unit id panel.tsv -o out.png 2>&1)" ''
+}
+
 test_a_narrow_panel_names_at_least_two_years() {
     need_command gnuplot
     local last
