@@ -6,7 +6,7 @@ command -v ogr2ogr >/dev/null || skip 'no ogr2ogr'
 # peer_seconds NAME MAP RULE prints nothing where that peer is absent.
 peer_seconds() {
     case $1 in
-    libpysal) [[ -z $PEERS ]] || "$PEERS/bin/python" "$ROOT/tests/bench/neighbors.py" "$2" "$3" 2>/dev/null ;;
+    libpysal) [[ -z $PEERS ]] || "$PEERS/bin/python" -W ignore "$ROOT/tests/bench/neighbors.py" "$2" "$3" ;;
     spdep) ! Rscript -e 'library(spdep)' &>/dev/null || Rscript "$ROOT/tests/bench/neighbors.R" "$2" ;;
     esac
 }
