@@ -10,7 +10,7 @@ test_a_users_methods_reach_every_table_and_the_report() {
     make all "${settings[@]}" >log 2>&1 || fail "$(tail -n 5 log)"
     for file in results/report.html results/synthetic/marbach/{table{1,2}.{tsv,tex,md},figure2-ours.svg}; do grep -qw mine "$file"; done
     for file in results/report.html results/synthetic/puranik/{table3.tsv,comparison.md}; do grep -qw near "$file"; done
-    expect_equal "$(make all "${settings[@]}")" "make: Nothing to be done for 'all'."
+    expect_equal "$(make --silent all "${settings[@]}")" ''
 
     touch mine.R
     expect_equal "$(make all "${settings[@]}" | grep -E '^(scoring|imputing|fitting|filling) ' | grep -cv mine)" 0
