@@ -16,6 +16,11 @@ static inline bool range_is_limited(Range range) {
     return range.least > -INFINITY || range.most < INFINITY;
 }
 
+/* Takes in the value, unless it is NAN. Start from {INFINITY, -INFINITY}. */
+static inline void range_extend(Range *range, double value) {
+    *range = (Range){fmin(range->least, value), fmax(range->most, value)};
+}
+
 /* NAN stays NAN. */
 static inline double range_clamp(Range range, double value) {
     if (value < range.least) {

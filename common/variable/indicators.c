@@ -62,7 +62,7 @@ bool key_names_variables(const char *column, const Range *spans, const uint32_t 
             const double mean = level->sum / (double)level->count;
             used++;
             within -= mean * level->sum;
-            means = (Range){fmin(means.least, mean), fmax(means.most, mean)};
+            range_extend(&means, mean);
             some_signed = some_signed || 2 * level->signed_count > level->count;
             some_unsigned = some_unsigned || level->signed_count == 0;
         }

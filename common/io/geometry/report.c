@@ -1,6 +1,7 @@
 #include "io/geometry/geometry.h"
 
 #include "base/buffer.h"
+#include "base/sets.h"
 
 #include <math.h>
 
@@ -31,20 +32,10 @@ typedef struct {
     size_t count;
 } Components;
 
-static uint32_t root_of(const Components *components, uint32_t unit) {
-    uint32_t *const parent = components->parent;
-    while (parent[unit] != unit) {
-        unit = parent[unit] = parent[parent[unit]];
-    }
-    return unit;
-}
-
 static bool join(Components *components, uint32_t a, uint32_t b) {
-    const uint32_t first = root_of(components, a);
-    const uint32_t second = root_of(components, b);
-    components->parent[first > second ? first : second] = first > second ? second : first;
-    components->count -= first != second;
-    return first != second;
+    const bool apart = sets_join(components->parent, a, b);
+    components->count -= apart;
+    return apart;
 }
 
 static void join_links(const Weights *weights, Components *components) {

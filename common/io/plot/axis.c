@@ -9,11 +9,6 @@
 enum { MOST_VALUE_STEPS = 4, LEAST_GUTTER = 30, LABEL_GAP = 5, YEAR_ROOM = 44, TICK = 3 };
 static const double FINEST_SPAN = 1e-9; /* of the values' size; a stream has ten digits */
 
-void range_extend(Range *range, double value) {
-    range->least = fmin(range->least, value);
-    range->most = fmax(range->most, value);
-}
-
 /* The least of 1, 2 or 5 times a power of ten that cuts the span into at most so many parts. */
 static double round_step(double span, double parts) {
     const double least = span / parts;

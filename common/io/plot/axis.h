@@ -21,9 +21,6 @@ static inline double axes_y(const Axes *axes, double y) {
     return axes->box.top + axes->box.height * (axes->y.most - y) / (axes->y.most - axes->y.least);
 }
 
-/* Takes in the value, unless it is NAN. Start from {INFINITY, -INFINITY}. */
-void range_extend(Range *range, double value);
-
 /* A short text such as 250k, which still tells apart numbers `step` apart. `room` has TIME_BYTES.
  */
 Text axis_number(double value, double step, char *room);

@@ -16,7 +16,7 @@ HierExtent hier_extent(HierSample sample) {
 Range hier_span(const double *values, size_t count) {
     Range span = {INFINITY, -INFINITY};
     for (size_t i = 0; i < count; i++) {
-        span = (Range){fmin(span.least, values[i]), fmax(span.most, values[i])};
+        range_extend(&span, values[i]);
     }
     return span;
 }

@@ -253,7 +253,7 @@ static Term best_term(const Curves *curves, size_t p) {
 static Range range_seen(const Curves *curves, size_t q) {
     Range seen = {0, 0};
     for (const Row *row = curves->rows; row < curves->rows + curves->row_count; row++) {
-        seen = (Range){fmin(seen.least, row->now[q]), fmax(seen.most, row->now[q])};
+        range_extend(&seen, row->now[q]);
     }
     return (Range){seen.least - REACH, seen.most + REACH};
 }

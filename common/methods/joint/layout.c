@@ -77,8 +77,7 @@ static bool names_variables(const Factor *series, const Factor *key, const Cells
     for (size_t row = 0; row < cells->table->rows; row++) {
         Range *const span = &spans[series->level[row]];
         if (cells->kind[row] == CELL_REPORTED) {
-            *span =
-                (Range){fmin(span->least, cells->value[row]), fmax(span->most, cells->value[row])};
+            range_extend(span, cells->value[row]);
         }
     }
     return key_names_variables(cells->table->header->names[key->columns.index[0]], spans, levels,

@@ -10,7 +10,7 @@ static const double FEW_AT_FLOOR = 0.05;   /* so many zeros do not upset a logar
 
 static void widen(Range *span, double value) {
     if (isfinite(value)) {
-        *span = (Range){fmin(span->least, value), fmax(span->most, value)};
+        range_extend(span, value);
     }
 }
 

@@ -129,7 +129,7 @@ static bool restore_slopes(Blend *blend, double *prediction, double *errors, Err
         if (!isnan(errors[i])) {
             const double line = dense_dot(trend->rows + i * trend->stride, lost.beta, lost.columns);
             const double miss = errors[i] - line;
-            span = (Range){fmin(span.least, line), fmax(span.most, line)};
+            range_extend(&span, line);
             explained += line * line / cavity[i].variance;
             left += miss * miss / cavity[i].variance;
             freedom++;

@@ -1,26 +1,15 @@
 #include "methods/spatial/blend/regions.h"
 
+#include "base/sets.h"
+
 /* About as many as a unit of a map has neighbours. */
 enum { NEAREST_GAPS = 6 };
-
-static uint32_t first_of(uint32_t *region, uint32_t unit) {
-    while (region[unit] != unit) {
-        unit = region[unit] = region[region[unit]];
-    }
-    return unit;
-}
-
-static void join(uint32_t *region, uint32_t one, uint32_t other) {
-    const uint32_t a = first_of(region, one);
-    const uint32_t b = first_of(region, other);
-    region[a > b ? a : b] = a > b ? b : a;
-}
 
 static void join_linked(const Weights *weights, const double *y, uint32_t *region) {
     for (uint32_t i = 0; i < weights->units; i++) {
         for (size_t p = weights->first[i]; isnan(y[i]) && p < weights->first[i + 1]; p++) {
             if (isnan(y[weights->neighbor[p]])) {
-                join(region, i, weights->neighbor[p]);
+                sets_join(region, i, weights->neighbor[p]);
             }
         }
     }
@@ -54,7 +43,7 @@ static bool join_near(const Blend *blend, const double *y, uint32_t *region, Err
         const Place *const value = &places[values->source[unit * values->width]];
         if (near.source[k] != NO_UNIT && squared_distance(&places[unit], &places[near.source[k]]) <=
                                              squared_distance(&places[unit], value)) {
-            join(region, unit, near.source[k]);
+            sets_join(region, unit, near.source[k]);
         }
     }
     arena_free(&scratch);
@@ -69,7 +58,7 @@ bool regions_find(const Blend *blend, const double *y, uint32_t *region, Error *
     }
     for (uint32_t i = 0; i < units; i++) {
         if (is_in_missing_state(blend, y, i)) {
-            join(region, i, blend->input.geography.states.first[i]);
+            sets_join(region, i, blend->input.geography.states.first[i]);
         }
     }
     if (map != NULL) {
@@ -78,7 +67,7 @@ bool regions_find(const Blend *blend, const double *y, uint32_t *region, Error *
         return false;
     }
     for (uint32_t i = 0; i < units; i++) {
-        region[i] = first_of(region, i);
+        region[i] = sets_first(region, i);
     }
     return true;
 }

@@ -80,7 +80,7 @@ static Range span_of_sites(const Forecasts *forecasts, const Sites *sites) {
         if (!isnan(sites->value[i])) {
             const double kept = sites->noise[i] / (sites->noise[i] + cavity.variance);
             const double latent = sites->value[i] + kept * (cavity.mean - sites->value[i]);
-            span = (Range){fmin(span.least, latent), fmax(span.most, latent)};
+            range_extend(&span, latent);
         }
     }
     return span;

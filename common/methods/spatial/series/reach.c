@@ -105,7 +105,7 @@ const Reach *reach_measure(const Outcome *outcome, Listing listing, Arena *arena
         const double value = outcome->value[listing.row[i]];
         const double latent = isnan(value) ? NAN : transformation_apply(&reach->scale, value);
         survey.latent[i] = latent;
-        reach->span = (Range){fmin(reach->span.least, latent), fmax(reach->span.most, latent)};
+        range_extend(&reach->span, latent);
     }
     for (size_t i = 0; i < listing.count; i++) {
         band[i] = isnan(survey.latent[i]) ? NO_LEVEL : band_of(reach, survey.latent[i]);
