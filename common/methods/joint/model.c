@@ -59,8 +59,7 @@ double joint_spread(const Model *model, size_t cell) {
     const double volatility = grid->volatility[series];
     const double steps =
         model->conditional.own_variance[cell] / (volatility * volatility * grid->step[p]);
-    return spread_at(model->spreads[series], steps) * horizon_widening(model, cell) *
-           (model->settled ? doubt_of(&model->scalings[p]) : 1);
+    return spread_at(model->spreads[series], steps) * horizon_widening(model, cell);
 }
 
 Truncated joint_level_within(const Model *model, size_t series, Student level) {
@@ -252,7 +251,10 @@ static bool fit_paths(Model *model, const Observer *observer, Arena *arena, Erro
         return error_memory(error);
     }
     censoring_narrow_levels(model);
-    model->settled = true;
+    for (size_t series = 0; series < model->grid.units * variables; series++) {
+        model->spreads[series].scale *= doubt_of(&model->scalings[series % variables]);
+        model->spreads[series].usual *= doubt_of(&model->scalings[series % variables]);
+    }
     return true;
 }
 

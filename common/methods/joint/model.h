@@ -74,7 +74,6 @@ typedef struct {
     Conditional conditional;
     Spread *spreads;
     double *overshoot; /* by cell: what is taken off its mean, on its variable's scale */
-    bool settled; /* the stand-ins are final, so errors may carry the doubt about censored cells */
     Levels levels;
     /* By series. In a cross-section, a series is one cell. */
     Student *level; /* predicted, unless it is known; in a panel, within its range */
