@@ -102,6 +102,8 @@ test_well_known_cases() {
     within 625 500 1995 1995 0 10000 # Ugandans in Sudan
     within 517 500 1993 1993 0 2000 # Ugandans in Rwanda
     within 370 700 1995 1996 0 5000 # Afghans in Belarus
+    within 310 700 1991 1991 0 1000 # Afghans in Hungary
+    within 660 530 1976 1977 0 5000 # Ethiopians in Lebanon
     within 345 310 1993 1995 0 5000 # Hungarians in Serbia
     within 750 710 1989 1991 30000 150000 # Tibetans in India
     # Before their wars and after their return, also without reconcile.

@@ -56,9 +56,11 @@ VECTOR_CLONES static void before_any_report(const Gaps *restrict gaps, const Con
         const float older = smaller(unrecorded * sign, larger(peers, total - gaps->admitted[i]));
         const float own = FEW_MOST + (1 - explained) * sign + explained * older;
 
-        /* The pair may also have had a like of its origin's stock elsewhere. */
+        /* The pair may also have had a like of its origin's stock elsewhere, as far as those
+           people have had time to leave. */
+        const float gone = 1 - math_expf(LOG_RETENTION * (first->at.time[i] - now->time[i]));
         const float most =
-            multiple * (float)constants->ceiling * own * (1 - explained * (1 - unrecorded));
+            multiple * (float)constants->ceiling * own * (1 - explained * (1 - unrecorded)) * gone;
         ceilings->counted[i] = multiple * own + smaller(peers, most) + now->came[i];
         ceilings->uncounted[i] =
             uncounted_ceiling(larger(own, (2 * fresh - 1) * sign), multiple, bulk) + now->came[i];
