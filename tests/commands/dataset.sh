@@ -92,7 +92,7 @@ test_well_known_cases() {
     within 560 541 1989 1992 100000 500000 # Mozambicans in South Africa
     within 255 645 1990 1990 0 20000       # Iraqis in Germany
     within 553 541 1996 2025 0 1000        # Mozambicans in Malawi
-    within 452 461 1989 1992 0 1000        # Togolese in Ghana
+    within 452 461 1960 1992 0 1000        # Togolese in Ghana
     within 438 450 1989 1989 0 5000        # Liberians in Guinea
     within 438 451 1989 1989 0 100 # Sierra Leoneans in Guinea
     # Large residuals that are not these small pairs'.
@@ -104,7 +104,11 @@ test_well_known_cases() {
     within 370 700 1995 1996 0 5000 # Afghans in Belarus
     within 310 700 1991 1991 0 1000 # Afghans in Hungary
     within 660 530 1976 1977 0 5000 # Ethiopians in Lebanon
-    within 345 310 1993 1995 0 5000 # Hungarians in Serbia
+    within 345 310 1993 1997 0 5000 # Hungarians in Serbia
+    within 640 700 1989 1990 0 5000 # Afghans in Türkiye
+    within 200 710 1975 1987 0 5000 # Chinese in Britain
+    within 705 667 1997 1997 0 1000 # Palestinians in Kazakhstan
+    within 260 640 1955 1969 0 1000 # Turks in West Germany
     within 750 710 1989 1991 30000 150000 # Tibetans in India
     # Before their wars and after their return, also without reconcile.
     local filled

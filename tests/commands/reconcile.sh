@@ -61,6 +61,23 @@ test_a_small_pair_does_not_take_a_passing_residual() {
     expect_between "$(cell upper 2 2002)" 1600 30000
 }
 
+test_a_residual_that_mirrors_a_reported_pair_is_not_a_gaps() {
+    { pair 1 2 1500 1500 _ _ 1500 1500 && pair 1 3 10400 10400 1400 1400 10400 10400 &&
+        pair 1 9999 0 0 9000 9000 0 0; } | reconciled >out
+    expect_between "$(cell upper 2 2002)" 1500 4000
+    { pair 1 2 1500 _ _ _ _ _ 1500 && pair 1 3 1400 1400 1400 1400 1400 10400 10400 &&
+        pair 1 9999 0 0 0 9000 9000 0 0; } | reconciled >out
+    expect_between "$(cell value 2 2003)" 1000 2000
+}
+
+test_a_large_report_long_ago_does_not_claim_a_new_residual() {
+    local empty
+    read -ra empty <<<"$(printf '0 %.0s' {1..18})"
+    { pair 1 2 1000000 "${empty[@]/0/_}" _ 12 && pair 1 3 "${empty[@]/0/9}" 9 9 9 &&
+        pair 1 9999 "${empty[@]}" 90000 90000 0; } | reconciled >out
+    expect_between "$(cell value 2 2018)" 0 1000
+}
+
 test_a_pair_never_reported_is_not_known_to_be_empty() {
     { pair 1 2 _ _ _ && pair 1 3 9 9 _ && pair 1 9999 0 50000 -; } | as_panel | impute-zero --quiet >in
     reconcile --quiet --plain in >out

@@ -112,6 +112,17 @@ test_people_who_are_all_uncounted() {
     expect_figure coverage_all 0.8 0.95
 }
 
+test_passing_residuals_that_belong_to_no_gap() {
+    release_of_2025
+    local script=$ROOT/tests/peers/reconcile-passing.R
+    impute-hier --quiet panel.tsv | reconcile_changed >plain.tsv
+    Rscript "$script" add "$MASK_SEED" panel.tsv | impute-hier --quiet | reconcile_changed >changed.tsv
+    Rscript "$script" score plain.tsv changed.tsv >figures
+    echo "synthetic passing residuals: $(xargs <figures)"
+    expect_figure taken 0 0.1
+    expect_figure sure 0 0.02
+}
+
 test_an_independent_count_of_hosts() {
     need_file "$SHARED/reference/uscri-hosts.tsv"
     release_of_2025

@@ -21,7 +21,9 @@ bool base_lay_out(double residual, Arena *arena, Base *base);
 typedef struct {
     Base *base;
     double time;
-    double persistence; /* the correlation of the sum's rank with that of the year before */
+    double old;                 /* the least residual of late; a base beyond it is new */
+    double named_before, named; /* the people of the pairs that both years report */
+    double persistence;         /* the correlation of the sum's rank with that of the year before */
     double more[MOST_STATES + 1]; /* the prior chance that the gaps hold more than in state k */
     double later[MOST_STATES];    /* the likelihood of the later years */
 } BaseYear;

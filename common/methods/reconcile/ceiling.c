@@ -1,8 +1,24 @@
 #include "methods/reconcile/ceiling.h"
 
+/* A report counts in full until it is this many periods further away than the other. */
+static const float HEAD_START = 3;
+
 /* A small stock may be many times its sign, but a large one is hard to overlook. */
 ALWAYS_INLINE float uncounted_ceiling(float sign, float multiple, float bulk) {
     return sign + multiple * sign / sqrtf(1 + multiple * sign / bulk);
+}
+
+/* The larger of two reports, moved towards the smaller if that is much nearer in time. */
+ALWAYS_INLINE float larger_report(const Anchors *last, const Anchors *next, float time,
+                                  size_t lane) {
+    const bool falls = last->count[lane] > next->count[lane];
+    const float since = time - last->at.time[lane];
+    const float until = fabsf(next->at.time[lane] - time);
+    const float weight =
+        smaller((HEAD_START + (falls ? until : since)) / (falls ? since : until), 1);
+    const float low = 1 + smaller(last->count[lane], next->count[lane]);
+    const float high = 1 + larger(last->count[lane], next->count[lane]);
+    return low * math_expf(weight * math_logf(high / low)) - 1;
 }
 
 /* After a report, a pair may grow by its arrivals, and as its origin's stock elsewhere does. */
@@ -17,7 +33,8 @@ VECTOR_CLONES static void after_a_report(const Gaps *restrict gaps, const Consta
     const Anchors *const last = &gaps->anchors[FORWARD];
     const Anchors *const next = trailing ? last : &gaps->anchors[BACKWARD];
     FOR_LANES(i) {
-        const float sign = larger(FEW_MOST + expected[i], larger(last->count[i], next->count[i]));
+        const float sign =
+            larger(FEW_MOST + expected[i], larger_report(last, next, now->time[i], i));
         const float came = now->came[i] - last->at.came[i];
         const float least =
             smaller(now->filled[i], smaller(last->at.filled[i], next->at.filled[i]));

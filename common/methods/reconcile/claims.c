@@ -1,5 +1,7 @@
 #include "methods/reconcile/claims.h"
 
+#include "methods/reconcile/continuity.h"
+
 Claims *claims_allocate(const Stocks *stocks, Arena *arena) {
     const size_t host_years = stocks->hosts * stocks->periods;
     Claims *const claims = ARENA_ARRAY(arena, Claims, host_years);
@@ -31,8 +33,6 @@ typedef struct {
     size_t count;
     Priors *block[LANES];
     size_t lane[LANES];
-    bool adjoins[LANES]; /* it is the gap nearest to its pair's report */
-    float present;       /* the least chance of somebody, from that report to the last cell */
 } Queue;
 
 typedef struct {
@@ -44,26 +44,9 @@ typedef struct {
     Queue queues[POSITIONS];
 } Host;
 
-/* Beyond a year with nobody, a report vouches for no uncounted people, and for those in the
-   residual only as a `second` stay. */
-static void limit_by_nearer_years(float second, Queue *queue, Priors *priors) {
-    for (size_t i = 0; i < queue->count; i++) {
-        const float nearer = queue->adjoins[i] ? 1 : queue->present;
-        const float kept = smaller(nearer / larger(priors->counted[i], 1e-30F) + second, 1);
-        const float counted = kept * priors->counted[i];
-        priors->counted[i] = counted;
-        priors->claim[i] *= kept;
-        priors->uncounted[i] = smaller(priors->uncounted[i], nearer);
-        queue->present = smaller(nearer, counted + (1 - counted) * priors->uncounted[i]);
-    }
-}
-
 static void flush(const Host *host, Queue *queue) {
     Priors priors;
     priors_find(&queue->gaps, host->coefficients, host->constants, &priors);
-    if (queue->gaps.position != BETWEEN) {
-        limit_by_nearer_years((float)host->constants->second, queue, &priors);
-    }
     for (size_t i = 0; i < queue->count; i++) {
         const Prior prior = prior_at(&priors, i);
         prior_set(&prior, queue->lane[i], queue->block[i]);
@@ -79,9 +62,7 @@ static void add_run(Host *host, size_t pair, size_t first, size_t end) {
     const Position position = first == 0 ? LEADING : last ? TRAILING : BETWEEN;
     Queue *const queue = &host->queues[position];
     Gaps *const gaps = &queue->gaps;
-    bool adjoins = true;
-    for (size_t away = 0; away < end - first; away++) {
-        const size_t t = position == LEADING ? end - 1 - away : first + away;
+    for (size_t t = first; t < end; t++) {
         const size_t slot = stocks_slot(stocks, pair, t);
         if (stocks->kind[slot] != SLOT_GAP) {
             continue;
@@ -107,8 +88,6 @@ static void add_run(Host *host, size_t pair, size_t first, size_t end) {
         block->since[gap % LANES] = (uint32_t)first;
         queue->block[i] = &block->priors;
         queue->lane[i] = gap % LANES;
-        queue->adjoins[i] = adjoins;
-        adjoins = false;
         if (queue->count == LANES) {
             flush(host, queue);
         }
@@ -153,7 +132,7 @@ static void pool_minors(const Constants *constants, Claims *claims) {
         .counted = (float)(0.999 * (1 - none))};
 }
 
-void claims_find(const Evidence *evidence, const Coefficients *coefficients,
+bool claims_find(const Evidence *evidence, const Coefficients *coefficients,
                  const Constants *constants, size_t host, Claims *years) {
     const Stocks *const stocks = evidence->stocks;
     Host state = {evidence, coefficients, constants, years, INFINITY};
@@ -178,6 +157,9 @@ void claims_find(const Evidence *evidence, const Coefficients *coefficients,
     for (Position position = 0; position < POSITIONS; position++) {
         flush(&state, &state.queues[position]);
     }
+    if (!continuity_apply(stocks, constants, host, years)) {
+        return false;
+    }
 
     /* Believing the totals, a reporting host has nobody outside them. In a silent year before a
        pair's first report, the pair has no more than the next residual could hold. */
@@ -192,4 +174,5 @@ void claims_find(const Evidence *evidence, const Coefficients *coefficients,
             pool_minors(constants, &years[t]);
         }
     }
+    return true;
 }

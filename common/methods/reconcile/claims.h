@@ -29,8 +29,8 @@ typedef struct {
 /* Gives each host and year, at host * periods + t, room for its gaps. */
 Claims *claims_allocate(const Stocks *stocks, Arena *arena);
 
-/* Fills in one host's years. */
-void claims_find(const Evidence *evidence, const Coefficients *coefficients,
+/* Fills in one host's years. False if memory runs out. */
+bool claims_find(const Evidence *evidence, const Coefficients *coefficients,
                  const Constants *constants, size_t host, Claims *years);
 
 static inline uint32_t claims_pair(const Claims *claims, size_t gap) {

@@ -17,11 +17,14 @@ typedef struct {
     double vote;     /* the least odds of nobody before a first report, if the imputer says 0 */
     double silence;  /* the chance that a host with such people stays silent for one more period */
     double second; /* the factor on the chance of people in the residual, past a year with nobody */
+    double moved;  /* the chance that uncounted people join the residual in a period */
     double misdated; /* the chance that people who were there count as arrivals when first seen */
     double sole;     /* the chance that a gap with most of their sum has all of it */
     double persistence; /* the correlation of a gap's errors in consecutive periods */
     double step;        /* the scale of the base's step in a period, in logarithms */
     double jump;        /* the chance that the base starts afresh in a period */
+    double fleeting;    /* the same, for a base that is new */
+    double renamed;     /* the share of those leaps in which people leave or join reported pairs */
     double toll;        /* the power by which a large base is rare */
     double elsewhere;   /* 1 to read the origin's stock in other hosts, 0 not to */
     double learning;    /* 1 to fit the regressions, 0 to keep their priors' means */

@@ -2,6 +2,9 @@
 
 #include "methods/reconcile/year.h"
 
+/* For about this many periods after it leapt, a residual often falls back. */
+static const double YOUTH = 8;
+
 /* Errors persist along a gap, so two years' sums are alike as far as they have the same gaps. This
    is the cosine between the vectors of how far each pair's error moves them. */
 static double likeness(const Claims *then, const Claims *now) {
@@ -27,12 +30,31 @@ static double likeness(const Claims *then, const Claims *now) {
     return shared / sqrt(squares[0] * squares[1]);
 }
 
+static double least_of_late(const BaseYear *chain, size_t count) {
+    double least = INFINITY;
+    for (size_t k = count; k-- > 0 && chain[k].time > chain[count - 1].time - YOUTH;) {
+        least = math_clamp(chain[k].base->residual, 0, least);
+    }
+    return least;
+}
+
+static void sum_named(const Stocks *stocks, size_t host, size_t then, size_t now, BaseYear *year) {
+    for (size_t pair = stocks->first_pair[host]; pair < stocks->first_pair[host + 1]; pair++) {
+        const uint8_t *const kind = stocks->kind + stocks_slot(stocks, pair, 0);
+        if (kind[then] == SLOT_REPORTED && kind[now] == SLOT_REPORTED) {
+            year->named_before += stocks->count[stocks_slot(stocks, pair, then)];
+            year->named += stocks->count[stocks_slot(stocks, pair, now)];
+        }
+    }
+}
+
 static bool fit_base(const Model *model, size_t host, Year *year) {
     const Stocks *const stocks = model->stocks;
     const size_t first = host * stocks->periods;
     Arena arena = {0};
     BaseYear *const chain = ARENA_ARRAY(&arena, BaseYear, stocks->periods);
     size_t count = 0;
+    size_t previous = first;
     for (size_t at = first; chain != NULL && at < first + stocks->periods; at++) {
         if (model->base[at].states == 0) {
             continue;
@@ -40,6 +62,11 @@ static bool fit_base(const Model *model, size_t host, Year *year) {
         BaseYear *const link = &chain[count++];
         link->base = &model->base[at];
         link->time = stocks->time[at - first];
+        link->old = least_of_late(chain, count);
+        if (count > 1) {
+            sum_named(stocks, host, previous - first, at - first, link);
+        }
+        previous = at;
         link->more[1] = 1;
         if (model_base(model, at) != NULL) {
             year_convolve(&model->grid, &model->claims[at], link->base->residual, year);
