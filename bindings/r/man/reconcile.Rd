@@ -13,7 +13,7 @@ reconcile(data, strict = FALSE, level = NULL, constant = NULL, unit = NULL,
 \item{data}{A whole panel from \code{\link{harmonize}}, filled by any imputer.}
 \item{strict}{If \code{TRUE}: believe the hosts' totals: in a year in which a host reports, its gaps hold no more than its residual.}
 \item{level}{The probability between lower and upper (default: that of the input's intervals, or 0.9).}
-\item{constant}{Change one of the model's constants, to see what it does: imputer, ceiling, remnant, bulk, share, claim, unseen, spill, widening, vote, silence, second, misdated, sole, persistence, step, jump, toll, elsewhere or learning.}
+\item{constant}{Change one of the model's constants, to see what it does: imputer, ceiling, remnant, bulk, share, claim, unseen, spill, widening, vote, silence, second, moved, misdated, sole, persistence, step, jump, fleeting, renamed, toll, elsewhere or learning.}
 \item{unit}{The columns that name a series (default host,origin; a lone series needs none).}
 \item{time}{The column of years, quarters, months, weeks or days (default year).}
 \item{value}{The column of values (default value).}

@@ -162,8 +162,8 @@ static const Option OPTIONS[] = {
      0.01, 0.999},
     {"constant", OPTION_LIST, AT(constants), "NAME=VALUE",
      "change one of the model's constants, to see what it does: imputer, ceiling, remnant, bulk, "
-     "share, claim, unseen, spill, widening, vote, silence, second, misdated, sole, persistence, "
-     "step, jump, toll, elsewhere or learning"},
+     "share, claim, unseen, spill, widening, vote, silence, second, moved, misdated, sole, "
+     "persistence, step, jump, fleeting, renamed, toll, elsewhere or learning"},
     {0}};
 
 const Operation RECONCILE = {
