@@ -54,15 +54,14 @@ static void flush(const Host *host, Queue *queue) {
     queue->count = 0;
 }
 
-/* The periods first..end-1 lie between the pair's reports, or between one and an end. */
-static void add_run(Host *host, size_t pair, size_t first, size_t end) {
+static void add_run(Host *host, GapRun run) {
     const Evidence *const evidence = host->evidence;
     const Stocks *const stocks = evidence->stocks;
-    const bool last = end == stocks->periods;
-    const Position position = first == 0 ? LEADING : last ? TRAILING : BETWEEN;
-    Queue *const queue = &host->queues[position];
+    const size_t pair = run.pair;
+    const bool last = run.end == stocks->periods;
+    Queue *const queue = &host->queues[run.position];
     Gaps *const gaps = &queue->gaps;
-    for (size_t t = first; t < end; t++) {
+    for (size_t t = run.first; t < run.end; t++) {
         const size_t slot = stocks_slot(stocks, pair, t);
         if (stocks->kind[slot] != SLOT_GAP) {
             continue;
@@ -70,11 +69,11 @@ static void add_run(Host *host, size_t pair, size_t first, size_t end) {
         const size_t year = stocks->host[pair] * stocks->periods + t;
         const size_t i = queue->count++;
         target_set(evidence, pair, t, i, &gaps->targets);
-        if (position != LEADING) {
-            anchor_set(evidence, pair, first - 1, FORWARD, i, &gaps->anchors[FORWARD]);
+        if (run.position != LEADING) {
+            anchor_set(evidence, pair, run.first - 1, FORWARD, i, &gaps->anchors[FORWARD]);
         }
-        if (position != TRAILING) {
-            anchor_set(evidence, pair, end - last, BACKWARD, i, &gaps->anchors[BACKWARD]);
+        if (run.position != TRAILING) {
+            anchor_set(evidence, pair, run.end - last, BACKWARD, i, &gaps->anchors[BACKWARD]);
         }
         gaps->imputed[i] = stocks->count[slot];
         gaps->intake[i] = (float)evidence->intake[year];
@@ -85,7 +84,7 @@ static void add_run(Host *host, size_t pair, size_t first, size_t end) {
         const size_t gap = host->years[t].count++;
         ClaimBlock *const block = &host->years[t].blocks[gap / LANES];
         block->pair[gap % LANES] = (uint32_t)pair;
-        block->since[gap % LANES] = (uint32_t)first;
+        block->since[gap % LANES] = (uint32_t)run.first;
         queue->block[i] = &block->priors;
         queue->lane[i] = gap % LANES;
         if (queue->count == LANES) {
@@ -144,14 +143,8 @@ bool claims_find(const Evidence *evidence, const Coefficients *coefficients,
         state.queues[position].gaps.position = position;
     }
     for (size_t pair = stocks->first_pair[host]; pair < stocks->first_pair[host + 1]; pair++) {
-        const uint8_t *const kind = stocks->kind + stocks_slot(stocks, pair, 0);
-        for (size_t first = 0, end = 0; first < stocks->periods; first = ++end) {
-            while (end < stocks->periods && kind[end] != SLOT_REPORTED) {
-                end++;
-            }
-            if (end > first) {
-                add_run(&state, pair, first, end);
-            }
+        for (GapRun run = {.pair = pair}; gap_run_next(stocks, &run);) {
+            add_run(&state, run);
         }
     }
     for (Position position = 0; position < POSITIONS; position++) {

@@ -45,12 +45,11 @@ static void walk(const Constants *constants, Link *nearest, ptrdiff_t way, size_
     }
 }
 
-static void limit_run(const Constants *constants, bool leading, bool trailing, Link *links,
-                      size_t count) {
-    if (!leading) {
+static void limit_run(const Constants *constants, Position position, Link *links, size_t count) {
+    if (position != LEADING) {
         walk(constants, links, 1, count);
     }
-    if (leading || !trailing) {
+    if (position != TRAILING) {
         walk(constants, links + count - 1, -1, count);
     }
     for (const Link *link = links; link < links + count; link++) {
@@ -68,22 +67,18 @@ bool continuity_apply(const Stocks *stocks, const Constants *constants, size_t h
     const bool ok = !arena.failed;
     for (size_t pair = stocks->first_pair[host]; ok && pair < stocks->first_pair[host + 1];
          pair++) {
-        const uint8_t *const kind = stocks->kind + stocks_slot(stocks, pair, 0);
-        bool leading = true;
-        size_t count = 0;
-        for (size_t t = 0; t <= stocks->periods; t++) {
-            const bool end = t == stocks->periods;
-            if (end || kind[t] == SLOT_REPORTED) {
-                if (count > 0) {
-                    limit_run(constants, leading, end, links, count);
+        for (GapRun run = {.pair = pair}; gap_run_next(stocks, &run);) {
+            size_t count = 0;
+            for (size_t t = run.first; t < run.end; t++) {
+                if (stocks->kind[stocks_slot(stocks, pair, t)] == SLOT_GAP) {
+                    const size_t gap = passed[t]++;
+                    links[count++] = (Link){.priors = &years[t].blocks[gap / LANES].priors,
+                                            .lane = gap % LANES,
+                                            .reporting = stocks_year(stocks, host, t)->reporting};
                 }
-                leading = false;
-                count = 0;
-            } else if (kind[t] == SLOT_GAP) {
-                const size_t gap = passed[t]++;
-                links[count++] = (Link){.priors = &years[t].blocks[gap / LANES].priors,
-                                        .lane = gap % LANES,
-                                        .reporting = stocks_year(stocks, host, t)->reporting};
+            }
+            if (count > 0) {
+                limit_run(constants, run.position, links, count);
             }
         }
     }

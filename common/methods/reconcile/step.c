@@ -28,6 +28,10 @@ typedef struct {
     float weight[ROOM];    /* the toll on its size, over its width in people */
 } States;
 
+ALWAYS_INLINE double middle_of(const Base *base, size_t state) {
+    return (base->least[state] + base->least[state + 1] - 1) / 2;
+}
+
 ALWAYS_INLINE double logit_of(double chance) {
     const double bounded = math_clamp(chance, 1e-15, 1 - 1e-15);
     return math_log(bounded / (1 - bounded));
@@ -88,10 +92,9 @@ typedef struct {
 
 ALWAYS_INLINE void look_back(const Constants *constants, const BaseYear *before,
                              const BaseYear *year, Sources *sources) {
-    const double *const least = before->base->least;
     const float elapsed = (float)(year->time - before->time);
     for (size_t k = 0; k < before->base->states; k++) {
-        const double people = (least[k] + least[k + 1] - 1) / 2;
+        const double people = middle_of(before->base, k);
         const double old = math_clamp((OFFSET + 2 * before->old) / (OFFSET + people), 0, 1);
         const double jump = old * constants->jump + (1 - old) * constants->fleeting;
         sources->base[k] = math_logf((float)(OFFSET + people));
@@ -124,7 +127,7 @@ VECTOR_CLONES static void walk(const Constants *constants, const BaseYear *befor
     float left[ROOM] = {0};
     float opening[ROOM] = {0};
     for (size_t k = 0; k < count; k++) {
-        left[k] = named_density(year, 0, (year->base->least[k] + year->base->least[k + 1] - 1) / 2);
+        left[k] = named_density(year, 0, middle_of(year->base, k));
         opening[k] = (float)((SUM_JUMP - 1) * math_expm1(-sharpness * to.logit_gap[k]));
     }
     /* The lowest state also has all steps below it. */
