@@ -110,6 +110,8 @@ test_well_known_cases() {
     within 705 667 1997 1997 0 1000 # Palestinians in Kazakhstan
     within 260 640 1955 1969 0 1000 # Turks in West Germany
     within 750 710 1989 1991 30000 150000 # Tibetans in India
+    # A residual of one year may not be the only missing pair's: Cambodians in Indonesia.
+    (($(field lower host=850 origin=811 year=1981 <out.tsv) < 5000)) || echo 'too sure: 850 811' >>failures
     # Before their wars and after their return, also without reconcile.
     local filled
     for filled in reconciled hier; do

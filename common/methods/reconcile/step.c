@@ -100,7 +100,9 @@ ALWAYS_INLINE void look_back(const Constants *constants, const BaseYear *before,
         sources->base[k] = math_logf((float)(OFFSET + people));
         sources->expected[k] =
             (float)(year->persistence * logit_of((before->more[k] + before->more[k + 1]) / 2));
-        sources->stays[k] = math_expf(elapsed * math_logf((float)(1 - jump)));
+        /* Half of all fresh bases are nobody, which from nobody is no leap. */
+        const float tries = people > 0 ? elapsed : 2 * elapsed;
+        sources->stays[k] = math_expf(tries * math_logf((float)(1 - jump)));
         sources->joined[k] = named_density(year, people, 0);
     }
 }
